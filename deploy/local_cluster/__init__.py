@@ -1,0 +1,1 @@
+"""The parts of `deploy/local-cluster`. Linux and the standard library only."""

@@ -1,0 +1,82 @@
+"""A durable Postgres that can be started again however it ended."""
+
+import os
+import pwd
+import signal
+import stat
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+from . import processes, tools
+from .cluster import HOST, Cluster, ClusterError, Process
+from .processes import Command
+
+
+def command(cluster: Cluster, process: Process) -> Command:
+    """Makes the data folder fit to start from, and returns the command that does."""
+    data = cluster.folder / "postgres"
+    account = _account(cluster.folder)
+
+    def program(name: str, *arguments: str) -> Command:
+        return Command([tools.postgres(name), "-D", str(data), *arguments], data, {"LC_ALL": "C"}, account)
+
+    if not (data / "PG_VERSION").exists():
+        data.mkdir(mode=0o700, exist_ok=True)
+        if account:
+            os.chown(data, *account)
+        program("initdb", "-U", "flagfall", "-A", "trust", "-E", "UTF8", "--no-sync").run(cluster.log("initdb"))
+    end_orphans(cluster)
+    # Postgres would take an unreaped zombie with the pid in this file for a running server.
+    (data / "postmaster.pid").unlink(missing_ok=True)
+    settings = {
+        "listen_addresses": HOST,
+        "port": process.port,
+        "unix_socket_directories": "",
+        "cluster_name": cluster.id,
+        "fsync": "on",
+        "synchronous_commit": "on",
+        "max_connections": 300,
+    }
+    return program("postgres", *(f"--{name}={value}" for name, value in settings.items()))
+
+
+def is_ready(process: Process) -> bool:
+    flags = ["-q", "-h", HOST, "-p", str(process.port), "-U", "flagfall", "-d", "postgres"]
+    return subprocess.run([tools.postgres("pg_isready"), *flags], check=False).returncode == 0
+
+
+def stop(cluster: Cluster) -> None:
+    processes.send(_backends(cluster), signal.SIGCONT)
+    processes.end(cluster.with_role("postgres"), signal.SIGINT)  # SIGTERM would wait for every client to leave.
+    end_orphans(cluster)
+
+
+def end_orphans(cluster: Cluster) -> None:
+    """Backends outlive a killed server, and hold the shared memory that the next one needs."""
+    orphans = _backends(cluster)
+    processes.send(orphans, signal.SIGKILL)
+    if not processes.wait_until(lambda: not any(map(processes.started_at_tick, orphans)), processes.GRACE_S):
+        raise ClusterError(f"some of the Postgres backends {orphans} survived SIGKILL")
+
+
+def _backends(cluster: Cluster) -> list[int]:
+    """Each leads a session of its own, so only the cluster's id in its title says whose it is."""
+    pids = []
+    for pid in filter(str.isdecimal, os.listdir("/proc")):
+        with suppress(OSError):
+            if Path(f"/proc/{pid}/cmdline").read_bytes().startswith(f"postgres: {cluster.id}: ".encode()):
+                pids.append(int(pid))
+    return pids
+
+
+def _account(folder: Path) -> tuple[int, int] | None:
+    """Postgres refuses to run as root, and whoever runs it instead must be able to reach the folder."""
+    if os.geteuid() != 0:
+        return None
+    for parent in folder.parents:
+        if not parent.stat().st_mode & stat.S_IXOTH:
+            raise ClusterError(f"Postgres runs as `nobody`, who may not enter {parent}: choose a folder outside it")
+    folder.chmod(folder.stat().st_mode | stat.S_IXOTH)
+    nobody = pwd.getpwnam("nobody")
+    return nobody.pw_uid, nobody.pw_gid

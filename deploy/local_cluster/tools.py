@@ -1,0 +1,42 @@
+"""Finds the programs that a cluster runs."""
+
+import functools
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from .cluster import ClusterError
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def find(program: str | Path, remedy: str = "run `make tools`") -> str:
+    # Debian keeps HAProxy in /usr/sbin, which only root has on its path.
+    found = shutil.which(program, path=f"{os.environ.get('PATH', os.defpath)}:/usr/sbin")
+    if not found:
+        raise ClusterError(f"there is no program {program}: {remedy}")
+    return os.path.abspath(found)
+
+
+@functools.cache
+def postgres(program: str) -> str:
+    folder = subprocess.run([find("pg_config"), "--bindir"], capture_output=True, text=True, check=False).stdout
+    return find(Path(folder.strip(), program))
+
+
+def tansu() -> str:
+    if named := os.environ.get("TANSU_BIN"):
+        return find(named, "correct TANSU_BIN")
+    user_cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return find(Path(os.environ.get("FLAGFALL_CACHE") or user_cache / "flagfall", "bin", "tansu"))
+
+
+def flagfall() -> str:
+    """The binary that FLAGFALL_BIN names, or else a fresh release build."""
+    if named := os.environ.get("FLAGFALL_BIN"):
+        return find(named, "correct FLAGFALL_BIN, or unset it to have one built")
+    build = [find("cargo", "install Rust, or set FLAGFALL_BIN"), "build", "--release", "--bin", "flagfall"]
+    if subprocess.run(build, cwd=ROOT, check=False).returncode:
+        raise ClusterError("flagfall did not build")
+    return find(ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / "flagfall", "set FLAGFALL_BIN")

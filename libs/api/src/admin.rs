@@ -1,0 +1,116 @@
+//! What the admin listener takes and gives.
+
+use flagfall_game::Game;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{BroadcastDelay, Mode, Name, Reason, Status, Tag, TimeControl, WantedTimeControl};
+
+#[derive(Debug, Deserialize, ToSchema)]
+pub struct PlayersRequest {
+    /// Up to 1,000.
+    pub players: Vec<WantedPlayer>,
+}
+
+#[derive(Debug, Deserialize, ToSchema)]
+pub struct WantedPlayer {
+    pub name: Option<Name>,
+    pub rating: Option<InitialRating>,
+    /// For load tests: meets no rate limit, queues only with its like, and is in no public list.
+    pub synthetic: Option<bool>,
+}
+
+/// From 400 to 3,200.
+#[derive(Debug, Clone, Copy, Deserialize, ToSchema)]
+#[serde(try_from = "i64")]
+pub struct InitialRating(pub i32);
+
+impl Default for InitialRating {
+    fn default() -> Self {
+        Self(1_500)
+    }
+}
+
+impl TryFrom<i64> for InitialRating {
+    type Error = &'static str;
+
+    fn try_from(rating: i64) -> Result<Self, Self::Error> {
+        if (400..=3_200).contains(&rating) { Ok(Self(rating as i32)) } else { Err("a rating is from 400 to 3,200") }
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct MadePlayers {
+    pub players: Vec<MadePlayer>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct MadePlayer {
+    pub id: String,
+    pub name: String,
+    pub token: String,
+}
+
+#[derive(Debug, Deserialize, ToSchema)]
+pub struct RoundRequest {
+    /// Up to 1,000.
+    pub pairs: Vec<Pair>,
+    #[serde(deserialize_with = "Option::deserialize")]
+    #[schema(required)]
+    pub time_control: Option<WantedTimeControl>,
+    pub mode: Option<Mode>,
+    pub tag: Option<Tag>,
+    pub broadcast_delay_s: Option<BroadcastDelay>,
+}
+
+#[derive(Debug, Deserialize, ToSchema)]
+pub struct Pair {
+    pub white: Name,
+    pub black: Name,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Removed {
+    pub removed: u64,
+}
+
+/// Games without names or ids, for a load test to play back.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct TrafficPage {
+    pub games: Vec<TrafficGame>,
+    #[schema(required)]
+    pub next_cursor: Option<String>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct TrafficGame {
+    pub started_at_ms: i64,
+    pub time_control: Option<TimeControl>,
+    pub mode: Mode,
+    pub initial_fen: String,
+    pub moves: Vec<TrafficMove>,
+    pub ended_at_ms: Option<i64>,
+    pub status: Status,
+    pub reason: Option<Reason>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct TrafficMove {
+    pub uci: String,
+    pub at_ms: i64,
+}
+
+impl TrafficGame {
+    pub fn new(game: &Game) -> Self {
+        Self {
+            started_at_ms: game.setup().created_at.0,
+            time_control: game.setup().time_control.map(Into::into),
+            mode: game.setup().mode.into(),
+            initial_fen: game.setup().start.to_string(),
+            moves: game.plies().iter().map(|ply| TrafficMove { uci: ply.uci().to_string(), at_ms: ply.at.0 }).collect(),
+            ended_at_ms: game.outcome().map(|_| game.last_changed_at().0),
+            status: game.outcome().into(),
+            reason: game.outcome().map(|outcome| outcome.reason.into()),
+        }
+    }
+}

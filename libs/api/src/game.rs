@@ -1,0 +1,168 @@
+//! A game, its moves and its clock, as clients see them.
+
+use flagfall_game::{self as game, ClockReading, Game, Moment, fen_of};
+use serde::{Deserialize, Serialize};
+use shakmaty::Position;
+use utoipa::ToSchema;
+
+use crate::{Color, Mode, Reason, Speed, Status, TimeControl};
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[schema(as = Game)]
+pub struct GameView {
+    pub game_id: String,
+    /// Only grows, with gaps.
+    pub seq: u32,
+    pub mode: Mode,
+    #[schema(required)]
+    pub time_control: Option<TimeControl>,
+    #[schema(required)]
+    pub speed: Option<Speed>,
+    pub white: Side,
+    pub black: Side,
+    pub status: Status,
+    #[schema(required)]
+    pub reason: Option<Reason>,
+    pub initial_fen: String,
+    pub fen: String,
+    pub turn: Color,
+    pub move_count: usize,
+    pub moves: Vec<String>,
+    #[schema(required)]
+    pub draw_offer: Option<Color>,
+    #[schema(required)]
+    pub takeback_offer: Option<Color>,
+    /// How many plies the offered takeback would undo.
+    #[schema(required)]
+    pub takeback_plies: Option<u8>,
+    pub broadcast_delay_s: u16,
+    #[schema(required)]
+    pub tag: Option<String>,
+    pub created_at_ms: i64,
+    /// As of `server_now_ms`.
+    #[schema(required)]
+    pub clock: Option<Clock>,
+    pub server_now_ms: i64,
+    /// In lists of live games.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub viewers: Option<u32>,
+    /// In the reply to a takeover.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub epoch: Option<u32>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+pub struct Side {
+    pub id: String,
+    pub name: String,
+    /// When the game began.
+    pub rating: i32,
+    /// Once a rated game is settled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rating_change: Option<i32>,
+    /// All the time that outages have given back to this side.
+    pub credited_ms: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Clock {
+    pub white_ms: u32,
+    pub black_ms: u32,
+    /// Null while the clock is held, and after the end.
+    #[schema(required)]
+    pub running: Option<Color>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct GameList {
+    pub games: Vec<GameView>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct MoveList {
+    pub moves: Vec<ListedMove>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct ListedMove {
+    pub move_number: usize,
+    pub uci: String,
+    pub san: String,
+    pub fen: String,
+    /// Both clocks after the move. Null in an untimed game.
+    #[schema(required)]
+    pub white_ms: Option<u32>,
+    #[schema(required)]
+    pub black_ms: Option<u32>,
+    pub lag_credit_ms: u16,
+}
+
+impl From<ClockReading> for Clock {
+    fn from(reading: ClockReading) -> Self {
+        Self { white_ms: reading.left_ms.white, black_ms: reading.left_ms.black, running: reading.running.map(Into::into) }
+    }
+}
+
+impl GameView {
+    pub fn new(game: &Game, clock: Option<ClockReading>, now: Moment) -> Self {
+        let setup = game.setup();
+        let side = |color: game::Color| Side {
+            id: setup.seats[color].player.to_string(),
+            name: setup.seats[color].name.clone(),
+            rating: setup.seats[color].rating,
+            rating_change: None,
+            credited_ms: game.credited_ms(color),
+        };
+        Self {
+            game_id: setup.id.to_string(),
+            seq: game.seq(),
+            mode: setup.mode.into(),
+            time_control: setup.time_control.map(Into::into),
+            speed: setup.speed().map(Into::into),
+            white: side(game::Color::White),
+            black: side(game::Color::Black),
+            status: game.outcome().into(),
+            reason: game.outcome().map(|outcome| outcome.reason.into()),
+            initial_fen: setup.start.to_string(),
+            fen: fen_of(game.position()),
+            turn: game.turn().into(),
+            move_count: game.plies().len(),
+            moves: game.plies().iter().map(|ply| ply.uci().to_string()).collect(),
+            draw_offer: game.draw_offer().map(Into::into),
+            takeback_offer: game.takeback_offer().map(Into::into),
+            takeback_plies: game.takeback_offer().and_then(|asker| game.plies_to_take_back(asker)),
+            broadcast_delay_s: setup.broadcast_delay_s,
+            tag: setup.tag.clone(),
+            created_at_ms: setup.created_at.0,
+            clock: clock.map(Into::into),
+            server_now_ms: now.0,
+            viewers: None,
+            epoch: None,
+        }
+    }
+
+    pub fn with_rating_changes(mut self, changes: Option<game::ByColor<i32>>) -> Self {
+        (self.white.rating_change, self.black.rating_change) = changes.map(|by| (by.white, by.black)).unzip();
+        self
+    }
+}
+
+impl MoveList {
+    pub fn new(game: &Game) -> Self {
+        let mut position = game.setup().start.position();
+        let is_timed = game.setup().time_control.is_some();
+        let moves = game.plies().iter().enumerate().map(|(index, ply)| {
+            position.play_unchecked(ply.played);
+            ListedMove {
+                move_number: index + 1,
+                uci: ply.uci().to_string(),
+                san: ply.san.to_string(),
+                fen: fen_of(&position),
+                white_ms: is_timed.then_some(ply.left_ms.white),
+                black_ms: is_timed.then_some(ply.left_ms.black),
+                lag_credit_ms: ply.lag_credit_ms,
+            }
+        });
+        Self { moves: moves.collect() }
+    }
+}

@@ -1,0 +1,37 @@
+//! The public API as types: what clients send, what they get, and every error.
+//!
+//! Text becomes a type here, once. The browser client's types are generated from [`Schemas`], so a change in this
+//! crate is a change to a released interface: add freely, rename nothing.
+
+mod account;
+mod admin;
+mod error;
+mod game;
+mod lobby;
+pub mod pgn;
+mod play;
+mod records;
+mod schemas;
+mod socket;
+mod text;
+mod visibility;
+mod words;
+
+#[cfg(test)]
+mod tests;
+
+pub use account::*;
+pub use admin::*;
+pub use error::{ApiError, Code, ErrorBody, from_json};
+pub use game::*;
+pub use lobby::*;
+pub use play::*;
+pub use records::*;
+pub use schemas::Schemas;
+pub use socket::*;
+pub use text::*;
+pub use visibility::{Record, Sight, Viewer, is_public};
+pub use words::*;
+
+/// The most that a request's body or a socket's message may hold.
+pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;

@@ -1,0 +1,102 @@
+//! A game as PGN, in the export format.
+
+use std::fmt::Write;
+
+use flagfall_game::{Color, Mode, Reason};
+use shakmaty::Position;
+
+use crate::{Sight, Status};
+
+pub const CONTENT_TYPE: &str = "application/x-chess-pgn; charset=utf-8";
+const LINE_LENGTH: usize = 79;
+
+/// Ends with an empty line, so that games can follow each other.
+pub fn write(sight: &Sight) -> String {
+    let mut pgn = String::new();
+    for (name, value) in tags(sight) {
+        let value = value.replace('\\', r"\\").replace('"', r#"\""#);
+        writeln!(pgn, "[{name} \"{value}\"]").expect("a string takes any text");
+    }
+    let mut column = LINE_LENGTH;
+    for word in movetext(sight) {
+        let fits = column + 1 + word.len() <= LINE_LENGTH;
+        column = word.len() + if fits { column + 1 } else { 0 };
+        pgn.push(if fits { ' ' } else { '\n' });
+        pgn.push_str(&word);
+    }
+    pgn + "\n\n"
+}
+
+pub fn result(status: Status) -> &'static str {
+    match status {
+        Status::WhiteWon => "1-0",
+        Status::BlackWon => "0-1",
+        Status::Draw => "1/2-1/2",
+        Status::Active | Status::Aborted => "*",
+    }
+}
+
+fn tags(sight: &Sight) -> Vec<(&'static str, String)> {
+    let (setup, outcome) = (sight.game.setup(), sight.game.outcome());
+    let began = jiff::Timestamp::from_millisecond(setup.created_at.0).unwrap_or_default();
+    let event = setup.tag.clone().unwrap_or_else(|| {
+        let mode = if setup.mode == Mode::Rated { "Rated" } else { "Casual" };
+        format!("{mode} {} game", setup.speed().map_or("untimed", |speed| speed.name()))
+    });
+    let time_control = setup.time_control.map_or("-".into(), |control| {
+        format!("{}+{}", f64::from(control.base_ms()) / 1e3, f64::from(control.increment_ms()) / 1e3)
+    });
+    let termination = match outcome.map(|outcome| outcome.reason) {
+        None => "Unterminated",
+        Some(Reason::Timeout | Reason::TimeoutVsInsufficientMaterial) => "Time forfeit",
+        Some(Reason::DisconnectForfeit | Reason::Aborted | Reason::NoFirstMove) => "Abandoned",
+        Some(Reason::Adjudication) => "Adjudication",
+        Some(_) => "Normal",
+    };
+    let mut tags = vec![
+        ("Event", event),
+        ("Site", "flagfall".into()),
+        ("Date", began.strftime("%Y.%m.%d").to_string()),
+        ("Round", "-".into()),
+        ("White", setup.seats.white.name.clone()),
+        ("Black", setup.seats.black.name.clone()),
+        ("Result", result(outcome.into()).into()),
+        ("GameId", setup.id.to_string()),
+        ("UTCDate", began.strftime("%Y.%m.%d").to_string()),
+        ("UTCTime", began.strftime("%H:%M:%S").to_string()),
+        ("WhiteElo", setup.seats.white.rating.to_string()),
+        ("BlackElo", setup.seats.black.rating.to_string()),
+        ("TimeControl", time_control),
+        ("Termination", termination.into()),
+    ];
+    if let Some(changes) = sight.rating_changes {
+        tags.push(("WhiteRatingDiff", format!("{:+}", changes.white)));
+        tags.push(("BlackRatingDiff", format!("{:+}", changes.black)));
+    }
+    if !setup.start.is_standard() {
+        tags.extend([("SetUp", "1".into()), ("FEN", setup.start.to_string())]);
+    }
+    tags
+}
+
+fn movetext(sight: &Sight) -> Vec<String> {
+    let (game, mut words) = (&sight.game, Vec::new());
+    let start = game.setup().start.position();
+    let is_timed = game.setup().time_control.is_some();
+    let (mut mover, mut number) = (start.turn(), start.fullmoves().get());
+    for ply in game.plies() {
+        words.push(match mover {
+            Color::White => format!("{number}. {}", ply.san),
+            Color::Black if is_timed || words.is_empty() => format!("{number}... {}", ply.san),
+            Color::Black => ply.san.to_string(),
+        });
+        if is_timed {
+            let seconds = ply.left_ms[mover] / 1_000;
+            words.push(format!("{{ [%clk {}:{:02}:{:02}] }}", seconds / 3_600, seconds / 60 % 60, seconds % 60));
+        }
+        number += u32::from(mover == Color::Black);
+        mover = !mover;
+    }
+    words.push(result(game.outcome().into()).into());
+    words
+}

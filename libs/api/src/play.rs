@@ -1,0 +1,78 @@
+//! The commands of a running game. A socket sends the same fields as the route of the same name.
+
+use flagfall_game::{Action, PlayedMove};
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use crate::{Answer, ClientId, Uci};
+
+/// What every write may carry.
+#[derive(Debug, Clone, Default, Deserialize, ToSchema)]
+pub struct WriteRequest {
+    pub idempotency_key: Option<ClientId>,
+    pub epoch: Option<u32>,
+}
+
+#[derive(Debug, Clone, Deserialize, ToSchema)]
+pub struct MoveRequest {
+    /// Counts plies from 1.
+    pub move_number: u32,
+    pub uci: Uci,
+    pub idempotency_key: ClientId,
+    pub epoch: Option<u32>,
+    /// The last `seq` that the sender saw. If a takeback came after it, the move is refused.
+    pub seq: Option<u32>,
+}
+
+#[derive(Debug, Clone, Deserialize, ToSchema)]
+pub struct PremoveRequest {
+    pub move_number: u32,
+    /// Null cancels the waiting premove.
+    #[serde(deserialize_with = "Option::deserialize")]
+    #[schema(required)]
+    pub uci: Option<Uci>,
+    pub idempotency_key: Option<ClientId>,
+    pub epoch: Option<u32>,
+    pub seq: Option<u32>,
+}
+
+#[derive(Debug, Clone, Deserialize, ToSchema)]
+pub struct OfferRequest {
+    pub action: Answer,
+    pub idempotency_key: Option<ClientId>,
+    pub epoch: Option<u32>,
+}
+
+/// Any of the above, once its route or message type has said what it means.
+#[derive(Debug, Clone)]
+pub struct Write {
+    pub action: Action,
+    pub idempotency_key: Option<ClientId>,
+    pub epoch: Option<u32>,
+}
+
+impl WriteRequest {
+    pub fn meaning(self, action: Action) -> Write {
+        Write { action, idempotency_key: self.idempotency_key, epoch: self.epoch }
+    }
+}
+
+impl OfferRequest {
+    pub fn meaning(self, action: fn(flagfall_game::Answer) -> Action) -> Write {
+        Write { action: action(self.action.into()), idempotency_key: self.idempotency_key, epoch: self.epoch }
+    }
+}
+
+impl From<MoveRequest> for Write {
+    fn from(request: MoveRequest) -> Self {
+        let played = PlayedMove { ply: request.move_number, uci: request.uci.0, seen: request.seq };
+        Write { action: Action::Move(played), idempotency_key: Some(request.idempotency_key), epoch: request.epoch }
+    }
+}
+
+impl From<PremoveRequest> for Write {
+    fn from(request: PremoveRequest) -> Self {
+        let played = request.uci.map(|uci| PlayedMove { ply: request.move_number, uci: uci.0, seen: request.seq });
+        Write { action: Action::Premove(played), idempotency_key: request.idempotency_key, epoch: request.epoch }
+    }
+}

@@ -1,0 +1,269 @@
+//! A game as the sum of its events. Live play, recovery and spectators share this one `apply`.
+
+use shakmaty::{
+    ByColor, Chess, Color, EnPassantMode, Move, Position, san::SanPlus, uci::UciMove, zobrist::Zobrist64,
+};
+
+use crate::{
+    Change, ClockReading, DeviceId, Event, Key, Mode, Moment, Outcome, Seq, Setup, Verb,
+    clock::{Clock, Reach},
+};
+
+/// How many of the latest accepted commands can be repeated by their key.
+const REMEMBERED_COMMANDS: usize = 128;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Game {
+    setup: Setup,
+    log: Vec<Event>,
+    position: Chess,
+    plies: Vec<Ply>,
+    outcome: Option<Outcome>,
+    leases: ByColor<Lease>,
+    draw_offer: Option<Color>,
+    takeback_offer: Option<Color>,
+    pub(crate) clock: Option<Clock>,
+    /// Stays true through takebacks.
+    pub(crate) has_moved: ByColor<bool>,
+    pub(crate) offered_draw_this_turn: ByColor<bool>,
+    pub(crate) last_takeback: Seq,
+}
+
+/// A move that stands: one that was taken back is only in the log.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Ply {
+    pub played: Move,
+    pub san: SanPlus,
+    /// Both clocks after the move. Zero in an untimed game.
+    pub left_ms: ByColor<u32>,
+    pub lag_credit_ms: u16,
+    pub at: Moment,
+    hash: Zobrist64,
+}
+
+/// Which device may write for a seat.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Lease {
+    pub device: Option<DeviceId>,
+    pub epoch: u32,
+}
+
+/// Stored events that cannot have come from a game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("event {seq} does not follow from the events before it")]
+pub struct BrokenLog {
+    pub seq: Seq,
+}
+
+impl Ply {
+    /// Castling is always written as the king's two steps.
+    pub fn uci(&self) -> UciMove {
+        UciMove::from_standard(self.played)
+    }
+}
+
+impl Game {
+    pub fn new(setup: Setup) -> Self {
+        Self {
+            log: Vec::new(),
+            position: setup.start.position(),
+            plies: Vec::new(),
+            outcome: None,
+            leases: setup.seats.as_ref().map(|seat| Lease { device: seat.device, epoch: 1 }),
+            draw_offer: None,
+            takeback_offer: None,
+            clock: setup.time_control.map(|control| Clock::new(control.base_ms(), setup.created_at)),
+            has_moved: ByColor::default(),
+            offered_draw_this_turn: ByColor::default(),
+            last_takeback: 0,
+            setup,
+        }
+    }
+
+    pub fn replay(setup: Setup, events: &[Event]) -> Result<Self, BrokenLog> {
+        let mut game = Self::new(setup);
+        events.iter().try_for_each(|event| game.apply(*event))?;
+        Ok(game)
+    }
+
+    /// This game as it was just after the event `seq`.
+    pub fn as_of(&self, seq: Seq) -> Self {
+        Self::replay(self.setup.clone(), &self.log[..seq as usize]).expect("these events were applied before")
+    }
+
+    /// Changes nothing if it fails.
+    pub fn apply(&mut self, event: Event) -> Result<(), BrokenLog> {
+        let broken = BrokenLog { seq: event.seq };
+        if event.seq != self.seq() + 1 || self.outcome.is_some() {
+            return Err(broken);
+        }
+        let (turn, at) = (self.turn(), event.at);
+        match event.change {
+            Change::Moved { uci, left_ms, lag_credit_ms, .. } => {
+ self.play(uci.to_move(&self.position).or(Err(broken))?, left_ms, lag_credit_ms, at);
+}
+            Change::Reached(color) => {
+                let clock = self.clock.as_mut().ok_or(broken)?;
+                clock.reach[color] = Reach::Reached;
+                if color == turn {
+                    clock.since = at;
+                }
+            }
+            Change::Credited { left_ms, credit_ms, holds, .. } => {
+                let clock = self.clock.as_mut().ok_or(broken)?;
+                clock.set(turn, left_ms, at);
+                clock.credited_ms[turn] = clock.credited_ms[turn].saturating_add(credit_ms);
+                Color::ALL.into_iter().filter(|&color| holds[color]).for_each(|color| clock.hold(color, at));
+            }
+            Change::DrawOffered(by) => (self.draw_offer, self.offered_draw_this_turn[by]) = (Some(by), true),
+            Change::DrawDeclined => self.draw_offer = None,
+            Change::TakebackOffered(by) => self.takeback_offer = Some(by),
+            Change::TakebackDeclined => self.takeback_offer = None,
+            Change::TakenBack { plies } => {
+                self.rewind(self.plies.len().checked_sub(plies.into()).ok_or(broken)?, at);
+                self.last_takeback = event.seq;
+            }
+            Change::Leased { color, device, epoch } => self.leases[color] = Lease { device: Some(device), epoch },
+            Change::Ended { left_ms, .. } => self.set_clock(turn, left_ms, at),
+            Change::Noted => {}
+        }
+        if let Some(outcome) = event.outcome() {
+            (self.outcome, self.draw_offer, self.takeback_offer) = (Some(outcome), None, None);
+        }
+        self.log.push(event);
+        Ok(())
+    }
+
+    fn play(&mut self, played: Move, left_ms: u32, lag_credit_ms: u16, at: Moment) {
+        let mover = self.turn();
+        let san = SanPlus::from_move_and_play_unchecked(&mut self.position, played);
+        self.set_clock(mover, left_ms, at);
+        let left_ms = self.clock.as_ref().map(|clock| clock.left_ms).unwrap_or_default();
+        self.plies.push(Ply { played, san, left_ms, lag_credit_ms, at, hash: hash_of(&self.position) });
+        self.has_moved[mover] = true;
+        self.draw_offer.take_if(|by| *by != mover);
+        self.begin_turn();
+    }
+
+    fn rewind(&mut self, plies: usize, at: Moment) {
+        self.plies.truncate(plies);
+        self.position = self.setup.start.position();
+        self.plies.iter().for_each(|ply| self.position.play_unchecked(ply.played));
+        if let (Some(clock), Some(control)) = (&mut self.clock, self.setup.time_control) {
+            clock.left_ms = self.plies.last().map_or(ByColor::new_with(|_| control.base_ms()), |ply| ply.left_ms);
+            clock.since = at;
+        }
+        self.begin_turn();
+    }
+
+    fn begin_turn(&mut self) {
+        self.takeback_offer = None;
+        self.offered_draw_this_turn = ByColor::default();
+    }
+
+    fn set_clock(&mut self, color: Color, left_ms: u32, at: Moment) {
+        if let Some(clock) = &mut self.clock {
+            clock.set(color, left_ms, at);
+        }
+    }
+
+    /// The end that the rules would impose after this legal move.
+    pub(crate) fn outcome_after(&self, played: Move) -> Option<Outcome> {
+        let mut position = self.position.clone();
+        position.play_unchecked(played);
+        let hash = hash_of(&position);
+        let reversible = position.halfmoves() as usize;
+        let mut earlier = self.plies.iter().rev().take(reversible).filter(|ply| ply.hash == hash).count();
+        if reversible > self.plies.len() && hash_of(&self.setup.start.position()) == hash {
+            earlier += 1;
+        }
+        Outcome::of(&position, earlier + 1)
+    }
+
+    /// The event that completed the command which `by` sent under this key, and what that command was.
+    pub(crate) fn receipt(&self, by: Color, key: Key) -> Option<(Seq, Verb)> {
+        let receipts = self.log.iter().rev().filter_map(|event| Some((event.seq, event.receipt?)));
+        receipts
+            .take(REMEMBERED_COMMANDS)
+            .find(|(_, receipt)| receipt.by == by && receipt.key == key)
+            .map(|(seq, receipt)| (seq, receipt.verb))
+    }
+
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    pub fn log(&self) -> &[Event] {
+        &self.log
+    }
+
+    pub fn seq(&self) -> Seq {
+        self.log.len() as Seq
+    }
+
+    pub fn last_changed_at(&self) -> Moment {
+        self.log.last().map_or(self.setup.created_at, |event| event.at)
+    }
+
+    pub fn position(&self) -> &Chess {
+        &self.position
+    }
+
+    pub fn turn(&self) -> Color {
+        self.position.turn()
+    }
+
+    pub fn plies(&self) -> &[Ply] {
+        &self.plies
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    pub fn lease(&self, color: Color) -> Lease {
+        self.leases[color]
+    }
+
+    pub fn draw_offer(&self) -> Option<Color> {
+        self.draw_offer
+    }
+
+    pub fn takeback_offer(&self) -> Option<Color> {
+        self.takeback_offer
+    }
+
+    /// How many plies go if `asker` gets a takeback: their last move, and any reply.
+    pub fn plies_to_take_back(&self, asker: Color) -> Option<u8> {
+        Some(if self.turn() == asker { 2 } else { 1 }).filter(|&plies| usize::from(plies) <= self.plies.len())
+    }
+
+    pub fn both_have_moved(&self) -> bool {
+        self.has_moved.white && self.has_moved.black
+    }
+
+    /// Whether the game has ended in a way that changes ratings.
+    pub fn counts_for_rating(&self) -> bool {
+        self.setup.mode == Mode::Rated && self.both_have_moved() && self.outcome.is_some_and(|end| !end.is_aborted())
+    }
+
+    /// The side whose clock runs.
+    pub fn running(&self) -> Option<Color> {
+        let reached = self.clock.as_ref()?.reach[self.turn()] == Reach::Reached;
+        (reached && self.outcome.is_none()).then(|| self.turn())
+    }
+
+    /// All that outages have given back to this side.
+    pub fn credited_ms(&self, color: Color) -> u32 {
+        self.clock.as_ref().map_or(0, |clock| clock.credited_ms[color])
+    }
+
+    /// `None` in an untimed game.
+    pub fn clock_at(&self, now: Moment) -> Option<ClockReading> {
+        Some(self.clock.as_ref()?.read(self.running(), now))
+    }
+}
+
+fn hash_of(position: &Chess) -> Zobrist64 {
+    position.zobrist_hash(EnPassantMode::Legal)
+}

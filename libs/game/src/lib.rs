@@ -1,0 +1,37 @@
+//! A game of chess as a pure state machine.
+//!
+//! A [`Game`] is its [`Setup`] and the [`Event`]s applied to it, and nothing else, so replaying a log gives the same
+//! game everywhere. A [`Table`] is a game that is being played: it adds what is never logged (who is there, waiting
+//! premoves) and turns [`Command`]s and the passing of time into events.
+//!
+//! This crate knows nothing of I/O or the time of day. Every [`Moment`] is handed in.
+
+mod attendance;
+mod clock;
+mod command;
+mod event;
+mod game;
+mod id;
+mod moment;
+mod outcome;
+mod position;
+mod setup;
+mod table;
+mod time_control;
+
+#[cfg(test)]
+mod tests;
+
+pub use attendance::{Presence, Socket, SocketAddress};
+pub use clock::ClockReading;
+pub use command::{Action, Answer, Command, PlayedMove, Rejection};
+pub use event::{Cause, Change, Event, Receipt, Seq, Verb};
+pub use game::{BrokenLog, Game, Lease, Ply};
+pub use id::{DeviceId, EntryId, GameId, InvalidId, Key, PlayerId};
+pub use moment::Moment;
+pub use outcome::{Outcome, Reason};
+pub use position::{InvalidPosition, StartPosition, fen_of};
+pub use setup::{Mode, Origin, Seat, Setup};
+pub use shakmaty::{ByColor, Color, uci::UciMove};
+pub use table::{Accepted, Fairness, Outage, Table, Witness};
+pub use time_control::{InvalidTimeControl, Speed, TimeControl};

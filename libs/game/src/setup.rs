@@ -1,0 +1,67 @@
+//! What is fixed when a game is created.
+
+use shakmaty::{ByColor, Color};
+
+use crate::{DeviceId, GameId, Moment, PlayerId, Speed, StartPosition, TimeControl};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Setup {
+    pub id: GameId,
+    pub seats: ByColor<Seat>,
+    pub mode: Mode,
+    /// `None` in an untimed game.
+    pub time_control: Option<TimeControl>,
+    pub start: StartPosition,
+    pub origin: Origin,
+    pub broadcast_delay_s: u16,
+    /// The event that this game belongs to.
+    pub tag: Option<String>,
+    pub created_at: Moment,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Seat {
+    pub player: PlayerId,
+    pub name: String,
+    /// The player's rating when the game began.
+    pub rating: i32,
+    /// The device that holds the seat at first. Without one, the first to come takes it.
+    pub device: Option<DeviceId>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Mode {
+    Casual,
+    Rated,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    Queue,
+    Challenge,
+    Round,
+    Rematch,
+}
+
+impl Setup {
+    pub fn color_of(&self, player: PlayerId) -> Option<Color> {
+        self.seats.find(|seat| seat.player == player)
+    }
+
+    pub fn speed(&self) -> Option<Speed> {
+        self.time_control.map(TimeControl::speed)
+    }
+
+    /// When a non-player may learn of something that happened at `at`.
+    pub fn public_at(&self, at: Moment) -> Moment {
+        at + u32::from(self.broadcast_delay_s) * 1_000
+    }
+
+    /// How long a clock waits for the game to reach its player for the first time.
+    pub(crate) fn patience_ms(&self) -> u32 {
+        match self.origin {
+            Origin::Queue => 30_000,
+            Origin::Challenge | Origin::Round | Origin::Rematch => 24 * 3_600_000,
+        }
+    }
+}

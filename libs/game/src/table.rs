@@ -1,0 +1,193 @@
+//! A game that is being played: its players' sockets and premoves, and the one door through which events enter.
+
+mod decide;
+mod timing;
+
+use shakmaty::{ByColor, Color};
+
+pub use self::timing::{Fairness, Outage};
+use self::{decide::Decision, timing::ClockStart};
+use crate::{
+    Change, Command, DeviceId, Event, Game, Key, Moment, Outcome, PlayedMove, PlayerId, Presence, Receipt, Rejection,
+    Seq, Socket, SocketAddress, Verb, attendance::Attendance, clock::Reach,
+};
+
+/// Is shown each new event, with the table as it stands just after it.
+pub trait Witness: FnMut(&Table, &Event) {}
+
+impl<F: FnMut(&Table, &Event)> Witness for F {}
+
+#[derive(Debug, Clone)]
+pub struct Table {
+    game: Game,
+    fairness: Fairness,
+    attendance: Attendance,
+    clock_start: ClockStart,
+    premoves: ByColor<Option<(PlayedMove, Key)>>,
+    rematch: ByColor<Option<DeviceId>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Accepted {
+    /// The command is the event `seq`.
+    Logged { seq: Seq },
+    /// Its key was accepted before, as the event `seq`. Nothing changed.
+    Repeated { seq: Seq },
+    /// A premove waits, or no longer does.
+    Unlogged,
+}
+
+impl Table {
+    pub fn new(game: Game, fairness: Fairness, last_seen: Moment) -> Self {
+        Self {
+            game,
+            fairness,
+            attendance: Attendance::new(last_seen),
+            clock_start: ClockStart::Released { delay_ms: 0 },
+            premoves: ByColor::default(),
+            rematch: ByColor::default(),
+        }
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn sockets(&self) -> &[Socket] {
+        &self.attendance.sockets
+    }
+
+    pub fn holds_lease(&self, socket: &Socket) -> bool {
+        self.game.lease(socket.color).device == Some(socket.device)
+    }
+
+    /// A refused command logs nothing of its own, but may find that the flag has fallen.
+    pub fn submit(
+        &mut self,
+        command: &Command,
+        now: Moment,
+        witness: &mut impl Witness,
+    ) -> Result<Accepted, Rejection> {
+        let color = self.visit(command.player, command.device, now)?;
+        self.ring(now, witness);
+        if color == self.game.turn()
+            && let Some(end) = self.expiry(now, command.round_trip_ms)
+        {
+            self.record(end, None, now, witness);
+        }
+
+        let decision = self.decide(command, color, now)?;
+        if let Decision::Repeat(seq) = decision {
+            return Ok(Accepted::Repeated { seq });
+        }
+        if self.game.lease(color).device != Some(command.device) && command.action.verb() != Verb::Takeover {
+            self.record(self.lease_for(color, command.device), None, now, witness);
+        }
+        self.reach(color, now, witness);
+        let accepted = match decision {
+            Decision::Log(change) => {
+                let receipt = Receipt { by: color, key: command.key, verb: command.action.verb() };
+                self.record(change, Some(receipt), now, witness);
+                Accepted::Logged { seq: self.game.seq() }
+            }
+            Decision::Premove(premove) => {
+                self.premoves[color] = premove.map(|premove| (premove, command.key));
+                Accepted::Unlogged
+            }
+            Decision::Repeat(_) => unreachable!("answered above"),
+        };
+        self.play_premove(now, witness);
+        Ok(accepted)
+    }
+
+    /// Notes that a player made a request, and finds their side.
+    pub fn visit(&mut self, player: PlayerId, device: DeviceId, now: Moment) -> Result<Color, Rejection> {
+        let color = self.game.setup().color_of(player).ok_or(Rejection::NotAPlayer)?;
+        self.attendance.note(color, self.game.lease(color).device == Some(device), now);
+        Ok(color)
+    }
+
+    /// The game is on its way to this side, so their clock may run.
+    pub fn reach(&mut self, color: Color, now: Moment, witness: &mut impl Witness) {
+        let is_held = self.game.clock.as_ref().is_some_and(|clock| clock.reach[color] != Reach::Reached);
+        if is_held && self.game.outcome().is_none() {
+            self.record(Change::Reached(color), None, now, witness);
+        }
+    }
+
+    /// Seats a socket, in place of any at the same address. The witness does not yet find it at the table, because
+    /// the state that it is about to be sent covers these events.
+    pub fn arrive(&mut self, socket: Socket, now: Moment, witness: &mut impl Witness) {
+        self.attendance.sockets.retain(|seated| seated.address != socket.address);
+        if socket.listening && self.game.outcome().is_none() {
+            if self.game.lease(socket.color).device.is_none() {
+                self.record(self.lease_for(socket.color, socket.device), None, now, witness);
+            }
+            self.reach(socket.color, now, witness);
+        }
+        self.attendance.sockets.push(socket);
+    }
+
+    pub fn depart(&mut self, address: SocketAddress, now: Moment) -> Option<Socket> {
+        let index = self.attendance.sockets.iter().position(|socket| socket.address == address)?;
+        let socket = self.attendance.sockets.remove(index);
+        self.attendance.note(socket.color, self.holds_lease(&socket), now);
+        Some(socket)
+    }
+
+    pub fn presence(&self, color: Color) -> Presence {
+        match self.attendance.absent_since(color) {
+            None => Presence::Present,
+            Some(since) => {
+                Presence::Absent { claimable_at: self.game.setup().speed().map(|speed| since + speed.claim_after_ms()) }
+            }
+        }
+    }
+
+    /// Notes a wish for a rematch. Once both sides have it, gives the devices that they wished from.
+    pub fn ask_rematch(&mut self, color: Color, device: DeviceId) -> Result<Option<ByColor<DeviceId>>, Rejection> {
+        self.game.outcome().ok_or(Rejection::TooEarlyForRematch)?;
+        self.rematch[color] = Some(device);
+        Ok(self.rematch.white.zip(self.rematch.black).map(|(white, black)| ByColor { white, black }))
+    }
+
+    /// The side that alone has asked for a rematch.
+    pub fn rematch_offer(&self) -> Option<Color> {
+        self.rematch.find(Option::is_some).filter(|&color| self.rematch[!color].is_none())
+    }
+
+    /// An administrator ends the game.
+    pub fn adjudicate(&mut self, outcome: Outcome, now: Moment, witness: &mut impl Witness) -> Result<(), Rejection> {
+        if self.game.outcome().is_some() {
+            return Err(Rejection::GameOver);
+        }
+        self.record(self.end(outcome, now), None, now, witness);
+        Ok(())
+    }
+
+    fn play_premove(&mut self, now: Moment, witness: &mut impl Witness) {
+        let by = self.game.turn();
+        if let Some((premove, key)) = self.premoves[by].take()
+            && self.game.outcome().is_none()
+            && let Ok(played) = self.check_move(by, premove)
+        {
+            self.record(self.moved(played, 0, 0), Some(Receipt { by, key, verb: Verb::Move }), now, witness);
+        }
+    }
+
+    fn record(&mut self, change: Change, receipt: Option<Receipt>, now: Moment, witness: &mut impl Witness) {
+        // A new owner's idea of the database's clock may be a little behind the old one's.
+        let event = Event { seq: self.game.seq() + 1, at: now.max(self.game.last_changed_at()), receipt, change };
+        self.game.apply(event).expect("a decided event applies");
+        self.clock_start = self.clock_start.after(&event, self.game.turn());
+        match change {
+            Change::TakenBack { .. } => self.premoves = ByColor::default(),
+            Change::Leased { color, .. } => {
+                self.premoves[color] = None;
+                self.attendance.note(color, true, now);
+            }
+            _ => {}
+        }
+        witness(self, &event);
+    }
+}

@@ -1,0 +1,174 @@
+//! From a command to the change that it makes, or the reason that it makes none.
+
+use shakmaty::{Color, Move, uci::UciMove};
+
+use super::Table;
+use crate::{
+    Action, Answer, Change, Command, DeviceId, Mode, Moment, Outcome, PlayedMove, Presence, Reason, Rejection, Seq,
+    Verb,
+};
+
+/// How many commands other than moves one side may log in a game. The rules already bound its moves.
+const MAX_ASIDES: usize = 1_000;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Decision {
+    Log(Change),
+    Premove(Option<PlayedMove>),
+    Repeat(Seq),
+}
+
+impl Table {
+    /// The order of these checks is part of the public API.
+    pub(super) fn decide(&self, command: &Command, color: Color, now: Moment) -> Result<Decision, Rejection> {
+        if let Some((seq, verb)) = self.game.receipt(color, command.key) {
+            let is_same = verb == command.action.verb() && self.repeats(command.action, seq);
+            return if is_same { Ok(Decision::Repeat(seq)) } else { Err(Rejection::KeyReused) };
+        }
+        if self.game.outcome().is_some() {
+            return Err(Rejection::GameOver);
+        }
+        self.check_lease(command, color, now)?;
+
+        let change = match command.action {
+            Action::Premove(None) => return Ok(Decision::Premove(None)),
+            Action::Premove(Some(premove)) if color != self.game.turn() => {
+                self.check_ply(premove, self.next_ply() + 1)?;
+                return Ok(Decision::Premove(Some(premove)));
+            }
+            Action::Move(sent) | Action::Premove(Some(sent)) => {
+                let played = self.check_move(color, sent)?;
+                let think_ms = self.think_ms(now);
+                let lag_credit_ms = self.lag_allowance_ms(command.round_trip_ms).min(think_ms);
+                self.moved(played, think_ms - lag_credit_ms, lag_credit_ms)
+            }
+            Action::Resign => self.end(Outcome::won(!color, Reason::Resign), now),
+            Action::Abort if self.game.both_have_moved() => return Err(Rejection::TooLateToAbort),
+            Action::Abort => self.end(Outcome::without_winner(Reason::Aborted), now),
+            Action::Claim => self.claim(color, now)?,
+            Action::Takeover => self.check_quota(color).map(|()| self.lease_for(color, command.device))?,
+            Action::Draw(answer) => self.draw(color, answer, now)?,
+            Action::Takeback(answer) => self.takeback(color, answer)?,
+        };
+        Ok(Decision::Log(change))
+    }
+
+    /// Whether the event `seq`, which came from the same verb, came from this very action.
+    fn repeats(&self, action: Action, seq: Seq) -> bool {
+        match (action, self.game.log()[seq as usize - 1].change) {
+            (Action::Move(sent) | Action::Premove(Some(sent)), Change::Moved { uci, .. }) => {
+                let before = self.game.as_of(seq - 1);
+                sent.ply as usize == before.plies().len() + 1
+                    && sent.uci.to_move(before.position()).is_ok_and(|played| UciMove::from_standard(played) == uci)
+            }
+            (Action::Premove(None), _) => false,
+            _ => true,
+        }
+    }
+
+    fn check_lease(&self, command: &Command, color: Color, now: Moment) -> Result<(), Rejection> {
+        let lease = self.game.lease(color);
+        if command.epoch.is_some_and(|epoch| epoch != lease.epoch) {
+            return Err(Rejection::StaleEpoch { current: lease.epoch });
+        }
+        let is_free = |holder| holder == command.device || self.attendance.lease_has_lapsed(color, holder, now);
+        if command.action == Action::Takeover || lease.device.is_none_or(is_free) {
+            Ok(())
+        } else {
+            Err(Rejection::NotLeaseHolder)
+        }
+    }
+
+    fn check_quota(&self, color: Color) -> Result<(), Rejection> {
+        let receipts = self.game.log().iter().filter_map(|event| event.receipt);
+        let asides = receipts.filter(|receipt| receipt.by == color && receipt.verb != Verb::Move).count();
+        if asides < MAX_ASIDES { Ok(()) } else { Err(Rejection::TooManyCommands) }
+    }
+
+    fn next_ply(&self) -> u32 {
+        self.game.plies().len() as u32 + 1
+    }
+
+    fn check_ply(&self, sent: PlayedMove, expected: u32) -> Result<(), Rejection> {
+        if sent.ply != expected {
+            Err(Rejection::WrongMoveNumber { expected })
+        } else if sent.seen.is_some_and(|seen| seen < self.game.last_takeback) {
+            Err(Rejection::TakenBack)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(super) fn check_move(&self, color: Color, sent: PlayedMove) -> Result<Move, Rejection> {
+        self.check_ply(sent, self.next_ply())?;
+        if color != self.game.turn() {
+            return Err(Rejection::NotYourTurn);
+        }
+        sent.uci.to_move(self.game.position()).or(Err(Rejection::IllegalMove(sent.uci)))
+    }
+
+    pub(super) fn moved(&self, played: Move, billed_ms: u32, lag_credit_ms: u32) -> Change {
+        let left_ms = self.game.clock.as_ref().zip(self.game.setup().time_control).map_or(0, |(clock, control)| {
+            clock.left_ms[self.game.turn()].saturating_sub(billed_ms) + control.increment_ms()
+        });
+        Change::Moved {
+            uci: UciMove::from_standard(played),
+            left_ms,
+            lag_credit_ms: lag_credit_ms.try_into().expect("the cap is a u16"),
+            outcome: self.game.outcome_after(played),
+        }
+    }
+
+    pub(super) fn end(&self, outcome: Outcome, now: Moment) -> Change {
+        Change::Ended { outcome, left_ms: self.clock_at(now).map_or(0, |clock| clock.left_ms[self.game.turn()]) }
+    }
+
+    pub(super) fn lease_for(&self, color: Color, device: DeviceId) -> Change {
+        let lease = self.game.lease(color);
+        Change::Leased { color, device, epoch: lease.epoch + u32::from(lease.device.is_some()) }
+    }
+
+    fn claim(&self, color: Color, now: Moment) -> Result<Change, Rejection> {
+        let has_left = matches!(self.presence(!color), Presence::Absent { claimable_at: Some(at) } if at <= now);
+        if has_left && self.game.both_have_moved() && self.game.turn() != color {
+            Ok(self.end(Outcome::claim(self.game.position()), now))
+        } else {
+            Err(Rejection::TooEarlyToClaim)
+        }
+    }
+
+    fn draw(&self, color: Color, answer: Answer, now: Moment) -> Result<Change, Rejection> {
+        let standing = self.game.draw_offer();
+        match answer {
+            Answer::Offer | Answer::Accept if standing == Some(!color) => {
+                Ok(self.end(Outcome::without_winner(Reason::Agreement), now))
+            }
+            Answer::Decline if standing == Some(!color) => Ok(Change::DrawDeclined),
+            Answer::Accept | Answer::Decline => Err(Rejection::NoOffer),
+            Answer::Offer => {
+                self.check_quota(color)?;
+                let is_repeat = standing.is_some() || self.game.offered_draw_this_turn[color];
+                Ok(if is_repeat { Change::Noted } else { Change::DrawOffered(color) })
+            }
+        }
+    }
+
+    fn takeback(&self, color: Color, answer: Answer) -> Result<Change, Rejection> {
+        if self.game.setup().mode == Mode::Rated {
+            return Err(Rejection::RatedTakeback);
+        }
+        let plies_for = |asker| self.game.plies_to_take_back(asker).ok_or(Rejection::NothingToTakeBack);
+        let standing = self.game.takeback_offer();
+        match answer {
+            Answer::Accept if standing == Some(!color) => Ok(Change::TakenBack { plies: plies_for(!color)? }),
+            Answer::Decline if standing == Some(!color) => Ok(Change::TakebackDeclined),
+            Answer::Accept | Answer::Decline => Err(Rejection::NoOffer),
+            // The two sides' takebacks undo different moves, so a counter-offer is no consent: it replaces the offer.
+            Answer::Offer => {
+                plies_for(color)?;
+                self.check_quota(color)?;
+                Ok(if standing == Some(color) { Change::Noted } else { Change::TakebackOffered(color) })
+            }
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! What time alone does to a table: flags, holds that run out, and the credits that keep the flag fair.
+
+use shakmaty::{ByColor, Color};
+
+use super::{Table, Witness};
+use crate::{Cause, Change, ClockReading, Event, Moment, Outcome, Reason, Seq, Speed, clock::Reach};
+
+/// How long a side's clock may run before its first move.
+const FIRST_MOVE_MS: u32 = 30_000;
+/// A commit that delays a clock's start by more than this is logged as a credit. A shorter one shows only in the
+/// time left after the next move.
+const UNLOGGED_DELAY_MS: u32 = 100;
+
+/// How the server makes up for delays that are not a player's fault.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Fairness {
+    /// The most lag credit that one move gets.
+    pub lag_cap_ms: u16,
+    pub bullet_lag_cap_ms: u16,
+    pub outage_credit: bool,
+}
+
+impl Default for Fairness {
+    fn default() -> Self {
+        Self { lag_cap_ms: 500, bullet_lag_cap_ms: 200, outage_credit: true }
+    }
+}
+
+/// Time in which the service could not take a move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Outage {
+    pub lost_ms: u32,
+    pub cause: Cause,
+    /// The sides that were cut off. Their clocks wait until the game reaches them again.
+    pub cut_off: ByColor<bool>,
+}
+
+/// A turn begins when its player is told of it, which is a commit later than the event that began it.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum ClockStart {
+    Unreleased { seq: Seq },
+    Released { delay_ms: u32 },
+}
+
+impl ClockStart {
+    pub(super) fn after(self, event: &Event, turn: Color) -> Self {
+        match (event.change, self) {
+            (Change::Moved { .. } | Change::TakenBack { .. }, _) => Self::Unreleased { seq: event.seq },
+            (Change::Reached(color), _) if color == turn => Self::Unreleased { seq: event.seq },
+            (Change::Credited { .. }, Self::Released { .. }) => Self::Released { delay_ms: 0 },
+            _ => self,
+        }
+    }
+}
+
+impl Table {
+    /// Since when the running clock is being billed.
+    pub fn billed_since(&self) -> Option<Moment> {
+        let clock = self.game.running().and(self.game.clock.as_ref())?;
+        match self.clock_start {
+            ClockStart::Unreleased { .. } => None,
+            ClockStart::Released { delay_ms } => Some(clock.since + delay_ms),
+        }
+    }
+
+    pub(super) fn think_ms(&self, now: Moment) -> u32 {
+        self.billed_since().map_or(0, |since| now.ms_since(since))
+    }
+
+    pub fn clock_at(&self, now: Moment) -> Option<ClockReading> {
+        self.game.clock_at(self.game.clock.as_ref()?.since + self.think_ms(now))
+    }
+
+    pub(super) fn lag_allowance_ms(&self, round_trip_ms: u32) -> u32 {
+        let is_bullet = self.game.setup().speed() == Some(Speed::Bullet);
+        round_trip_ms.min(if is_bullet { self.fairness.bullet_lag_cap_ms } else { self.fairness.lag_cap_ms }.into())
+    }
+
+    /// The events up to `seq` are committed and on their way to the players.
+    pub fn released(&mut self, seq: Seq, now: Moment, witness: &mut impl Witness) {
+        if !matches!(self.clock_start, ClockStart::Unreleased { seq: began } if began <= seq) {
+            return;
+        }
+        let delay_ms = self.game.clock.as_ref().map_or(0, |clock| now.ms_since(clock.since));
+        if delay_ms > UNLOGGED_DELAY_MS && self.fairness.outage_credit {
+            self.clock_start = ClockStart::Released { delay_ms: 0 };
+            self.credit(Outage { lost_ms: delay_ms, cause: Cause::Stall, cut_off: ByColor::default() }, now, witness);
+        } else {
+            self.clock_start = ClockStart::Released { delay_ms };
+        }
+    }
+
+    /// Gives the side to move back what an outage cost them, and never more than this turn has.
+    pub fn credit(&mut self, outage: Outage, now: Moment, witness: &mut impl Witness) {
+        let Some(clock) = &self.game.clock else { return };
+        let think_ms = self.think_ms(now);
+        let credit_ms = outage.lost_ms.min(think_ms);
+        let holds = ByColor::new_with(|color| {
+            outage.cut_off[color] && self.attendance.listeners(color).all(|socket| !self.holds_lease(socket))
+        });
+        let matters = credit_ms > 0 || holds.white || holds.black;
+        if matters && self.fairness.outage_credit && self.game.outcome().is_none() {
+            let left_ms = clock.left_ms[self.game.turn()].saturating_sub(think_ms - credit_ms);
+            self.record(Change::Credited { left_ms, credit_ms, cause: outage.cause, holds }, None, now, witness);
+        }
+    }
+
+    /// When [`Table::ring`] will next have something to do, if no command comes first.
+    pub fn next_alarm(&self) -> Option<Moment> {
+        let holds = Color::ALL.into_iter().filter_map(|color| self.held_until(color));
+        holds.chain(self.deadline(u32::MAX).map(|(at, _)| at)).min()
+    }
+
+    pub fn ring(&mut self, now: Moment, witness: &mut impl Witness) {
+        for color in Color::ALL {
+            if self.held_until(color).is_some_and(|until| until <= now) {
+                self.reach(color, now, witness);
+            }
+        }
+        // A move with the most lag credit that there is could still be on its way until then.
+        if let Some(end) = self.expiry(now, u32::MAX) {
+            self.record(end, None, now, witness);
+        }
+    }
+
+    /// The end that has come by now for a side to move with this round trip.
+    pub(super) fn expiry(&self, now: Moment, round_trip_ms: u32) -> Option<Change> {
+        let (_, reason) = self.deadline(round_trip_ms).filter(|&(at, _)| at <= now)?;
+        let outcome = match reason {
+            Reason::Timeout => Outcome::flag(self.game.position()),
+            _ => Outcome::without_winner(reason),
+        };
+        Some(self.end(outcome, now))
+    }
+
+    fn held_until(&self, color: Color) -> Option<Moment> {
+        match self.game.clock.as_ref()?.reach[color] {
+            Reach::Lost { until } if self.game.outcome().is_none() => Some(until),
+            _ => None,
+        }
+    }
+
+    fn deadline(&self, round_trip_ms: u32) -> Option<(Moment, Reason)> {
+        let (clock, setup, turn) = (self.game.clock.as_ref()?, self.game.setup(), self.game.turn());
+        if clock.reach[turn] == Reach::NotYet && self.game.outcome().is_none() {
+            return Some((clock.since + setup.patience_ms(), Reason::NoFirstMove));
+        }
+        let since = self.billed_since()? + self.lag_allowance_ms(round_trip_ms);
+        let left_ms = clock.left_ms[turn];
+        Some(match setup.time_control?.base_ms().checked_sub(FIRST_MOVE_MS) {
+            Some(rest_ms) if !self.game.has_moved[turn] => (since + left_ms.saturating_sub(rest_ms), Reason::NoFirstMove),
+            _ => (since + left_ms, Reason::Timeout),
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! What each fault cost the players, against what it may.
+
+use std::fmt;
+
+use super::Fault;
+use crate::results::Second;
+
+const MOST_WRONGLY_BILLED_MS: u64 = 100;
+
+/// Besides this, nothing may be lost, forked or wrongly billed.
+#[derive(Clone, Copy)]
+pub enum Target {
+    StallUnder {
+        ms: u64,
+    },
+    /// Counted from when the victim is back.
+    ResumesWithin {
+        ms: u64,
+    },
+    /// The first attempt of every socket succeeds.
+    OneReconnect,
+}
+
+pub struct Effect<'a> {
+    pub fault: &'a Fault,
+    pub during: Second,
+    /// Counted as the fault's target counts it.
+    pub stall_ms: u64,
+}
+
+pub fn effects<'a>(faults: &'a [Fault], seconds: &[Second]) -> Vec<Effect<'a>> {
+    let ends = faults.iter().skip(1).map(|next| next.at_s as usize).chain([seconds.len()]);
+    let effect = |(fault, end): (&'a Fault, usize)| {
+        let during = Second::sum(seconds.iter().take(end).skip(fault.at_s as usize));
+        let stall_ms = match fault.kind.target() {
+            Some(Target::ResumesWithin { .. }) => during.outage_end_ms.saturating_sub(fault.back_at_ms),
+            _ => during.longest_stall_ms,
+        };
+        Effect { fault, during, stall_ms }
+    };
+    faults.iter().zip(ends).map(effect).collect()
+}
+
+impl Effect<'_> {
+    /// Nothing, for a kind of fault that has no target.
+    pub fn meets_target(&self) -> Option<bool> {
+        let in_time = match self.fault.kind.target()? {
+            Target::StallUnder { ms } | Target::ResumesWithin { ms } => self.stall_ms < ms,
+            Target::OneReconnect => self.during.most_attempts <= 1,
+        };
+        let Second { moves, lost_moves, forked_games, errors, .. } = self.during;
+        Some(in_time && self.billed_fairly() && moves > 0 && lost_moves + forked_games + errors == 0)
+    }
+
+    pub fn billed_fairly(&self) -> bool {
+        self.during.wrongly_billed_ms() < MOST_WRONGLY_BILLED_MS
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::StallUnder { ms } => write!(f, "under {ms} ms"),
+            Self::ResumesWithin { ms } => write!(f, "under {ms} ms after it is back"),
+            Self::OneReconnect => write!(f, "one reconnect"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chaos::Kind;
+
+    #[test]
+    fn each_fault_answers_for_the_seconds_until_the_next() {
+        let fault = |kind, at_s| Fault { kind, victim: String::new(), at_s, back_at_ms: 5_000 };
+        let faults = [fault(Kind::RedisKilled, 1), fault(Kind::PostgresKilled, 3), fault(Kind::GatewayKilled, 7)];
+        let mut seconds = vec![Second { moves: 1, ..Second::default() }; 9];
+        seconds[0].lost_moves = 1;
+        seconds[2].longest_stall_ms = 200;
+        (seconds[6].longest_stall_ms, seconds[6].outage_end_ms) = (3_400, 6_400);
+        seconds[8].worst_bill = Some((100, String::new()));
+        let judged: Vec<_> =
+            effects(&faults, &seconds).iter().map(|each| (each.stall_ms, each.meets_target())).collect();
+        assert_eq!(judged, [(200, Some(false)), (1_400, Some(true)), (0, Some(false))]);
+    }
+}

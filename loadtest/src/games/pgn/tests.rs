@@ -1,0 +1,99 @@
+use std::io::Cursor;
+
+use proptest::prelude::*;
+use shakmaty::san::San;
+use shakmaty::{Chess, Position};
+
+use super::*;
+use crate::games::{Ending, Script, TimeControl, generate};
+use crate::seeded;
+
+fn read(bytes: impl Into<Vec<u8>>) -> Vec<Result<Script, String>> {
+    let mut reader = Reader::new(Lines::new(Cursor::new(bytes.into())));
+    std::iter::from_fn(|| reader.next_game().unwrap()).map(|game| game.script().map_err(|e| format!("{e:#}"))).collect()
+}
+
+fn only(text: &str) -> Script {
+    let [game] = read(text).try_into().unwrap();
+    game.unwrap()
+}
+
+#[test]
+fn untidy_pgn_reads_like_clean_pgn() {
+    let clean = only("1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. O-O 1-0");
+    for untidy in [
+        "\u{feff}[Event \"a ] \"b\"\"]\r\n\r\n[Site “?”]\r\n1.e4 e5 2.Nf3 Nc6 3.Bc4 Bc5 4.0-0 1–0\r\n",
+        "{ first }\n\n1. e4! {a\n\n(b} 1... e5?! $2 (1... c5 (1... e6 *) {)}) 2. Nf3$1\n\nNc6 3. Bc4 Bc5 = 4. O-O 1-0",
+        "1.\u{a0}e4 ; Nf3\n% Nf3\n1… e5 2. ♘f3 ♞c6 3. Bc4 Bc5 4. O‑O +/- 1-0 { last }",
+    ] {
+        assert_eq!(only(untidy), clean, "{untidy}");
+    }
+    let utf16 = "\u{feff}1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. O-O 1-0".encode_utf16().flat_map(u16::to_le_bytes);
+    assert_eq!(read(utf16.collect::<Vec<_>>()), [Ok(clean)]);
+}
+
+#[test]
+fn games_need_no_result_or_tags_between_them() {
+    let games = read("1. e4 e5\n\n1. d4 d5 2. c4\n[Event \"a\"]\n[Event \"b\"] 1. c4 * 1. f4 f5");
+    assert_eq!(games.into_iter().map(|game| game.unwrap().plies.len()).collect::<Vec<_>>(), [2, 3, 0, 1, 2]);
+}
+
+#[test]
+fn a_broken_game_is_named_with_its_place_and_spoils_no_other() {
+    for (broken, message) in [
+        ("1. e4 e5\n2. Ke3 *", "game 2, line 4: 2. Ke3 is illegal"),
+        ("1. e4 e5 2. Sf3 *", "game 2, line 3: \"Sf3\" is not a move"),
+        ("1. e4 -- 2. d4 *", "game 2, line 3: \"--\" is not a move"),
+        ("1. e4 { oops\ne5 *", "game 2, line 3: a comment lacks its `}`"),
+        ("1. e4 (1. d4\ne5 *", "game 2, line 3: a variation lacks its `)`"),
+        ("[FEN \"8/8 w\"] *", "game 2, line 2: \"8/8 w\" is not a FEN"),
+        ("[Variant \"Atomic\"] *", "game 2, line 2: the variant \"Atomic\""),
+    ] {
+        let games = read(format!("1. d4 *\n[Event \"b\"]\n{broken}\n[Event \"c\"]\n1. c4 {{ fine }} *"));
+        assert!(matches!(&games[..], [Ok(_), Err(error), Ok(_)] if error.starts_with(message)), "{games:?}");
+    }
+}
+
+#[test]
+fn think_times_come_from_the_clocks() {
+    let script = only(
+        "[TimeControl \"60+2\"] [Termination \"Time forfeit\"] 1. e4 {[%clk 0:01:00]} e5 {[%clk 0:01:00]}
+         2. Nf3 {[%clk\n0:00:57.5]} Nc6 {[%clk 0:01:15]} 0-1",
+    );
+    assert_eq!(script.plies.iter().map(|ply| ply.think_ms).collect::<Vec<_>>(), [1_000, 1_000, 4_500, 0]);
+    assert_eq!(script.time_control, Some(TimeControl { base_ms: 60_000, increment_ms: 2_000 }));
+    assert_eq!(script.ending, Ending::Flag);
+    assert_eq!(script.unhurried().ending, Ending::WhiteResigns);
+}
+
+#[test]
+fn a_game_stops_where_the_server_would_end_it() {
+    let threefold = only("1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 5. e4 e5 1-0");
+    assert_eq!((threefold.plies.len(), threefold.ending), (8, Ending::Rule));
+    let fifty_moves = only("[FEN \"k7/8/8/8/8/8/8/K6R w - - 99 80\"] 80. Rh2 Kb8 *");
+    assert_eq!((fifty_moves.plies.len(), fifty_moves.ending), (1, Ending::Rule));
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn any_game_survives_any_layout(number: u64, gap in r"( |\r\n|\n\n|\t| \{[a-z(; ]{0,9}\} | \(e4\) | \$1 )") {
+        let script = generate::ordinary_game(0, number);
+        let mut position = Chess::new();
+        let mut text = String::new();
+        for ply in &script.plies {
+            let legal = ply.uci.to_move(&position).unwrap();
+            text += &format!("{}{gap}", San::from_move(&position, legal));
+            position.play_unchecked(legal);
+        }
+        let moves = |script: &Script| script.plies.iter().map(|ply| ply.uci).collect::<Vec<_>>();
+        prop_assert_eq!(moves(&only(&text)), moves(&script));
+    }
+
+    #[test]
+    fn no_text_spoils_the_game_after_it(junk in r#"([\[\]{}()";%$*\n.é ]|e4|1-0|FEN|\[%clk 9|\PC){0,40}"#) {
+        let games = read(format!("{junk}\n*\n[Event \"?\"]\n1. e4 e5 *"));
+        prop_assert_eq!(games.last().unwrap().as_ref().map(|script| script.plies.len()).ok(), Some(2), "{:?}", games);
+    }
+}

@@ -1,0 +1,149 @@
+//! The players' load: tables that play script after script, and the storms that hit them.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use futures::future::join_all;
+use tokio::sync::Notify;
+use tokio::task::spawn_local;
+use tokio::time::{Instant, sleep};
+
+use super::audit::Audit;
+use super::stage::Stage;
+use super::starter::Starter;
+use super::table::Table;
+use crate::client::Player;
+use crate::games::source::{self, Scripts};
+use crate::games::{Ending, Script};
+use crate::scenario::{LONGEST_FIRST_THINK, Scenario, Share, Storm};
+
+/// A recorded game that finds no free table for this long counts as having started late.
+const LATE_START: Duration = Duration::from_secs(1);
+
+/// What the tables share.
+struct Room {
+    stage: Rc<Stage>,
+    starter: Starter,
+    audit: Audit,
+    scripts: RefCell<Scripts>,
+}
+
+enum Pace {
+    /// Open loop: moves fall due whether or not the server keeps up, and a late one does not put off the next.
+    Even { next: Instant, every: Duration },
+    /// Each player thinks for the recorded time once the turn has reached them.
+    Recorded,
+}
+
+pub async fn play(stage: &Rc<Stage>, scenario: &Scenario, share: Share) -> Result<()> {
+    let players = scenario.players.as_ref().context("the scenario has no players")?;
+    let scripts = RefCell::new(source::scripts(players, scenario.seed, share));
+    let room = Rc::new(Room { stage: stage.clone(), starter: Starter::new(stage), audit: Audit::default(), scripts });
+    let numbers = share.of_range(players.games);
+    let pairs = make_pairs(stage, numbers.len()).await?;
+    let epoch = Instant::now();
+    let setups = numbers.zip(pairs).map(async |(number, pair)| {
+        let mut table = Table::connect(stage, pair).await?;
+        let storm = table.storm.clone();
+        let first = if players.follows_recording() { None } else { room.next_script() };
+        if let Some(script) = &first {
+            table.begin(&room.starter, script, 0).await.context("cannot start a game")?;
+        }
+        let pace = players.rate.map_or(Pace::Recorded, |rate| Pace::even(epoch, number, players.games, rate));
+        Ok((spawn_local(room.clone().keep_playing(table, pace, first)), (number, storm)))
+    });
+    let (tables, storm_signals): (_, Vec<_>) = Stage::set_up(setups).await?.into_iter().unzip();
+    let storms = join_all(scenario.storms.iter().map(|storm| blow(stage, storm, &storm_signals)));
+    tokio::join!(stage.run(tables, Vec::new()), storms).0?;
+    room.audit.finish(stage).await;
+    Ok(())
+}
+
+pub async fn make_pairs(stage: &Stage, count: usize) -> Result<Vec<[Player; 2]>> {
+    let players = stage.api.make_players(&vec![None; 2 * count]).await.context("cannot make players")?;
+    Ok(players.as_chunks().0.to_vec())
+}
+
+async fn blow(stage: &Stage, storm: &Storm, tables: &[(usize, Rc<Notify>)]) {
+    if stage.reach(Duration::from_secs(storm.at_s.into())).await.is_some() {
+        tables.iter().filter(|(number, _)| 2 * number < storm.sockets).for_each(|(_, signal)| signal.notify_one());
+    }
+}
+
+impl Room {
+    async fn keep_playing(self: Rc<Self>, mut table: Table, mut pace: Pace, mut begun: Option<Script>) {
+        while let Some(script) = match begun.take() {
+            None => self.begin_next(&mut table).await,
+            begun => begun,
+        } {
+            let game = if self.play_out(&mut table, &script, &mut pace).await {
+                table.finish(script.ending).await
+            } else {
+                table.break_off().await
+            };
+            table.wait(Box::pin(self.audit.add(&self.stage, game))).await;
+        }
+    }
+
+    /// Nothing when the run or the recording is over.
+    async fn begin_next(&self, table: &mut Table) -> Option<Script> {
+        while !self.stage.over.is_cancelled() {
+            let script = self.next_script()?;
+            if let Some(start_ms) = script.start_ms {
+                let due = table.wait(self.stage.reach(Duration::from_millis(start_ms))).await?;
+                self.stage.tally.borrow_mut().late_starts += u64::from(due.elapsed() > LATE_START);
+            }
+            match table.begin(&self.starter, &script, 0).await {
+                Ok(_) => return Some(script),
+                Err(error) => self.stage.problem("a game could not be started", format_args!("{error:#}")),
+            }
+            table.wait(sleep(Duration::from_secs(1))).await;
+        }
+        None
+    }
+
+    fn next_script(&self) -> Option<Script> {
+        let unreadable = |error: &anyhow::Error| self.stage.problem("an unreadable game", format_args!("{error:#}"));
+        // A file that has turned unreadable gives errors without end.
+        self.scripts.borrow_mut().by_ref().take(100).find_map(|script| script.inspect_err(unreadable).ok())
+    }
+
+    /// Says whether the script's own ending is next.
+    async fn play_out(&self, table: &mut Table, script: &Script, pace: &mut Pace) -> bool {
+        for (index, ply) in script.plies.iter().enumerate() {
+            let due = pace.due(index, ply.think_ms);
+            if !table.think_until(due).await {
+                return false;
+            }
+            table.play(ply.uci, due).await;
+        }
+        match script.ending {
+            Ending::Rule => true,
+            Ending::Flag => {
+                let clock = script.time_control.map_or(0, |clock| clock.most_ms(script.plies.len()));
+                table.wait_for_flag(Duration::from_millis(clock)).await
+            }
+            _ => table.think_until(Pace::Recorded.due(script.plies.len(), script.ending_after_ms)).await,
+        }
+    }
+}
+
+impl Pace {
+    /// Tables take turns, so that the moves of all are evenly spaced. Turns before now are not owed.
+    fn even(epoch: Instant, table: usize, tables: usize, rate: f64) -> Self {
+        let every = Duration::from_secs_f64(tables as f64 / rate);
+        let first = epoch + Duration::from_secs_f64(table as f64 / rate);
+        Self::Even { next: first + every * first.elapsed().div_duration_f64(every).ceil() as u32, every }
+    }
+
+    fn due(&mut self, ply: usize, think_ms: u32) -> Instant {
+        let think = Duration::from_millis(think_ms.into());
+        match self {
+            Self::Even { next, every } => std::mem::replace(next, *next + *every),
+            Self::Recorded if ply < 2 => Instant::now() + think.min(LONGEST_FIRST_THINK),
+            Self::Recorded => Instant::now() + think,
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! What all the clients of a load process share: the way to the server, the run's clock, and the tally.
+
+use std::cell::{Cell, RefCell};
+use std::fmt::Display;
+use std::rc::Rc;
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+use futures::{StreamExt, TryStreamExt, stream};
+use tokio::task::JoinHandle;
+use tokio::time::{Instant, sleep_until};
+use tokio_util::sync::CancellationToken;
+
+use crate::client::{Api, Dialer, Link, Push};
+use crate::protocol::{Assignment, Job, Progress, Report};
+use crate::results::{Second, Tally};
+
+const LAG_PROBE: Duration = Duration::from_millis(10);
+/// A move that has been due for this long makes its game count as behind.
+const BEHIND: Duration = Duration::from_millis(400);
+/// Clients that connect at once during setup, which should not be a storm.
+const SETUP_WIDTH: usize = 64;
+
+pub struct Stage {
+    pub api: Api,
+    pub dialer: Rc<Dialer>,
+    pub tally: RefCell<Tally>,
+    /// Cancelled when the measured time is up.
+    pub over: CancellationToken,
+    announced: CancellationToken,
+    start: Cell<Option<Instant>>,
+    seconds: Cell<u32>,
+    /// How late the last probe ran, and when the next one should.
+    lag: Cell<(Duration, Instant)>,
+    /// For each table, when its undelivered move is or was due.
+    dues: RefCell<Vec<Option<Instant>>>,
+}
+
+impl Stage {
+    pub async fn new(assignment: &Assignment) -> Result<Self> {
+        let Assignment { site, job, scenario, number, .. } = assignment;
+        let urls = if matches!(job, Job::Viewers { .. }) { &site.watch_urls } else { &site.urls };
+        Ok(Self {
+            api: Api::new(site.clone())?,
+            dialer: Rc::new(Dialer::new(urls, *number).await?),
+            tally: RefCell::default(),
+            over: CancellationToken::new(),
+            announced: CancellationToken::new(),
+            start: Cell::new(None),
+            seconds: Cell::new(scenario.seconds()),
+            lag: Cell::new((Duration::ZERO, Instant::now())),
+            dues: RefCell::default(),
+        })
+    }
+
+    /// Runs the setups a few at a time. Each leaves its client running as a task.
+    pub async fn set_up<T>(setups: impl Iterator<Item = impl Future<Output = Result<T>>>) -> Result<Vec<T>> {
+        stream::iter(setups).buffered(SETUP_WIDTH).try_collect().await
+    }
+
+    /// Tells the parent that the run can start, and waits for the clients to finish it.
+    pub async fn run(&self, clients: Vec<JoinHandle<()>>, game_ids: Vec<String>) -> Result<()> {
+        super::report(&Report::Ready { game_ids });
+        for client in clients {
+            client.await?;
+        }
+        Ok(())
+    }
+
+    pub fn start_at(&self, at: SystemTime) {
+        let (now, instant) = (SystemTime::now(), Instant::now());
+        let start = at.duration_since(now).map_or_else(|past| instant - past.duration(), |ahead| instant + ahead);
+        self.start.set(Some(start));
+        self.announced.cancel();
+    }
+
+    pub fn shorten_to(&self, seconds: u32) {
+        self.seconds.set(seconds.min(self.seconds()));
+    }
+
+    /// When measuring starts. That is known once every process is ready, and may still be ahead.
+    pub async fn start(&self) -> Instant {
+        self.announced.cancelled().await;
+        self.start.get().expect("it is set before it is announced")
+    }
+
+    /// Waits until this far into the run, and returns that moment. Nothing, if the run ends first.
+    pub async fn reach(&self, offset: Duration) -> Option<Instant> {
+        let due = self.start().await + offset;
+        self.over.run_until_cancelled(sleep_until(due)).await.map(|()| due)
+    }
+
+    pub fn seconds(&self) -> u32 {
+        self.seconds.get()
+    }
+
+    /// Nothing before the start.
+    pub fn elapsed(&self) -> Option<Duration> {
+        Instant::now().checked_duration_since(self.start.get()?)
+    }
+
+    /// What comes after the end is put down to the last second, so that stragglers are not left out.
+    pub fn current_second(&self) -> Option<u32> {
+        Some((self.elapsed()?.as_secs() as u32).min(self.seconds() - 1))
+    }
+
+    /// Changes the current second's figures, once measuring has started.
+    pub fn measure(&self, change: impl FnOnce(&mut Second)) {
+        if let Some(second) = self.current_second() {
+            change(self.tally.borrow_mut().second(second));
+        }
+    }
+
+    pub fn problem(&self, kind: &str, example: impl Display) {
+        self.tally.borrow_mut().problem(kind, example);
+        self.measure(|second| second.errors += 1);
+    }
+
+    pub fn parse<'a>(&self, text: &'a str) -> Option<Push<'a>> {
+        Push::parse(text).inspect_err(|error| self.problem("unreadable message", format_args!("{error:#}"))).ok()
+    }
+
+    /// The link has proved to work. If it had been down, that was a reconnect.
+    pub fn note_working(&self, link: &mut Link) {
+        if let Some(outage) = link.end_outage() {
+            self.measure(|second| {
+                second.reconnects.record(outage.since.elapsed());
+                second.most_attempts = second.most_attempts.max(outage.attempts);
+            });
+        }
+    }
+
+    pub fn add_table(&self) -> usize {
+        let mut dues = self.dues.borrow_mut();
+        dues.push(None);
+        dues.len() - 1
+    }
+
+    pub fn set_due(&self, table: usize, due: Option<Instant>) {
+        self.dues.borrow_mut()[table] = due;
+    }
+
+    pub fn progress(&self, second: u32) -> Box<Progress> {
+        let now = Instant::now();
+        let games_behind = self.dues.borrow().iter().flatten().filter(|&&due| due + BEHIND < now).count();
+        Box::new(Progress { games_behind, second: self.tally.borrow_mut().second(second).clone() })
+    }
+
+    /// How long a message that is being read now may have waited for this process to get round to it.
+    pub fn lag(&self) -> Duration {
+        let (last, next_probe) = self.lag.get();
+        last.max(next_probe.elapsed())
+    }
+
+    pub async fn watch_lag(&self) {
+        loop {
+            let (_, due) = self.lag.get();
+            sleep_until(due).await;
+            let lag = due.elapsed();
+            self.lag.set((lag, Instant::now() + LAG_PROBE));
+            if self.elapsed().is_some() && !self.over.is_cancelled() {
+                // Also for the probes that the delay swallowed, or one long freeze would count as one short sample.
+                let swallowed = std::iter::successors(Some(lag), |lag| lag.checked_sub(LAG_PROBE));
+                swallowed.for_each(|lag| self.tally.borrow_mut().tool_lag.record(lag));
+            }
+        }
+    }
+}

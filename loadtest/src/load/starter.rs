@@ -1,0 +1,58 @@
+//! Starts games for all the tables of a process, in as few requests as it can without making any of them wait.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use anyhow::{Context, Result, anyhow};
+use futures::future::join_all;
+use tokio::sync::{mpsc, oneshot};
+use tokio::task::spawn_local;
+
+use super::stage::Stage;
+use crate::client::{Player, Terms};
+
+const PAIRS_PER_REQUEST: usize = 250;
+
+type Reply = oneshot::Sender<Result<String>>;
+
+#[derive(Clone)]
+pub struct Starter {
+    stage: Rc<Stage>,
+    requests: mpsc::Sender<(Terms, [String; 2], Reply)>,
+}
+
+impl Starter {
+    pub fn new(stage: &Rc<Stage>) -> Self {
+        let (requests, mut waiting) = mpsc::channel(PAIRS_PER_REQUEST);
+        let starter = Self { stage: stage.clone(), requests };
+        let stage = stage.clone();
+        spawn_local(async move {
+            let mut batch = Vec::new();
+            while waiting.recv_many(&mut batch, PAIRS_PER_REQUEST).await > 0 {
+                let mut rounds = HashMap::<_, (Vec<_>, Vec<_>)>::new();
+                for (terms, pair, reply) in batch.drain(..) {
+                    rounds.entry(terms).or_default().extend([(pair, reply)]);
+                }
+                join_all(rounds.into_iter().map(|(terms, round)| start_round(&stage, terms, round))).await;
+            }
+        });
+        starter
+    }
+
+    /// Returns the game's id.
+    pub async fn start(&self, [white, black]: &[Player; 2], terms: Terms, fen: Option<&str>) -> Result<String> {
+        if fen.is_some() || terms.time_control.is_none() {
+            return self.stage.api.challenge([white, black], terms, fen).await;
+        }
+        let (reply, id) = oneshot::channel();
+        self.requests.send((terms, [white.name.clone(), black.name.clone()], reply)).await?;
+        id.await.context("the server started fewer games than it was asked to")?
+    }
+}
+
+async fn start_round(stage: &Stage, terms: Terms, (pairs, replies): (Vec<[String; 2]>, Vec<Reply>)) {
+    match stage.api.start_games(&pairs, terms).await {
+        Ok(ids) => replies.into_iter().zip(ids).for_each(|(reply, id)| drop(reply.send(Ok(id)))),
+        Err(error) => replies.into_iter().for_each(|reply| drop(reply.send(Err(anyhow!("{error:#}"))))),
+    }
+}

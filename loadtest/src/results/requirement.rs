@@ -1,0 +1,94 @@
+//! A threshold on a figure, such as `p95_ms < 150`.
+
+use std::cmp::Ordering::{self, Equal, Greater, Less};
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::{Results, figures};
+
+/// Longer signs first, since they contain the shorter ones.
+const COMPARISONS: [(&str, &[Ordering]); 8] = [
+    ("<=", &[Less, Equal]),
+    (">=", &[Greater, Equal]),
+    ("==", &[Equal]),
+    ("≤", &[Less, Equal]),
+    ("≥", &[Greater, Equal]),
+    ("<", &[Less]),
+    (">", &[Greater]),
+    ("=", &[Equal]),
+];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Requirement {
+    figure: String,
+    comparison: (&'static str, &'static [Ordering]),
+    limit: f64,
+}
+
+impl Requirement {
+    /// Says how the results fall short, if they do.
+    pub fn shortfall(&self, results: &Results) -> Option<String> {
+        match results.figure(&self.figure) {
+            Some(value) if self.comparison.1.contains(&value.total_cmp(&self.limit)) => None,
+            Some(value) => Some(format!("{self} is required, and it is {}", figures::rounded(value))),
+            None => Some(format!("{self} is required, and this run does not measure it")),
+        }
+    }
+}
+
+impl FromStr for Requirement {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let split = |comparison: (&'static str, _)| Some((comparison, text.split_once(comparison.0)?));
+        let (comparison, (figure, limit)) =
+            COMPARISONS.into_iter().find_map(split).context("write a requirement like 'p95_ms < 150'")?;
+        let (figure, names) = (figure.trim().to_lowercase(), figures::names());
+        ensure!(names.contains(&figure), "there is no figure `{figure}`; choose from {}", names.join(", "));
+        let number = limit.trim().parse().ok().filter(|limit: &f64| limit.is_finite());
+        Ok(Self {
+            figure,
+            comparison,
+            limit: number.with_context(|| format!("{:?} is no plain number", limit.trim()))?,
+        })
+    }
+}
+
+impl TryFrom<String> for Requirement {
+    type Error = anyhow::Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
+
+impl From<Requirement> for String {
+    fn from(requirement: Requirement) -> Self {
+        requirement.to_string()
+    }
+}
+
+impl fmt::Display for Requirement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} {}", self.figure, self.comparison.0, self.limit)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::tests::part;
+
+    #[test]
+    fn a_requirement_is_met_only_by_a_figure_that_was_measured() {
+        let shortfall = |text: &str| text.parse::<Requirement>().unwrap().shortfall(&part("1/1", &[8, 64]));
+        assert_eq!(["p95_ms<=64", " P50_MS < 9 ", "moves = 2", "errors==0"].map(shortfall), [None, None, None, None]);
+        assert_eq!(shortfall("p95_ms<64").unwrap(), "p95_ms < 64 is required, and it is 64");
+        assert!(shortfall("wait_p95_ms<1").unwrap().contains("does not measure"));
+        assert!("p95_ms < 150ms".parse::<Requirement>().is_err());
+    }
+}

@@ -1,0 +1,166 @@
+// The position editor. Its one piece of state is the FEN, so typing in that field and placing pieces always agree.
+import type { Api } from '@lichess-org/chessground/api';
+import type { Key } from '@lichess-org/chessground/types';
+import { EMPTY_FEN, INITIAL_FEN, makeFen, parseBoardFen, parseFen } from 'chessops/fen';
+import { defaultSetup, type Setup } from 'chessops/setup';
+import { type Color, ROLES, type Role, type SquareName } from 'chessops/types';
+import { opposite, parseSquare } from 'chessops/util';
+import { ArrowDownUp, Eraser, Hand, RotateCcw, SearchCheck, Trash2 } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { path } from '../api/http.ts';
+import { createGround } from '../board/ground.ts';
+import { Squares } from '../board/squares.tsx';
+import { readFen } from '../chess/fen.ts';
+import { SIDE_NAMES } from '../chess/result.ts';
+import { takeQuery } from '../shell/location.ts';
+import { messageOf } from '../shell/notices.ts';
+import { useShortcuts, useTitle } from '../shell/tab.ts';
+import { Button, Problem, Segments, Switch, TextField } from '../ui/controls.tsx';
+import { PlayFrom } from './transfer.tsx';
+
+type Tool = 'move' | 'erase' | `${Color} ${Role}`;
+
+const CASTLING: [string, SquareName][] = [
+  ['White O-O', 'h1'],
+  ['White O-O-O', 'a1'],
+  ['Black O-O', 'h8'],
+  ['Black O-O-O', 'a8'],
+];
+
+function verdictOn(text: string): { fen?: string; problem?: string } {
+  try {
+    return { fen: readFen(text).fen };
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
+}
+
+function Palette({ color, tool, onPick }: { color: Color; tool: Tool; onPick: (tool: Tool) => void }): VNode {
+  return (
+    <div class="palette">
+      <Button label="Move pieces" icon={Hand} look="icon" pressed={tool === 'move'} onClick={() => onPick('move')} />
+      {ROLES.toReversed().map((role) => {
+        const piece = `${color} ${role}` as const;
+        return (
+          <button
+            key={role}
+            type="button"
+            class={`piece ${piece}`}
+            aria-label={piece}
+            aria-pressed={tool === piece}
+            onClick={() => onPick(piece)}
+          />
+        );
+      })}
+      <Button
+        label="Remove pieces"
+        icon={Eraser}
+        look="icon"
+        pressed={tool === 'erase'}
+        onClick={() => onPick('erase')}
+      />
+    </div>
+  );
+}
+
+export function EditorPage(): VNode {
+  useTitle('Set up a position');
+  const [text, setText] = useState(() => takeQuery().get('fen') ?? INITIAL_FEN);
+  const [tool, setTool] = useState<Tool>('move');
+  const [side, setSide] = useState<Color>('white');
+  const flip = (): void => setSide(opposite(side));
+  useShortcuts({ f: flip });
+
+  // While the field holds half a FEN, the board keeps the last whole one.
+  const shown = useRef<Setup>(defaultSetup());
+  const { fen, problem } = verdictOn(text);
+  const parsed = parseFen(text.trim()).unwrap(
+    (setup) => setup,
+    () => undefined,
+  );
+  shown.current = parsed ?? (fen ? parseFen(fen).unwrap() : shown.current);
+  const change = (fields: Partial<Setup>): void =>
+    setText(makeFen({ ...shown.current, epSquare: undefined, ...fields }));
+
+  const frame = useRef<HTMLDivElement>(null);
+  const wrap = useRef<HTMLDivElement>(null);
+  const ground = useRef<Api>(null);
+  useLayoutEffect(() => {
+    if (!wrap.current || !frame.current) return;
+    ground.current = createGround(wrap.current, frame.current, {
+      autoCastle: false,
+      highlight: { lastMove: false },
+      draggable: { deleteOnDropOff: true },
+      premovable: { enabled: false },
+      blockTouchScroll: true,
+    });
+    return ground.current.destroy;
+  }, []);
+
+  const paint = (key: Key): void => {
+    if (tool === 'move') return;
+    const board = shown.current.board.clone();
+    const square = parseSquare(key as SquareName);
+    const taken = board.take(square);
+    const [color, role] = tool.split(' ') as [Color, Role | undefined];
+    // A second click with the same piece removes it.
+    if (role && (taken?.color !== color || taken.role !== role)) board.set(square, { color, role });
+    change({ board });
+  };
+  useLayoutEffect(() => {
+    const api = ground.current;
+    const events = { select: paint, change: () => api && change({ board: parseBoardFen(api.getFen()).unwrap() }) };
+    if (tool !== 'move') api?.selectSquare(null);
+    api?.set({
+      fen: makeFen(shown.current),
+      orientation: side,
+      movable: { color: tool === 'move' ? 'both' : undefined },
+      events,
+    });
+  });
+
+  const { board, turn, castlingRights } = shown.current;
+  return (
+    <div class="table">
+      <div class="stage">
+        <Palette color={opposite(side)} tool={tool} onPick={setTool} />
+        <Squares
+          pieces={board}
+          orientation={side}
+          class="touchable"
+          frame={frame}
+          onActivate={(square) => ground.current?.selectSquare(square)}
+        >
+          <div ref={wrap} aria-hidden="true" />
+        </Squares>
+        <Palette color={side} tool={tool} onPick={setTool} />
+      </div>
+      <div class="panel">
+        <div class="info stack">
+          <h1>Set up a position</h1>
+          <Segments label="To move" options={SIDE_NAMES} value={turn} onChange={(next) => change({ turn: next })} />
+          <div class="pair close">
+            {CASTLING.map(([label, rook]) => (
+              <Switch
+                key={rook}
+                label={label}
+                value={castlingRights.has(parseSquare(rook))}
+                onChange={() => change({ castlingRights: castlingRights.toggle(parseSquare(rook)) })}
+              />
+            ))}
+          </div>
+          <TextField label="FEN" maxLength={200} value={text} onChange={setText} />
+          <Problem text={problem} />
+          {fen && <Button label="Analyse" icon={SearchCheck} look="primary" href={path`/analysis?fen=${fen}`} />}
+          {fen && <PlayFrom fen={fen} />}
+        </div>
+        <div class="tools">
+          <Button label="Start position" icon={RotateCcw} look="tool" onClick={() => setText(INITIAL_FEN)} />
+          <Button label="Clear" icon={Trash2} look="tool" onClick={() => setText(EMPTY_FEN)} />
+          <Button label="Flip" icon={ArrowDownUp} look="tool" onClick={flip} />
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+// Turns the scores of a game's positions into verdicts on its moves, and an accuracy for each side.
+// The thresholds and the accuracy curve are those that Lichess publishes, so the figures mean what players expect.
+import type { Color } from 'chessops/types';
+import { type Line, moverOf } from '../chess/line.ts';
+import { type Score, winPercent } from '../engine/score.ts';
+import type { Node, Study } from './tree.ts';
+
+export const VERDICTS = [
+  { name: 'Blunder', plural: 'Blunders', nag: 4, fromLoss: 15 },
+  { name: 'Mistake', plural: 'Mistakes', nag: 2, fromLoss: 10 },
+  { name: 'Inaccuracy', plural: 'Inaccuracies', nag: 6, fromLoss: 5 },
+] as const;
+
+export type Verdict = (typeof VERDICTS)[number];
+
+/** What the engine found in one position. The score is White's. */
+export interface Finding {
+  readonly score: Score;
+  readonly best: readonly string[];
+}
+
+export interface Judgement {
+  readonly node: Node;
+  readonly score: Score;
+  /** Points of winning chance that the move gave up. */
+  readonly loss: number;
+  readonly verdict?: Verdict;
+  /** The line that the engine preferred. */
+  readonly best: readonly string[];
+}
+
+/** `findings` has one entry for each position of `line`. */
+export function judge(line: Line<Node>, findings: readonly Finding[]): Judgement[] {
+  return line.flatMap((node, index) => {
+    const before = findings[index - 1];
+    const score = findings[index]?.score;
+    if (!before || score === undefined) return [];
+    const drop = (winPercent(before.score) - winPercent(score)) * (moverOf(node) === 'white' ? 1 : -1);
+    // Two searches can disagree about one line, but the engine's own move is never a mistake.
+    const loss = node.uci === before.best[0] ? 0 : Math.max(0, drop);
+    return { node, score, loss, verdict: VERDICTS.find(({ fromLoss }) => loss >= fromLoss), best: before.best };
+  });
+}
+
+/** The harmonic mean is mixed in, so that one blunder is not drowned by forty easy moves. */
+export function accuracy(judgements: readonly Judgement[], color: Color): number | undefined {
+  const each = judgements
+    .filter(({ node }) => moverOf(node) === color)
+    .map(({ loss }) => Math.max(10, Math.min(100, 103.1668 * Math.exp(-0.04354 * loss) - 3.1669)));
+  const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
+  return each.length ? Math.round((mean(each) + 1 / mean(each.map((value) => 1 / value))) / 2) : undefined;
+}
+
+/** How long a move took, where the game has clocks. */
+export function thinkMs({ tags }: Study, node: Node): number | undefined {
+  const [baseS = NaN, incrementS = 0] = (tags.get('TimeControl') ?? '?').split('+').map(Number);
+  const earlier = node.parent?.parent;
+  const beforeMs = earlier?.uci ? (earlier.clockMs ?? NaN) : baseS * 1000;
+  const ms = beforeMs + incrementS * 1000 - (node.clockMs ?? NaN);
+  return Number.isNaN(ms) ? undefined : Math.max(0, ms);
+}

@@ -1,0 +1,81 @@
+// The board that is played on: squares, pieces, arrows and the promotion chooser.
+import type { Api } from '@lichess-org/chessground/api';
+import type { DrawShape } from '@lichess-org/chessground/draw';
+import type { SquareName } from 'chessops/types';
+import type { ComponentChildren, VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { announce } from '../shell/notices.ts';
+import { useShortcuts } from '../shell/tab.ts';
+import { bindGround } from './ground.ts';
+import { PromotionChooser } from './promotion.tsx';
+import { Squares, squareLabel } from './squares.tsx';
+import type { BoardState } from './state.ts';
+
+interface Props {
+  board: BoardState;
+  arrows?: DrawShape[];
+  /** The last move has not been acknowledged by the server yet. */
+  unconfirmed?: boolean;
+  children?: ComponentChildren;
+}
+
+export function Board({ board, arrows, unconfirmed, children }: Props): VNode {
+  const frame = useRef<HTMLDivElement>(null);
+  const wrap = useRef<HTMLDivElement>(null);
+  const ground = useRef<Api>(null);
+  const [target, setTarget] = useState<string | undefined>(undefined);
+  const pieces = (board.staged.value ?? board.shown.value).position.board;
+
+  useLayoutEffect(() => {
+    if (!wrap.current || !frame.current) return;
+    const [api, unbind] = bindGround(wrap.current, frame.current, board);
+    ground.current = api;
+    return unbind;
+  }, [board]);
+  useLayoutEffect(() => ground.current?.setAutoShapes(arrows ?? []), [arrows]);
+
+  useShortcuts({
+    Escape: () => {
+      board.cancel();
+      ground.current?.cancelMove();
+      ground.current?.setShapes([]);
+    },
+  });
+
+  const activate = (square: SquareName): void => {
+    const api = ground.current;
+    if (!api) return;
+    api.selectSquare(api.state.selected === square ? null : square);
+    if (api.state.selected !== square) return;
+    const targets = api.state.movable.dests?.get(square) ?? api.state.premovable.dests ?? [];
+    announce(`Selected ${squareLabel(pieces, square)}. ${targets.length ? `To ${targets.join(', ')}` : 'No moves'}.`);
+  };
+
+  const outlineTarget = (event: PointerEvent): void => {
+    const api = ground.current;
+    const isDragging = event.type === 'pointermove' && api?.state.draggable.current?.started;
+    setTarget(isDragging ? api.getKeyAtDomPos([event.clientX, event.clientY]) : undefined);
+  };
+
+  const isTouchable = board.mover.value || board.pencil.value;
+  return (
+    <Squares
+      pieces={pieces}
+      orientation={board.orientation.value}
+      target={target}
+      class={`${unconfirmed || board.staged.value ? 'unconfirmed' : ''} ${isTouchable ? 'touchable' : ''}`}
+      frame={frame}
+      onActivate={activate}
+    >
+      <div
+        ref={wrap}
+        aria-hidden="true"
+        onPointerMove={outlineTarget}
+        onPointerUp={outlineTarget}
+        onPointerLeave={outlineTarget}
+      />
+      {board.promoting.value && <PromotionChooser board={board} squares={board.promoting.value} />}
+      {children}
+    </Squares>
+  );
+}

@@ -1,0 +1,10 @@
+// What the plugins in build/ provide.
+
+/** The path under which the engine's files are served. */
+declare const ENGINE_DIR: string;
+
+declare module 'virtual:openings' {
+  /** "ECO name" by the first four fields of a FEN. */
+  const book: Record<string, string>;
+  export default book;
+}

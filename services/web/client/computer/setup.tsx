@@ -1,0 +1,101 @@
+// Chooses the bot, a side and a clock, while the engine loads.
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { Api, TimeControl } from '../api/types.ts';
+import { readStartingFen } from '../chess/fen.ts';
+import { EngineFailure } from '../engine/gauge.tsx';
+import type { EngineWorker } from '../engine/worker.ts';
+import { newRecord } from '../local/game.ts';
+import { remembered } from '../shell/storage.ts';
+import { ClockPicker } from '../ui/clock-picker.tsx';
+import { Button, Form, Problem, Segments, Slider, stopsFrom } from '../ui/controls.tsx';
+import { useAttempt } from '../ui/lifetime.ts';
+import { Page } from '../ui/page.tsx';
+import { FenField, SidePicker } from '../ui/start-fields.tsx';
+import { DEFAULT_BOT, PACES, PRESETS, strengthAt } from './bot.ts';
+import type { ComputerRecord } from './game.ts';
+import { Tuning } from './tuning.tsx';
+
+const [choices, choose] = remembered('bot', {
+  bot: DEFAULT_BOT,
+  level: 1,
+  side: 'white' as Api['ColorChoice'],
+  control: null as TimeControl | null,
+});
+
+const KINDS = { Casual: 'Casual', Club: 'Club', Expert: 'Expert', Level: 'By level' };
+const NOTES: Record<string, string> = {
+  Casual: 'Knows its way around, and gives you chances.',
+  Club: 'Punishes loose pieces and simple tactics.',
+  Expert: 'Rarely slips. Bring a plan.',
+  Level: 'Level 1 suits a child’s first games; 20 is beyond masters.',
+  Custom: 'A custom bot, as tuned below.',
+};
+
+interface Props {
+  worker: EngineWorker;
+  firstFen: string;
+  onStart: (record: ComputerRecord) => void;
+  /** Set while an unfinished game waits. */
+  onResume?: () => void;
+}
+
+export function Setup({ worker, firstFen, onStart, onResume }: Props): VNode {
+  useEffect(() => void worker.start(), [worker]);
+  const [fen, setFen] = useState(firstFen);
+  const attempt = useAttempt();
+  const { bot, level, side, control } = choices.value;
+  const kind = bot.name.split(' ')[0] ?? '';
+  const setLevel = (next: number): void =>
+    choose({ level: next, bot: { ...bot, name: `Level ${next}`, strength: strengthAt(next) } });
+  const setKind = (name: string): void =>
+    name === 'Level'
+      ? setLevel(level)
+      : choose({ bot: { ...bot, name, strength: PRESETS[name as keyof typeof PRESETS] } });
+  const paceName = Object.entries(PACES).find(([, pace]) => JSON.stringify(pace) === JSON.stringify(bot.pace))?.[0];
+  const start = (): void => {
+    const drawn = Math.random() < 0.5 ? 'white' : 'black';
+    onStart({
+      ...newRecord(readStartingFen(fen).fen, control),
+      bot,
+      side: side === 'random' ? drawn : side,
+      memos: [],
+    });
+  };
+  const state = worker.state.value;
+  return (
+    <Page title="Play the computer" narrow aside={onResume && <Button label="Back to your game" onClick={onResume} />}>
+      <Form class="card stack" onSubmit={() => attempt.run(start)}>
+        <div class="stack tight">
+          <Segments<string> label="Opponent" options={KINDS} value={kind} onChange={setKind} />
+          {kind === 'Level' && <Slider label="Level" stops={stopsFrom(1, 20)} value={level} onChange={setLevel} />}
+          <small>{NOTES[kind]}</small>
+        </div>
+        <Segments<string>
+          label="Its pace"
+          options={Object.fromEntries(Object.keys(PACES).map((name) => [name, name]))}
+          value={paceName ?? ''}
+          onChange={(name) => choose({ bot: { ...bot, pace: PACES[name as keyof typeof PACES] } })}
+        />
+        <SidePicker value={side} onChange={(next) => choose({ side: next })} />
+        <ClockPicker value={control} onChange={(next) => choose({ control: next })} />
+        <details open={!!firstFen}>
+          <summary>Position and tuning</summary>
+          <div class="stack">
+            <FenField value={fen} onChange={setFen} />
+            <Tuning bot={bot} onChange={(tuned) => choose({ bot: tuned })} />
+          </div>
+        </details>
+        <Problem text={attempt.problem} />
+        <EngineFailure worker={worker} />
+        {state !== 'failed' && (
+          <Button
+            label={state === 'ready' ? 'Start' : 'Loading the engine…'}
+            look="primary"
+            disabled={state !== 'ready'}
+          />
+        )}
+      </Form>
+    </Page>
+  );
+}

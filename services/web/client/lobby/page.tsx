@@ -1,0 +1,57 @@
+// The first screen: every way into a game.
+import { Bot, ChevronRight, Link2, type LucideIcon, Users } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { hasAccount } from '../api/identity.ts';
+import { OfflineNote } from '../shell/offline-pane.tsx';
+import { useTitle } from '../shell/tab.ts';
+import { Button } from '../ui/controls.tsx';
+import { LiveGames } from '../watch/events.tsx';
+import { Friends } from './friends.tsx';
+import { InviteDialog } from './invite.tsx';
+import { TopPlayers } from './leaderboards.tsx';
+import { Pairing } from './pairing.tsx';
+import { WaitingList } from './waiting-list.tsx';
+
+const Way = ({ icon: Icon, title, note }: { icon: LucideIcon; title: string; note: string }): VNode => (
+  <>
+    <Icon class="emblem" size={44} />
+    <span>
+      <b>{title}</b> <small>{note}</small>
+    </span>
+    <ChevronRight class="soft" size={18} />
+  </>
+);
+
+export function Lobby(): VNode {
+  useTitle('Play chess');
+  /** The name to challenge while the dialog is open; blank makes a link. */
+  const [invited, setInvited] = useState<string | undefined>(undefined);
+  return (
+    <div class="page">
+      <h1 class="unseen">Play chess</h1>
+      <OfflineNote />
+      <WaitingList />
+      <div class="columns">
+        <Pairing />
+        <div class="ways">
+          <button type="button" onClick={() => setInvited('')}>
+            <Way icon={Link2} title="Play a friend" note="Send a link, or challenge by name" />
+          </button>
+          <a href="/computer">
+            <Way icon={Bot} title="Play the computer" note="From first steps to full strength" />
+          </a>
+          <a href="/local">
+            <Way icon={Users} title="Play on this device" note="Two players, one board" />
+          </a>
+        </div>
+        <LiveGames most={6} aside={<Button label="More" look="quiet" href="/events" />} />
+        <div class="stack">
+          {hasAccount.value && <Friends onChallenge={setInvited} />}
+          <TopPlayers />
+        </div>
+      </div>
+      {invited !== undefined && <InviteDialog name={invited} onClose={() => setInvited(undefined)} />}
+    </div>
+  );
+}

@@ -1,0 +1,127 @@
+// Quick pairing: the tiles that start a search, and the search while it widens.
+import { MapPin } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { get } from '../api/http.ts';
+import { hasAccount } from '../api/identity.ts';
+import type { Api, TimeControl } from '../api/types.ts';
+import { controlText, SPEED_NAMES, speedOf, timeControl } from '../chess/clock.ts';
+import { terms } from '../online/sides.tsx';
+import { askToSignIn } from '../player/sign-in.tsx';
+import { ClockSliders } from '../ui/clock-picker.tsx';
+import { Button, Form, Segments, TextField } from '../ui/controls.tsx';
+import { type Closable, Dialog } from '../ui/dialog.tsx';
+import { useLoaded, useNow } from '../ui/lifetime.ts';
+import { Card } from '../ui/page.tsx';
+import { cancelSearch, changePreferences, preferences, search, waiting } from './queue.ts';
+
+const POOLS = '1+0 2+1 3+0 3+2 5+0 5+3 10+0 10+5 15+10 30+0'.split(' ').map((text) => {
+  const [minutes, incrementS] = text.split('+');
+  return timeControl(Number(minutes), Number(incrementS));
+});
+const WINDOWS = [50, 100, 200, 400];
+const LONG_WAIT_S = 15;
+
+export const MODES = { casual: 'Casual', rated: 'Rated' };
+
+const chosenMode = (): Api['Mode'] => (hasAccount.value ? preferences.value.mode : 'casual');
+
+function CustomDialog({ onClose }: Closable): VNode {
+  const [control, setControl] = useState<TimeControl>(timeControl(7, 2));
+  const start = (): void => {
+    onClose();
+    void search(control, chosenMode());
+  };
+  return (
+    <Dialog title="Custom clock" onClose={onClose}>
+      <Form onSubmit={start}>
+        <ClockSliders value={control} onChange={setControl} />
+        <p class="soft">
+          {terms({ time_control: control, mode: chosenMode() })}. You meet those who chose the same clock.
+        </p>
+        <Button label="Find an opponent" look="primary" />
+      </Form>
+    </Dialog>
+  );
+}
+
+function RegionDialog({ usual, onClose }: Closable & { usual?: string }): VNode {
+  const [region, setRegion] = useState(preferences.value.region);
+  const keep = (): void => {
+    changePreferences({ region: region.trim() });
+    onClose();
+  };
+  return (
+    <Dialog title="Your region" onClose={onClose}>
+      <Form onSubmit={keep}>
+        <p class="soft">You meet players of your region first, then anyone. Leave it blank for this server’s choice.</p>
+        <TextField label="Region" placeholder={usual} maxLength={32} value={region} onChange={setRegion} />
+        <Button label="Save" look="primary" />
+      </Form>
+    </Dialog>
+  );
+}
+
+function Search({ entry }: { entry: NonNullable<typeof waiting.value> }): VNode {
+  const waitedS = Math.floor((useNow((now) => 1000 - ((now - entry.since) % 1000)) - entry.since) / 1000);
+  const window = entry.rating_window;
+  const rings = window === null ? WINDOWS.length + 1 : WINDOWS.filter((step) => step <= window).length;
+  return (
+    <div class="search">
+      <div class="radar" aria-hidden="true">
+        {[...WINDOWS, Infinity].map((step, index) => (
+          <i key={step} class={index < rings ? 'reached' : ''} />
+        ))}
+        <b>{`${Math.floor(waitedS / 60)}:${String(waitedS % 60).padStart(2, '0')}`}</b>
+      </div>
+      <h3>Looking for an opponent</h3>
+      <p class="soft">{terms(entry)}</p>
+      <p class="row tight" role="status">
+        <span class="badge">{window === null ? 'Any rating' : `Rating ±${window}`}</span>
+        <span class="badge">{entry.scope === 'world' ? 'Worldwide' : `Nearby: ${entry.region}`}</span>
+      </p>
+      <div class="row">
+        <Button label="Cancel" onClick={cancelSearch} />
+        {waitedS >= LONG_WAIT_S && <Button label="Play the computer meanwhile" look="quiet" href="/computer" />}
+      </div>
+    </div>
+  );
+}
+
+export function Pairing(): VNode {
+  const [dialog, setDialog] = useState<'custom' | 'region' | undefined>(undefined);
+  const usual = useLoaded('site', () => get<Api['Site']>('/site')).value?.region;
+  const close = (): void => setDialog(undefined);
+  const chooseMode = (mode: Api['Mode']): void => {
+    changePreferences({ mode });
+    if (mode === 'rated' && !hasAccount.value) askToSignIn('Rated games need an account.');
+  };
+  const entry = waiting.value;
+  const modes = <Segments label="Mode" unlabelled options={MODES} value={chosenMode()} onChange={chooseMode} />;
+  return (
+    <Card title="Quick pairing" aside={!entry && modes}>
+      {entry ? (
+        <Search entry={entry} />
+      ) : (
+        <div class="pools">
+          {POOLS.map((control) => (
+            <button key={controlText(control)} type="button" onClick={() => search(control, chosenMode())}>
+              <b>{controlText(control)}</b> <span>{SPEED_NAMES[speedOf(control)]}</span>
+            </button>
+          ))}
+          <button type="button" class="other" onClick={() => setDialog('custom')}>
+            <b>Custom</b> <span>Any clock</span>
+          </button>
+          <button type="button" class="other region" onClick={() => setDialog('region')}>
+            <b>
+              <MapPin size={16} /> Region
+            </b>{' '}
+            <span>{preferences.value.region || usual || 'Automatic'}</span>
+          </button>
+        </div>
+      )}
+      {dialog === 'custom' && <CustomDialog onClose={close} />}
+      {dialog === 'region' && <RegionDialog usual={usual} onClose={close} />}
+    </Card>
+  );
+}

@@ -1,0 +1,41 @@
+// Starts the client: first what runs on every screen, then the screens themselves.
+import '@fontsource-variable/figtree/wght.css';
+import '@lichess-org/chessground/assets/chessground.base.css';
+import 'virtual:pieces.css';
+import './styles/base.css';
+import './styles/controls.css';
+import './styles/shell.css';
+import './styles/board.css';
+import './styles/table.css';
+import './styles/panel.css';
+import './styles/lobby.css';
+import './styles/analysis.css';
+import { render } from 'preact';
+import { keepIdentity } from './api/identity.ts';
+import { followChallenges } from './lobby/inbox.ts';
+import { followSearch } from './lobby/queue.ts';
+import { keepLinked } from './online/link.ts';
+import { followMatches } from './online/matches.ts';
+import { App } from './shell/app.tsx';
+import { followLinks } from './shell/location.ts';
+import { prepareOffline } from './shell/offline.ts';
+import { settings } from './shell/settings.ts';
+import { allowSoundOnGesture } from './shell/sound.ts';
+
+settings.subscribe(({ theme, board, pieces }) =>
+  Object.assign(document.documentElement.dataset, { theme, board, pieces }),
+);
+
+// An embedded board is a guest on someone else's page: it plays as no one, and installs nothing.
+if (!location.pathname.startsWith('/embed/')) {
+  followLinks();
+  allowSoundOnGesture();
+  prepareOffline();
+  keepIdentity();
+  followMatches();
+  followChallenges();
+  followSearch();
+  keepLinked();
+}
+
+render(<App />, document.getElementById('app') as HTMLElement);

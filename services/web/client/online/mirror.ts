@@ -1,0 +1,116 @@
+// The server's game as its messages tell it, for players and spectators alike. It holds nothing unconfirmed.
+import { batch, computed, type Signal, signal } from '@preact/signals';
+import type { Api, Game, Received, ServerMessage, TimeControl } from '../api/types.ts';
+import type { Clock } from '../chess/clock.ts';
+import { after, type Line, replay, tip } from '../chess/line.ts';
+import { resultOf } from '../chess/result.ts';
+
+export class Mirror {
+  readonly id: string;
+  readonly control: TimeControl | null;
+  readonly game: Signal<Game>;
+  readonly line: Signal<Line>;
+  readonly clock = signal<Clock | undefined>(undefined);
+  readonly result = computed(() => resultOf(this.game.value));
+  /** The latest time given back, until the move after next. */
+  readonly credit = signal<{ color: Api['Color']; ms: number; atMove: number } | undefined>(undefined);
+
+  /** `localTime` says at which `performance.now()` a clock with that server stamp was true. */
+  constructor(
+    game: Game,
+    private readonly localTime: (serverNowMs: number) => number,
+  ) {
+    this.id = game.game_id;
+    this.control = game.time_control;
+    this.game = signal(game);
+    this.line = signal(replay(game.initial_fen, game.moves));
+    this.setClock(game);
+  }
+
+  /** Returns false if a move is missing, so that the caller must ask for the state. */
+  receive(message: ServerMessage): boolean {
+    return batch(() => {
+      if (message.type === 'game.move') return this.move(message);
+      this.apply(message);
+      return true;
+    });
+  }
+
+  private apply(message: ServerMessage): void {
+    const game = this.game.value;
+    switch (message.type) {
+      case 'game.state':
+        this.game.value = { viewers: game.viewers, ...message.game };
+        if (message.game.moves.join() !== game.moves.join())
+          this.line.value = replay(game.initial_fen, message.game.moves);
+        this.setClock(message.game);
+        this.noteMissedCredit(game, message.game);
+        break;
+      case 'game.credit': {
+        const side = game[message.color];
+        this.change({ [message.color]: { ...side, credited_ms: side.credited_ms + message.credit_ms } });
+        this.credit.value = { color: message.color, ms: message.credit_ms, atMove: game.move_count };
+        this.setClock(message);
+        break;
+      }
+      case 'game.clock_sync':
+        this.setClock(message);
+        break;
+      case 'game.draw':
+        this.change({ draw_offer: message.draw_offer });
+        break;
+      case 'game.ended':
+        this.change({
+          seq: message.seq,
+          status: message.status,
+          reason: message.reason,
+          draw_offer: null,
+          takeback_offer: null,
+        });
+        this.setClock({ clock: message.clock, server_now_ms: game.server_now_ms });
+        break;
+      case 'game.rated':
+        this.change({
+          white: { ...game.white, rating_change: message.white },
+          black: { ...game.black, rating_change: message.black },
+        });
+        break;
+      case 'game.viewers':
+        this.change({ viewers: message.viewers });
+        break;
+    }
+  }
+
+  private move(event: Received<'game.move'>): boolean {
+    const game = this.game.value;
+    // The first reply to a resent move is old news, and must not step the board back.
+    if (event.seq <= game.seq) return true;
+    const next = event.move_number === game.move_count + 1 && after(tip(this.line.value), event.uci);
+    if (!next) return false;
+    const { seq, fen, turn, status, reason } = event;
+    const moves = [...game.moves, event.uci];
+    // A move answers the other side's draw offer, but leaves the mover's own standing.
+    const draw_offer = game.draw_offer === turn ? null : game.draw_offer;
+    this.change({ seq, fen, turn, status, reason, moves, move_count: moves.length, draw_offer, takeback_offer: null });
+    this.line.value = [...this.line.value, next];
+    this.setClock(event);
+    if (moves.length > (this.credit.value?.atMove ?? 0) + 1) this.credit.value = undefined;
+    return true;
+  }
+
+  /** An outage is usually credited while the page is still cut off, so it shows only in the totals. */
+  private noteMissedCredit(before: Game, now: Game): void {
+    const ms = now[now.turn].credited_ms - before[now.turn].credited_ms;
+    if (ms > 0) this.credit.value = { color: now.turn, ms, atMove: now.move_count };
+  }
+
+  private change(fields: Partial<Game>): void {
+    this.game.value = { ...this.game.value, ...fields };
+  }
+
+  private setClock({ clock, server_now_ms }: { clock: Api['Clock'] | null; server_now_ms: number }): void {
+    if (!clock) return;
+    const at = this.localTime(server_now_ms);
+    this.clock.value = { white: clock.white_ms, black: clock.black_ms, running: clock.running ?? undefined, at };
+  }
+}

@@ -1,0 +1,155 @@
+// One player's seat at an online game: the lease, the opponent's presence, and the ways to act on the game.
+import { batch, computed, type ReadonlySignal, signal } from '@preact/signals';
+import type { Color } from 'chessops/types';
+import { opposite } from 'chessops/util';
+import { asSentence } from '../api/http.ts';
+import type { Api, Game, ServerMessage, TimeControl } from '../api/types.ts';
+import type { Line } from '../chess/line.ts';
+import { notify } from '../shell/notices.ts';
+import { Chat } from './chat.ts';
+import { type CommandName, Commands } from './commands.ts';
+import { isPlaying, link, listen, send } from './link.ts';
+import { Mirror } from './mirror.ts';
+import { Mover } from './mover.ts';
+
+const RESUBSCRIBE_MS = 1000;
+
+/** `displaced` is `watching` for a device that held the seat before. */
+type Lease = { role: 'unknown' | 'watching' | 'displaced' } | { role: 'writer'; epoch: number };
+
+export class Seat {
+  readonly mirror: Mirror;
+  readonly chat: Chat;
+  readonly commands: Commands;
+  readonly moves: Mover;
+  readonly line: ReadonlySignal<Line>;
+  readonly premove: ReadonlySignal<string | undefined>;
+  readonly control: TimeControl | null;
+  readonly clock = computed(() => this.mirror.clock.value);
+  readonly result = computed(() => this.mirror.result.value);
+
+  readonly lease = signal<Lease>({ role: 'unknown' });
+  readonly isElsewhere = computed(() => ['watching', 'displaced'].includes(this.lease.value.role));
+  readonly mover = computed(() => (this.result.value || this.isElsewhere.value ? undefined : this.color));
+  /** Set while the opponent is away. `claimAt` is when the game can be claimed. */
+  readonly absence = signal<{ claimAt?: number } | undefined>(undefined);
+  readonly rematchOffer = signal<Color | undefined>(undefined);
+
+  private readonly stops: (() => void)[];
+  private subscribeTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(
+    game: Game,
+    readonly color: Color,
+  ) {
+    this.mirror = new Mirror(
+      game,
+      (stamp) => link.peek()?.time.stampedAt(stamp, performance.now()) ?? performance.now(),
+    );
+    this.control = game.time_control;
+    this.chat = new Chat(game.game_id);
+    this.commands = new Commands(game.game_id, (reply) => this.answered(reply));
+    this.moves = new Mover(this.mirror, (message) => {
+      const lease = this.lease.peek();
+      if (lease.role === 'writer') send({ ...message, epoch: lease.epoch });
+    });
+    this.line = this.moves.line;
+    this.premove = this.moves.premove;
+    this.stops = [
+      listen((message) => batch(() => this.receive(message))),
+      this.result.subscribe((result) => {
+        isPlaying.value = !result;
+      }),
+    ];
+    if (link.peek()?.state.peek() === 'open') this.subscribe();
+  }
+
+  get opponent(): Api['Side'] {
+    return this.mirror.game.value[opposite(this.color)];
+  }
+
+  play(uci: string): void {
+    this.moves.play(uci);
+  }
+
+  setPremove(uci: string | undefined): void {
+    this.moves.setPremove(uci);
+  }
+
+  command(name: CommandName, action?: Api['Answer']): void {
+    const lease = this.lease.value;
+    this.commands.issue(name, { action, epoch: lease.role === 'writer' ? lease.epoch : undefined });
+  }
+
+  askRematch(): void {
+    if (send({ type: 'game.rematch', game_id: this.mirror.id })) this.rematchOffer.value ??= this.color;
+    else notify('A rematch needs a connection. Try again in a moment.');
+  }
+
+  close(): void {
+    this.setPremove(undefined);
+    for (const stop of this.stops) stop();
+    clearTimeout(this.subscribeTimer);
+    this.moves.close();
+    this.commands.close();
+    isPlaying.value = false;
+  }
+
+  /** Asks until the state comes: after a failover, the game's new owner may need a moment. */
+  private subscribe(): void {
+    clearTimeout(this.subscribeTimer);
+    if (send({ type: 'game.subscribe', game_id: this.mirror.id })) {
+      this.subscribeTimer = setTimeout(() => this.subscribe(), RESUBSCRIBE_MS);
+    }
+  }
+
+  private receive(message: ServerMessage): void {
+    if (message.type === 'hello') this.subscribe();
+    if (!('game_id' in message) || message.game_id !== this.mirror.id) return;
+    if (!this.mirror.receive(message)) this.subscribe();
+    this.moves.receive(message);
+    this.chat.receive(message);
+    switch (message.type) {
+      case 'game.state':
+        clearTimeout(this.subscribeTimer);
+        break;
+      case 'game.lease':
+        this.leased(message.writer, message.epoch);
+        break;
+      case 'game.presence': {
+        const claimAt = typeof message.claim_in_ms === 'number' ? performance.now() + message.claim_in_ms : undefined;
+        this.absence.value = message.present ? undefined : { claimAt };
+        break;
+      }
+      case 'game.rematch':
+        this.rematchOffer.value = message.offer;
+        break;
+      case 'error':
+        if (message.code === 'not_lease_holder' || message.code === 'stale_epoch') this.subscribe();
+        else if (this.rematchOffer.value && !message.message_id && !message.idempotency_key) {
+          this.rematchOffer.value = undefined;
+          notify(asSentence(message.message));
+        }
+        break;
+    }
+  }
+
+  private leased(isWriter: boolean, epoch: number): void {
+    const before = this.lease.value.role;
+    if (isWriter) {
+      this.lease.value = { role: 'writer', epoch };
+      this.moves.resume();
+    } else {
+      this.lease.value = { role: before === 'writer' || before === 'displaced' ? 'displaced' : 'watching' };
+      this.moves.abandon();
+    }
+  }
+
+  /** The socket usually brings the news first. This matters when only HTTP gets through. */
+  private answered(game: Game): void {
+    if (game.seq > this.mirror.game.value.seq && link.peek()?.state.peek() !== 'open') {
+      batch(() => this.receive({ type: 'game.state', game_id: game.game_id, game }));
+    }
+    if (typeof game.epoch === 'number') this.leased(true, game.epoch);
+  }
+}

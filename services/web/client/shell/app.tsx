@@ -1,0 +1,92 @@
+// The frame around every screen: the header, notices, and the live region that screen readers listen to.
+import { CircleUserRound, Eye, SearchCheck, Settings, Swords, Trophy } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { path } from '../api/http.ts';
+import { me } from '../api/identity.ts';
+import { challenges, isIncoming } from '../lobby/inbox.ts';
+import { askToSignIn, SignInDialog, signInReason } from '../player/sign-in.tsx';
+import { Button } from '../ui/controls.tsx';
+import { address } from './location.ts';
+import { announcements, notice, notify } from './notices.ts';
+import { screenAt } from './routes.tsx';
+import { SettingsDialog } from './settings-dialog.tsx';
+import { storageFailed } from './storage.ts';
+
+const SECTIONS = [
+  { label: 'Play', href: '/', icon: Swords, covers: /^\/(local|computer|$)/ },
+  { label: 'Watch', href: '/events', icon: Eye, covers: /^\/(events|tv)/ },
+  { label: 'Analyse', href: '/analysis', icon: SearchCheck, covers: /^\/(analysis|editor)/ },
+  { label: 'Leaders', href: '/leaderboards', icon: Trophy, covers: /^\/leaderboards/ },
+];
+
+function Header(): VNode {
+  const [isSetting, setSetting] = useState(false);
+  const player = me.value;
+  const incoming = challenges.value.filter(isIncoming).length;
+  return (
+    <header>
+      <a class="brand" href="/">
+        <img src="/icon.svg" alt="" width="28" height="28" />
+        <span>flagfall</span>
+      </a>
+      <nav aria-label="Sections">
+        {SECTIONS.map(({ label, href, icon: Icon, covers }) => (
+          <a key={href} href={href} aria-current={covers.test(address.value.pathname) ? 'page' : undefined}>
+            <Icon size={18} />
+            <span>{label}</span>
+            {href === '/' && incoming > 0 && <span class="badge strong">{incoming}</span>}
+          </a>
+        ))}
+      </nav>
+      <div class="account">
+        {player ? (
+          <Button label={player.name} icon={CircleUserRound} look="quiet" href={path`/player/${player.name}`} />
+        ) : (
+          <Button label="Sign in" icon={CircleUserRound} look="quiet" onClick={() => askToSignIn()} />
+        )}
+      </div>
+      <Button label="Settings" icon={Settings} look="icon" onClick={() => setSetting(true)} />
+      {isSetting && <SettingsDialog onClose={() => setSetting(false)} />}
+      {signInReason.value && <SignInDialog />}
+    </header>
+  );
+}
+
+function Messages(): VNode {
+  const isUnsaved = storageFailed.value;
+  useEffect(() => {
+    if (isUnsaved) notify('This browser’s storage is full or blocked. Your games last only as long as this tab.');
+  }, [isUnsaved]);
+  return (
+    <>
+      <div role="status">{notice.value && <p class="notice">{notice.value.text}</p>}</div>
+      <div class="unseen" aria-live="polite" id="announcer">
+        {announcements.value.map(({ id, text }) => (
+          <p key={id}>{text}</p>
+        ))}
+      </div>
+    </>
+  );
+}
+
+export function App(): VNode {
+  const { pathname } = address.value;
+  const main = useRef<HTMLElement>(null);
+  const firstPath = useRef(pathname);
+  // A page load would start a keyboard or a screen reader at the new screen, and so should a link.
+  useEffect(() => {
+    if (pathname !== firstPath.current && !main.current?.contains(document.activeElement))
+      main.current?.focus({ preventScroll: true });
+    firstPath.current = pathname;
+  }, [pathname]);
+  return (
+    <>
+      {!pathname.startsWith('/embed/') && <Header />}
+      <main ref={main} tabIndex={-1}>
+        {screenAt(pathname)}
+      </main>
+      <Messages />
+    </>
+  );
+}

@@ -1,0 +1,30 @@
+// Short messages: notices that everyone sees for a moment, and announcements that only a screen reader speaks.
+import { signal } from '@preact/signals';
+
+export interface Message {
+  readonly id: number;
+  readonly text: string;
+}
+
+const MAX_ANNOUNCEMENTS = 6;
+const NOTICE_MS = 6000;
+let nextId = 0;
+
+export const announcements = signal<readonly Message[]>([]);
+export const notice = signal<Message | undefined>(undefined);
+
+export function announce(text: string): void {
+  announcements.value = [...announcements.peek(), { id: nextId++, text }].slice(-MAX_ANNOUNCEMENTS);
+}
+
+export function notify(text: string): void {
+  const shown = { id: nextId++, text };
+  notice.value = shown;
+  setTimeout(() => {
+    if (notice.value === shown) notice.value = undefined;
+  }, NOTICE_MS);
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export const notifyFailure = (error: unknown): void => notify(messageOf(error));

@@ -1,0 +1,88 @@
+// The score sheet: the opening's name and the moves, each of which shows its position when clicked.
+import { ChevronDown, ChevronUp } from 'lucide-preact';
+import type { ComponentChildren, VNode } from 'preact';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { BoardState } from '../board/state.ts';
+import { moverOf, numberOf, type Ply } from '../chess/line.ts';
+import { loadBook, openingOf } from '../chess/openings.ts';
+import { explanation, type Result, scoreOf } from '../chess/result.ts';
+import { Button } from '../ui/controls.tsx';
+
+/** Scrolls itself, never the page, to keep the current move in view. On a phone it is short until unfolded. */
+export function Sheet({ board, children }: { board: BoardState; children: ComponentChildren }): VNode {
+  const [isUnfolded, setUnfolded] = useState(false);
+  const list = useRef<HTMLElement>(null);
+  const length = board.game.line.value.length;
+  useEffect(() => {
+    if (length > 1) void loadBook();
+  }, [length]);
+  const shown = board.shown.value;
+  useLayoutEffect(() => {
+    const current = list.current?.querySelector<HTMLElement>('[aria-current=true]');
+    list.current?.scrollTo({
+      top: current ? current.offsetTop - (list.current.clientHeight - current.offsetHeight) / 2 : 0,
+    });
+  }, [shown, isUnfolded]);
+
+  const opening = openingOf(board.shownLine.value);
+  return (
+    <div class={`sheet ${isUnfolded ? 'unfolded' : ''}`}>
+      <div class="opening">
+        <p title={opening?.name}>
+          {opening && <b>{opening.eco}</b>} {opening?.name ?? (board.index.value === 0 ? 'Starting position' : 'Moves')}
+        </p>
+        <Button
+          label={isUnfolded ? 'Fold the move list' : 'Unfold the move list'}
+          icon={isUnfolded ? ChevronUp : ChevronDown}
+          look="icon"
+          onClick={() => setUnfolded(!isUnfolded)}
+        />
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: one stop for the whole list, which ← and → step through. */}
+      <section ref={list} class="moves" aria-label="Moves" tabIndex={0}>
+        {children}
+      </section>
+    </div>
+  );
+}
+
+interface MoveProps {
+  ply: Ply;
+  isCurrent: boolean;
+  onClick: () => void;
+  children?: ComponentChildren;
+}
+
+/** A move in the sheet's grid, after its number if it starts a row. */
+export function MoveCell({ ply, startsRow, isCurrent, onClick, children }: MoveProps & { startsRow: boolean }): VNode {
+  return (
+    <>
+      {(startsRow || moverOf(ply) === 'white') && <span class="number">{numberOf(ply)}</span>}
+      <button type="button" tabIndex={-1} class={`move by-${moverOf(ply)}`} aria-current={isCurrent} onClick={onClick}>
+        {ply.san}
+        {children}
+      </button>
+    </>
+  );
+}
+
+export function Moves({ board, result }: { board: BoardState; result?: Result }): VNode {
+  return (
+    <Sheet board={board}>
+      {board.game.line.value.slice(1).map((ply, index) => (
+        <MoveCell
+          key={index}
+          ply={ply}
+          startsRow={index === 0}
+          isCurrent={index + 1 === board.index.value}
+          onClick={() => board.view(index + 1)}
+        />
+      ))}
+      {result && (
+        <p class="outcome">
+          <b>{scoreOf(result)}</b> {explanation(result)}
+        </p>
+      )}
+    </Sheet>
+  );
+}

@@ -1,0 +1,77 @@
+// One player's strip beside the board: who they are, what they have captured, and their clock.
+import type { Color } from 'chessops/types';
+import type { ComponentChildren, VNode } from 'preact';
+import type { TimeControl } from '../api/types.ts';
+import type { BoardState } from '../board/state.ts';
+import { type Clock, clockText, lowTimeMs, remainingMs } from '../chess/clock.ts';
+import { capturesBy, materialLead } from '../chess/material.ts';
+import { SIDE_NAMES } from '../chess/result.ts';
+import { useNow } from '../ui/lifetime.ts';
+
+interface ClockProps {
+  clock: Clock;
+  color: Color;
+  control: TimeControl;
+}
+
+export function ClockFace({ clock, color, control }: ClockProps): VNode {
+  const isRunning = clock.running === color;
+  // Wakes exactly when the next digit turns, rather than on every frame.
+  const now = useNow((time) => {
+    const left = remainingMs(clock, color, time);
+    return isRunning && left > 0 ? (left % (left <= 10_000 ? 100 : 1000)) + 1 : undefined;
+  });
+  const left = remainingMs(clock, color, now);
+  return (
+    <div
+      class={`clock ${isRunning ? 'running' : ''} ${left < lowTimeMs(control) ? 'low' : ''}`}
+      role="timer"
+      aria-label={`${SIDE_NAMES[color]}’s clock`}
+    >
+      {clockText(left)}
+    </div>
+  );
+}
+
+interface Props {
+  board: BoardState;
+  color: Color;
+  name: ComponentChildren;
+  isToMove: boolean;
+  clock?: Clock;
+  control?: TimeControl | null;
+  /** Shown next to the clock. */
+  children?: ComponentChildren;
+}
+
+export function PlayerBar({ board, color, name, isToMove, clock, control, children }: Props): VNode {
+  const captures = capturesBy(color, board.shownLine.value);
+  const lead = materialLead(color, board.shown.value);
+  const victim = color === 'white' ? 'black' : 'white';
+  return (
+    <div class={`player ${isToMove ? 'to-move' : ''}`} data-side={color}>
+      <span class={`avatar piece ${color} king`} role="img" aria-label={SIDE_NAMES[color]} />
+      <div class="who">
+        <div class="name">{name}</div>
+        {(captures.length > 0 || lead > 0) && (
+          <div
+            class="captures"
+            role="img"
+            aria-label={`Captured: ${captures.join(', ') || 'nothing'}${lead > 0 ? `; ${lead} ahead` : ''}`}
+          >
+            {captures.map((role, index) => (
+              <i key={index} class={`piece ${victim} ${role} ${role === captures[index - 1] ? 'again' : ''}`} />
+            ))}
+            {lead > 0 && <span>+{lead}</span>}
+          </div>
+        )}
+      </div>
+      {children}
+      {clock && control ? (
+        <ClockFace clock={clock} color={color} control={control} />
+      ) : (
+        isToMove && <span class="badge strong">To move</span>
+      )}
+    </div>
+  );
+}

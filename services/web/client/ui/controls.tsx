@@ -1,0 +1,149 @@
+// The controls that every screen is built from.
+import type { LucideIcon } from 'lucide-preact';
+import type { ComponentChildren, InputHTMLAttributes, VNode } from 'preact';
+import { useId } from 'preact/hooks';
+
+interface ButtonProps {
+  label: string;
+  icon?: LucideIcon;
+  /** `icon` hides the label from sight; `tool` sets it small beneath the icon. */
+  look?: 'primary' | 'quiet' | 'danger' | 'icon' | 'tool';
+  /** Without either of these, the button submits its form. */
+  onClick?: () => void;
+  href?: string;
+  disabled?: boolean;
+  pressed?: boolean;
+}
+
+export function Button({ label, icon: Icon, look, onClick, href, disabled, pressed }: ButtonProps): VNode {
+  const shared = {
+    class: `button ${look ?? ''}`,
+    title: look === 'icon' ? label : undefined,
+    children: [Icon && <Icon key="icon" size={look === 'icon' ? 20 : 18} />, <span key="label">{label}</span>],
+  };
+  if (href) return <a href={href} {...shared} />;
+  const type = onClick ? 'button' : 'submit';
+  return <button type={type} onClick={onClick} disabled={disabled} aria-pressed={pressed} {...shared} />;
+}
+
+interface Choice<T> {
+  label: string;
+  value: T;
+  onChange: (value: T) => void;
+}
+
+interface OneOf<T extends string> extends Choice<T> {
+  options: Partial<Record<T, ComponentChildren>>;
+  /** The options speak for themselves, so only a screen reader gets the label. */
+  unlabelled?: boolean;
+}
+
+export function Segments<T extends string>({ label, value, onChange, options, unlabelled }: OneOf<T>): VNode {
+  const name = useId();
+  return (
+    <fieldset class="field">
+      <legend class={unlabelled ? 'unseen' : ''}>{label}</legend>
+      <div class="segments">
+        {(Object.keys(options) as T[]).map((option) => (
+          <label key={option}>
+            <input type="radio" name={name} checked={option === value} onChange={() => onChange(option)} />
+            <span>{options[option]}</span>
+          </label>
+        ))}
+      </div>
+    </fieldset>
+  );
+}
+
+export function Select<T extends string>({ label, value, onChange, options, unlabelled }: OneOf<T>): VNode {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id} class={unlabelled ? 'unseen' : ''}>
+        {label}
+      </label>
+      <select id={id} value={value} onChange={(event) => onChange(event.currentTarget.value as T)}>
+        {(Object.keys(options) as T[]).map((option) => (
+          <option key={option} value={option}>
+            {options[option]}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+export function Switch({ label, value, onChange }: Choice<boolean>): VNode {
+  return (
+    <label class="switch">
+      <span>{label}</span>
+      <input type="checkbox" checked={value} onChange={(event) => onChange(event.currentTarget.checked)} />
+    </label>
+  );
+}
+
+interface SliderProps extends Choice<number> {
+  /** Every value that the slider stops at, rising. */
+  stops: readonly number[];
+  text?: (value: number) => string;
+}
+
+export const stopsFrom = (first: number, last: number, step = 1): number[] =>
+  Array.from({ length: Math.round((last - first) / step) + 1 }, (_, index) => first + index * step);
+
+export function Slider({ label, value, onChange, stops, text = String }: SliderProps): VNode {
+  const id = useId();
+  return (
+    <div class="field slider">
+      <label for={id}>{label}</label>
+      <b aria-hidden="true">{text(value)}</b>
+      <input
+        id={id}
+        type="range"
+        max={stops.length - 1}
+        value={stops.findLastIndex((stop) => stop <= value)}
+        aria-valuetext={text(value)}
+        onInput={(event) => onChange(stops[event.currentTarget.valueAsNumber] ?? value)}
+      />
+    </div>
+  );
+}
+
+type Native = Pick<InputHTMLAttributes, 'placeholder' | 'autocomplete' | 'required' | 'minLength' | 'maxLength'>;
+
+export function TextField(props: Choice<string> & Native & { secret?: boolean; unlabelled?: boolean }): VNode {
+  const { label, onChange, secret, unlabelled, ...native } = props;
+  return (
+    <label class="field">
+      <span class={unlabelled ? 'unseen' : ''}>{label}</span>
+      <input
+        {...(secret ? { type: 'password' } : { type: 'text' })}
+        autocomplete="off"
+        autocapitalize="off"
+        spellcheck={false}
+        onInput={(event) => onChange(event.currentTarget.value)}
+        {...native}
+      />
+    </label>
+  );
+}
+
+export function Form(props: { onSubmit: () => void; class?: string; children: ComponentChildren }): VNode {
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    props.onSubmit();
+  };
+  return (
+    <form class={props.class ?? 'stack'} onSubmit={submit}>
+      {props.children}
+    </form>
+  );
+}
+
+export function Problem({ text }: { text: string | undefined }): VNode | null {
+  return text ? (
+    <p class="problem" role="alert">
+      {text}
+    </p>
+  ) : null;
+}

@@ -1,0 +1,52 @@
+// A modal dialog. The browser's own element holds the focus, and gives it back on closing.
+import { X } from 'lucide-preact';
+import type { ComponentChildren, VNode } from 'preact';
+import { useId, useLayoutEffect, useRef } from 'preact/hooks';
+import { Button } from './controls.tsx';
+
+export interface Closable {
+  onClose: () => void;
+}
+
+export function Dialog({ title, onClose, children }: Closable & { title: string; children: ComponentChildren }): VNode {
+  const element = useRef<HTMLDialogElement>(null);
+  const heading = useId();
+  useLayoutEffect(() => {
+    const dialog = element.current;
+    dialog?.showModal();
+    return () => dialog?.close();
+  }, []);
+  const dismissOnBackdrop = (event: Event): void => {
+    if (event.target === element.current) onClose();
+  };
+  return (
+    <dialog ref={element} aria-labelledby={heading} onCancel={onClose} onPointerDown={dismissOnBackdrop}>
+      <div class="stack">
+        <h2 id={heading}>{title}</h2>
+        {children}
+        <Button label="Close" icon={X} look="icon" onClick={onClose} />
+      </div>
+    </dialog>
+  );
+}
+
+interface ConfirmProps extends Closable {
+  question: string;
+  answer: string;
+  onConfirm: () => void;
+}
+
+export function Confirm({ question, answer, onConfirm, onClose }: ConfirmProps): VNode {
+  const confirm = (): void => {
+    onClose();
+    onConfirm();
+  };
+  return (
+    <Dialog title={question} onClose={onClose}>
+      <div class="row even">
+        <Button label="Keep playing" onClick={onClose} />
+        <Button label={answer} look="danger" onClick={confirm} />
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,37 @@
+// Ways to take text out of the page: copy it, or save it as a file.
+import { Copy } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useId, useRef } from 'preact/hooks';
+import { notify } from '../shell/notices.ts';
+import { Button } from './controls.tsx';
+
+export function CopyField({ label, text, rows }: { label: string; text: string; rows?: number }): VNode {
+  const id = useId();
+  const field = useRef<HTMLInputElement & HTMLTextAreaElement>(null);
+  const copy = (): void => {
+    field.current?.select();
+    // Unlike navigator.clipboard, this also works over plain HTTP.
+    notify(document.execCommand('copy') ? 'Copied.' : 'The text is selected: copy it from there.');
+  };
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <div class="row tight">
+        {rows ? (
+          <textarea id={id} ref={field} rows={rows} readOnly value={text} />
+        ) : (
+          <input id={id} ref={field} type="text" readOnly value={text} />
+        )}
+        <Button label={`Copy ${label}`} icon={Copy} look="icon" onClick={copy} />
+      </div>
+    </div>
+  );
+}
+
+export function saveAsFile(name: string, text: string): void {
+  const link = document.createElement('a');
+  link.href = URL.createObjectURL(new Blob([text], { type: 'application/x-chess-pgn' }));
+  link.download = name;
+  link.click();
+  URL.revokeObjectURL(link.href);
+}

@@ -1,0 +1,63 @@
+// How the client is built, served in development, and tested.
+import { VitePWA } from 'vite-plugin-pwa';
+import { defineConfig } from 'vitest/config';
+import { compress } from './build/compress.ts';
+import { ENGINE_DIR, engine } from './build/engine.ts';
+import { icons } from './build/icons.ts';
+import { openings } from './build/openings.ts';
+import { pieces } from './build/pieces.ts';
+
+const server = process.env.FLAGFALL_URL ?? 'http://127.0.0.1:8080';
+
+const offline = VitePWA({
+  injectRegister: false,
+  manifest: {
+    name: 'flagfall',
+    short_name: 'flagfall',
+    description: 'Play chess online, against the computer or across one table.',
+    id: '/',
+    display: 'standalone',
+    background_color: '#f4f0e8',
+    theme_color: '#3d6a4e',
+    icons: [
+      { src: '/icon-192.png', sizes: '192x192', type: 'image/png' },
+      { src: '/icon-512.png', sizes: '512x512', type: 'image/png' },
+      { src: '/icon-512.png', sizes: '512x512', type: 'image/png', purpose: 'maskable' },
+    ],
+  },
+  // Without skipWaiting, a new version waits until every window has closed, and so never interrupts a game.
+  workbox: {
+    clientsClaim: true,
+    inlineWorkboxRuntime: true,
+    globPatterns: ['**/*.{html,js,css,svg,woff2}'],
+    globIgnores: [`${ENGINE_DIR}/*`],
+    navigateFallbackDenylist: [/^\/(api|ws|admin|embed|assets)\//],
+    runtimeCaching: [{ urlPattern: /\/assets\/stockfish-/, handler: 'CacheFirst', options: { cacheName: 'engine' } }],
+  },
+});
+
+export default defineConfig({
+  plugins: [pieces(), openings(), engine(), icons(), offline, compress()],
+  define: { ENGINE_DIR: JSON.stringify(`/${ENGINE_DIR}`) },
+  build: { assetsInlineLimit: 0, reportCompressedSize: false, chunkSizeWarningLimit: 1000 },
+  server: {
+    proxy: { '/api': server, '/ws': { target: server, ws: true } },
+    headers: { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' },
+  },
+  test: {
+    projects: [
+      { extends: true, test: { name: 'unit', include: ['test/unit/*.test.ts'] } },
+      {
+        extends: true,
+        test: {
+          name: 'browser',
+          include: ['test/browser/*.test.ts'],
+          fileParallelism: false,
+          testTimeout: 90_000,
+          hookTimeout: 60_000,
+          expect: { poll: { timeout: 20_000, interval: 25 } },
+        },
+      },
+    ],
+  },
+});

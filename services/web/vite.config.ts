@@ -46,7 +46,7 @@ export default defineConfig({
   },
   test: {
     projects: [
-      { extends: true, test: { name: 'unit', include: ['test/unit/*.test.ts'] } },
+      { extends: true, test: { name: 'unit', include: ['test/unit/*.test.ts'], setupFiles: 'test/unit/page.ts' } },
       {
         extends: true,
         test: {

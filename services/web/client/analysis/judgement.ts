@@ -2,7 +2,7 @@
 // The thresholds and the accuracy curve are those that Lichess publishes, so the figures mean what players expect.
 import type { Color } from 'chessops/types';
 import { type Line, moverOf } from '../chess/line.ts';
-import { type Score, winPercent } from '../engine/score.ts';
+import { isMate, type Score, winPercent } from '../engine/score.ts';
 import type { Node, Study } from './tree.ts';
 
 export const VERDICTS = [
@@ -29,13 +29,37 @@ export interface Judgement {
   readonly best: readonly string[];
 }
 
-/** `findings` has one entry for each position of `line`. */
-export function judge(line: Line<Node>, findings: readonly Finding[]): Judgement[] {
+/** Two searches of one line differ by about this many points of winning chance. */
+const NOISE = 3;
+
+const signOf = (node: Node): number => (moverOf(node) === 'white' ? 1 : -1);
+
+const oneMoveEarlier = (mate: Score): Score => mate - Math.sign(mate);
+
+/** A short search can miss a sacrifice that the game then proves. A position is worth at least its played move. */
+function withHindsight(line: Line<Node>, searched: readonly Finding[]): Finding[] {
+  const findings = [...searched];
+  for (const [index, node] of [...line.entries()].reverse()) {
+    const [before, reached] = [findings[index - 1], findings[index]];
+    if (!before || !reached || !node.uci) continue;
+    const gain = (winPercent(reached.score) - winPercent(before.score)) * signOf(node);
+    if (gain > NOISE)
+      findings[index - 1] = {
+        score: isMate(reached.score) ? oneMoveEarlier(reached.score) : reached.score,
+        best: [node.uci, ...reached.best],
+      };
+  }
+  return findings;
+}
+
+/** `searched` has one entry for each position of `line`. */
+export function judge(line: Line<Node>, searched: readonly Finding[]): Judgement[] {
+  const findings = withHindsight(line, searched);
   return line.flatMap((node, index) => {
     const before = findings[index - 1];
     const score = findings[index]?.score;
     if (!before || score === undefined) return [];
-    const drop = (winPercent(before.score) - winPercent(score)) * (moverOf(node) === 'white' ? 1 : -1);
+    const drop = (winPercent(before.score) - winPercent(score)) * signOf(node);
     // Two searches can disagree about one line, but the engine's own move is never a mistake.
     const loss = node.uci === before.best[0] ? 0 : Math.max(0, drop);
     return { node, score, loss, verdict: VERDICTS.find(({ fromLoss }) => loss >= fromLoss), best: before.best };

@@ -32,7 +32,7 @@ function useArrows(analysis: Analysis): DrawShape[] {
   const best = useComputed(() => analysis.evaluator.evaluation.value?.variations[0]?.moves[0]).value;
   const judged = analysis.judgements.value.find(({ node }) => node === analysis.node.value);
   return useMemo(() => {
-    const shapes = best ? [arrow(best, 'paleBlue')] : [];
+    const shapes = best ? [arrow(best, 'blue')] : [];
     if (!judged?.verdict) return shapes;
     const label = { text: glyphOf(judged.node), fill: VERDICT_COLOURS[judged.verdict.name] };
     return [...shapes, arrow(judged.best[0] ?? '', 'green'), { orig: squaresOf(judged.node.uci ?? '')[1], label }];

@@ -59,9 +59,11 @@ export function PlayerBar({ board, color, name, isToMove, clock, control, childr
             role="img"
             aria-label={`Captured: ${captures.join(', ') || 'nothing'}${lead > 0 ? `; ${lead} ahead` : ''}`}
           >
-            {captures.map((role, index) => (
-              <i key={index} class={`piece ${victim} ${role} ${role === captures[index - 1] ? 'again' : ''}`} />
-            ))}
+            <div>
+              {captures.map((role, index) => (
+                <i key={index} class={`piece ${victim} ${role} ${role === captures[index - 1] ? 'again' : ''}`} />
+              ))}
+            </div>
             {lead > 0 && <span>+{lead}</span>}
           </div>
         )}

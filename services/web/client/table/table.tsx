@@ -3,6 +3,7 @@ import type { DrawShape } from '@lichess-org/chessground/draw';
 import type { Color } from 'chessops/types';
 import { opposite } from 'chessops/util';
 import type { ComponentChildren, VNode } from 'preact';
+import { useLayoutEffect } from 'preact/hooks';
 import { Board } from '../board/board.tsx';
 import type { BoardState } from '../board/state.ts';
 import { settings } from '../shell/settings.ts';
@@ -25,6 +26,8 @@ interface Props {
 
 export function Table({ title, yourTurn, board, player, gauge, overlay, zen, children, ...marks }: Props): VNode {
   useTitle(title, yourTurn);
+  // A long form may have come before, and both clocks must be in view.
+  useLayoutEffect(() => void scrollTo(0, 0), []);
   const side = board.orientation.value;
   const hasMargin = settings.value.coordinates === 'outside';
   return (

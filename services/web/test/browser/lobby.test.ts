@@ -1,0 +1,86 @@
+import { expect, test } from 'vitest';
+import { server, visit } from './stage.ts';
+import { alternate } from './visitor.ts';
+
+test('one click starts a search that widens, and a match opens the board', async () => {
+  const first = await visit('/');
+  await first.press(/^Region/);
+  await first.page.getByRole('textbox', { name: 'Region' }).fill('Fjords');
+  await first.press('Save', '3+0 Blitz');
+  await first.sees('Nearby: fjords');
+  await first.press('Cancel', '3+2 Blitz');
+  await first.sees(/Rating ±[12]00/);
+  const second = await visit('/');
+  await second.press('3+2 Blitz');
+  await Promise.all([first, second].map((player) => player.sees('ms lag')));
+  expect(first.page.url()).toBe(second.page.url());
+  const fetched = await first.page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
+  expect(fetched.filter((name) => /stockfish/.test(name))).toEqual([]);
+});
+
+test('an account befriends, challenges and beats another, and its profile shows it', async () => {
+  const name = '<b>Rook7';
+  const [rival] = await server.players({ name: 'Rival' });
+  const [white, black] = await Promise.all([visit('/'), visit('/', { as: rival })]);
+  await white.press('Rated', 'Create an account');
+  await white.page.getByLabel('Name').fill(name);
+  await white.page.getByLabel(/Password/).fill('short');
+  await white.page.keyboard.press('Enter');
+  await white.page.getByRole('alert').getByText(/8/).waitFor();
+  await white.page.getByLabel(/Password/).fill('long enough');
+  await white.page.keyboard.press('Enter');
+
+  await white.page.getByLabel('A friend’s name').fill(' rival ');
+  await white.press('Add friend');
+  await black.press(`Accept ${name}`);
+  await white.press('Challenge Rival', 'White', 'Rated', 'Send the challenge');
+  await black.press('Accept');
+  await white.sees('Your first move');
+  await alternate([white, black], 'e2e4 e7e5');
+  await black.press('Resign', 'Resign');
+  await white.sees(/Your rating: \d+ \+\d+/);
+
+  await expect.poll(async () => (await server.call(`/api/players/Rival/games`)).games).toHaveLength(1);
+  await white.press(name);
+  await white.sees('Won vs Rival');
+  await white.page.getByRole('img', { name: /^Rating from/ }).waitFor();
+  await white.page.getByLabel('What the token is for').fill('my bot');
+  await white.press('Create');
+  const token = await white.page.getByLabel('New token, shown only now', { exact: true }).inputValue();
+  expect((await server.call('/api/me', undefined, token)).player.name).toBe(name);
+  await white.press('Sign out');
+  await white.control('Sign in').waitFor();
+});
+
+test('an event shows its boards as they move, and a delayed one says so', async () => {
+  const live = await server.pair({ tag: 'Club night' });
+  const delayed = await server.pair({ tag: 'Final', broadcast_delay_s: 600 });
+  for (const { id, white } of [delayed, live]) await server.move(id, white, 1, 'e2e4');
+  const spectator = await visit('/events');
+  await spectator.press(/^Club night/);
+  await spectator.page.locator('.game-tile .touched').first().waitFor();
+  await server.move(live.id, live.black, 2, 'd7d5');
+  await spectator.page.locator('.game-tile .touched.black').waitFor();
+  await spectator.page.locator('.game-tile').click();
+  await spectator.press('Previous move');
+  await server.move(live.id, live.white, 3, 'e4d5');
+  await spectator.seesPlies(3);
+  expect(await spectator.pieces()).toContain('e4 white pawn');
+  await spectator.press('Back to live');
+  await expect.poll(() => spectator.pieces()).toContain('d5 white pawn');
+
+  await spectator.page.goto(`/game/${delayed.id}`);
+  await spectator.sees('Delayed by 10 min');
+  expect(await spectator.moves()).toEqual([]);
+});
+
+test.each([
+  ['/game/AAAAAAAAAAAA', 'No such game'],
+  ['/game/%E0%A4', 'No such game'],
+  ['/player/nobody-at-all', 'No such player'],
+  ['/nowhere', 'No such page'],
+])('the dead link %s gets a sentence and a way on', async (path, sentence) => {
+  const visitor = await visit(path);
+  await visitor.sees(sentence);
+  expect(await visitor.control('Go to the lobby').getAttribute('href')).toBe('/');
+});

@@ -1,0 +1,89 @@
+import { expect, test } from 'vitest';
+import { visit } from './stage.ts';
+
+const at = (fen: string) => visit('/local', { stored: { local: { fen, control: null, moves: [], times: [] } } });
+
+test('a pinned piece stays, and castling and en passant move both their pieces', async () => {
+  const player = await at('4k3/3p4/8/b3P3/8/2N5/8/4K2R w K - 0 1');
+  await player.drag('c3d5');
+  await player.play('e1g1', 'd7d5', 'e5d6');
+  expect(await player.moves()).toEqual(['O-O', 'd5', 'exd6']);
+  await expect
+    .poll(() => player.pieces())
+    .toEqual([
+      'a5 black bishop',
+      'c3 white knight',
+      'd6 white pawn',
+      'e8 black king',
+      'f1 white rook',
+      'g1 white king',
+    ]);
+});
+
+test('a promotion waits for its piece, can be cancelled, and may mate', async () => {
+  const player = await at('6k1/1P3ppp/8/8/8/8/8/K7 w - - 0 1');
+  await player.clickMove('b7b8');
+  await player.press('Cancel');
+  await expect.poll(() => player.pieces()).toContain('b7 white pawn');
+  await player.clickMove('b7b8');
+  await player.press('rook');
+  await player.sees('White wins');
+  await player.press('Dismiss');
+  await player.clickMove('h7h6');
+  expect(await player.moves()).toEqual(['b8=R#']);
+});
+
+test('undo restores everything, even after mate and a reload', async () => {
+  const player = await visit('/local');
+  await player.press('New game', 'With a clock', 'Start');
+  await player.play('e2e4');
+  const snapshot = async () => ({
+    pieces: await player.pieces(),
+    moves: await player.moves(),
+    captures: await player.page.locator('.captures').count(),
+    status: await player.page.locator('.prompt').textContent(),
+    whiteClock: await player.clock('White'),
+    running: await player.page.locator('.clock.running').getAttribute('aria-label'),
+  });
+  await expect.poll(() => player.pieces()).toContain('e4 white pawn');
+  const before = await snapshot();
+  await player.play('e7e5', 'f1c4', 'b8c6', 'd1h5', 'g8f6', 'h5f7');
+  await player.page.reload();
+  await player.sees('Checkmate');
+  for (let undone = 0; undone < 6; undone++) await player.press('Undo');
+  await expect.poll(snapshot).toEqual(before);
+});
+
+test('a click lands on the square under it after the board has shifted', async () => {
+  const player = await visit('/local');
+  await player.play('e2e4');
+  await player.page.evaluate(() => document.querySelector('header').remove());
+  await player.play('e7e5');
+  expect(await player.moves()).toEqual(['e4', 'e5']);
+});
+
+test('arrows are drawn by right-drag or the pencil, and Escape clears them', async () => {
+  const player = await visit('/local');
+  const arrows = player.page.locator('.cg-shapes line');
+  await player.drag('e2e4', 'right');
+  await player.page.keyboard.press('Escape');
+  await expect.poll(() => arrows.count()).toBe(0);
+  await player.press('Draw on the board');
+  await player.page.mouse.move(...(await player.centreOf('d2')));
+  await player.page.mouse.down();
+  await player.page.mouse.move(...(await player.centreOf('d4')));
+  await expect.poll(() => arrows.count()).toBe(1);
+  await player.page.mouse.up();
+  expect(await player.moves()).toEqual([]);
+});
+
+test('settings persist: each move waits to be confirmed, and pawns become queens unasked', async () => {
+  const player = await at('6k1/1P6/8/8/8/8/8/K7 w - - 0 1');
+  await player.press('Settings', 'Play', 'Confirm each move', 'Always promote to a queen');
+  await player.page.reload();
+  await player.clickMove('b7b8');
+  await player.sees('Play b8=Q+?');
+  expect(await player.moves()).toEqual([]);
+  await player.press('Confirm');
+  await expect.poll(() => player.moves()).toEqual(['b8=Q+']);
+});

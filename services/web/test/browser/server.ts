@@ -1,0 +1,138 @@
+// The real binary, started for a test on free loopback ports, and a relay that can cut a browser off from it.
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { connect, createServer, type Socket } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+
+export function required(variable: string): string {
+  const value = process.env[variable];
+  if (!value) throw new Error(`${variable} is not set. \`make test\` sets it.`);
+  return value;
+}
+
+/** Below the range that outgoing connections take, so that the port is still free after a kill. */
+async function freePort(): Promise<number> {
+  for (;;) {
+    const port = 20_000 + Math.floor(Math.random() * 12_000);
+    const probe = createServer().listen(port, '127.0.0.1');
+    const isFree = await once(probe, 'listening').then(Boolean, () => false);
+    await new Promise((closed) => probe.close(closed));
+    if (isFree) return port;
+  }
+}
+
+/** A running site, standalone or cluster, as its API shows it. */
+export class Site {
+  constructor(
+    readonly url: string,
+    readonly adminUrl: string,
+    private readonly adminToken: string,
+  ) {}
+
+  async call(route: string, body?: object, token?: string, method = body ? 'POST' : 'GET') {
+    const isAdmin = route.startsWith('/admin');
+    const bearer = isAdmin ? this.adminToken : token;
+    const response = await fetch((isAdmin ? this.adminUrl : this.url) + route, {
+      method,
+      headers: { 'content-type': 'application/json', ...(bearer && { authorization: `Bearer ${bearer}` }) },
+      body: body && JSON.stringify(body),
+    });
+    if (!response.ok) throw new Error(`${route}: ${response.status} ${await response.text()}`);
+    return response.status === 204 ? undefined : response.json();
+  }
+
+  async players(...wanted: object[]) {
+    return (await this.call('/admin/players', { players: wanted })).players;
+  }
+
+  /** Two new players and a game between them, whose seats the first device to arrive takes. */
+  async pair(terms: object = {}, names: object[] = [{}, {}]) {
+    const [white, black] = await this.players(...names);
+    const pairs = [{ white: white.name, black: black.name }];
+    const { games } = await this.call('/admin/games', { pairs, time_control: '5+3', ...terms });
+    return { id: games[0].game_id, white, black };
+  }
+
+  /** A game that the API holds both seats of. */
+  async challenge(white, black, terms: object) {
+    const { challenge_id } = await this.call('/api/chess/challenges', { color: 'white', ...terms }, white.token);
+    await this.call(`/api/chess/challenges/${challenge_id}/accept`, {}, black.token);
+    return challenge_id;
+  }
+
+  move(id: string, player, move_number: number, uci: string) {
+    const body = { move_number, uci, idempotency_key: crypto.randomUUID() };
+    return this.call(`/api/chess/games/${id}/move`, body, player.token);
+  }
+
+  game(id: string, player?) {
+    return this.call(`/api/chess/games/${id}`, undefined, player?.token);
+  }
+}
+
+export class Server extends Site {
+  private readonly dataDir = mkdtempSync(join(tmpdir(), 'flagfall-web-'));
+  private child: ChildProcess;
+
+  static async start(): Promise<Server> {
+    const server = new Server(`http://127.0.0.1:${await freePort()}`, `http://127.0.0.1:${await freePort()}`, TOKEN);
+    await server.run();
+    return server;
+  }
+
+  async run(): Promise<void> {
+    const listeners = ['--listen', new URL(this.url).host, '--admin-listen', new URL(this.adminUrl).host];
+    const flags = ['standalone', ...listeners, '--admin-token', TOKEN, '--data-dir', this.dataDir];
+    this.child = spawn(required('FLAGFALL_BIN'), flags, { stdio: ['ignore', 'ignore', 'pipe'] });
+    let log = '';
+    this.child.stderr.on('data', (text) => {
+      log = (log + text).slice(-4000);
+    });
+    while (!(await fetch(`${this.adminUrl}/readyz`).catch(() => undefined))?.ok) {
+      if (this.child.exitCode !== null) throw new Error(`The server exited:\n${log}`);
+      await pause(25);
+    }
+  }
+
+  async kill(): Promise<void> {
+    if (this.child.kill('SIGKILL')) await once(this.child, 'exit');
+  }
+
+  async stop(): Promise<void> {
+    await this.kill();
+    rmSync(this.dataDir, { recursive: true });
+  }
+}
+
+const TOKEN = 'the-browser-tests-admin-token';
+
+/** Stands between one browser and the server. */
+export async function startRelay(target: string) {
+  const sockets = new Set<Socket>();
+  const relay = createServer((near) => {
+    const far = connect(Number(new URL(target).port), '127.0.0.1');
+    for (const [from, to] of [
+      [near, far],
+      [far, near],
+    ]) {
+      sockets.add(from);
+      from.pipe(to);
+      from.on('error', () => to.destroy());
+    }
+  }).listen(0, '127.0.0.1');
+  await once(relay, 'listening');
+  return {
+    url: `http://127.0.0.1:${relay.address().port}`,
+    /** The connections that are open now stay open, but carry nothing more. */
+    stall(): void {
+      for (const socket of sockets) socket.unpipe();
+    },
+    close(): void {
+      for (const socket of sockets) socket.destroy();
+      relay.close();
+    },
+  };
+}

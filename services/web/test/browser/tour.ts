@@ -1,0 +1,138 @@
+// Walks through every screen, on a site with players, games and an event. The accessibility test checks each stop,
+// and `npm run screenshots` photographs it.
+
+import { startAt } from '../../client/chess/line.ts';
+import { afterWritten } from '../../client/chess/notation.ts';
+import type { Site } from './server.ts';
+import type { Visitor } from './visitor.ts';
+
+export const OPENINGS = [
+  'e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7 Re1 b5 Bb3 O-O c3 d5 exd5 Nxd5 Nxe5 Nxe5 Rxe5 c6 d4 Bd6',
+  'd4 Nf6 c4 g6 Nc3 Bg7 e4 d6 Nf3 O-O Be2 e5',
+  'e4 c5 Nf3 d6 d4 cxd4 Nxd4 Nf6 Nc3 a6 Be3',
+];
+const ANNOTATED = '[White "Morphy"][Black "Allies"] 1. e4 e5 2. Nf3 d6 3. d4 Bg4 {Too early.} (3... exd4) 4. dxe5 dxe5';
+const NAMES = ['QuietBishop', 'night_owl', 'Zugzwang', 'OpenFile', 'fianchetto_enthusiast_1972', 'Tempo'];
+
+export function ucisOf(sans: string): string[] {
+  let ply = startAt();
+  return sans.split(' ').map((san) => {
+    ply = afterWritten(ply, san);
+    return ply.uci;
+  });
+}
+
+export async function playOut(site: Site, id: string, players: object[], sans: string): Promise<void> {
+  for (const [index, uci] of ucisOf(sans).entries()) await site.move(id, players[index % 2], index + 1, uci);
+}
+
+export async function populate(site: Site) {
+  const players = await site.players(...NAMES.map((name, index) => ({ name, rating: 1850 - 37 * index })));
+  const [me, rival, third, ...rest] = players;
+  for (const [white, black] of [
+    [rival, me],
+    [me, rival],
+    [third, me],
+  ]) {
+    const id = await site.challenge(white, black, { time_control: '5+3', mode: 'rated' });
+    await playOut(site, id, [white, black], 'f3 e5 g4 Qh4');
+  }
+  const boards = [
+    [third, rest[0]],
+    [rest[1], rest[2]],
+  ];
+  const pairs = boards.map(([white, black]) => ({ white: white.name, black: black.name }));
+  const { games } = await site.call('/admin/games', { pairs, time_control: '90+30', tag: 'Winter Open' });
+  await Promise.all(games.map((game, index) => playOut(site, game.game_id, boards[index], OPENINGS[index + 1])));
+  for (const [from, to] of [
+    [rival, me],
+    [me, rival],
+    [third, me],
+  ]) {
+    await site.call(`/api/me/friends/${to.name}`, undefined, from.token, 'PUT');
+  }
+  return { me, rival, watched: games[0].game_id };
+}
+
+/** `visitor` is signed in as `me`. */
+export async function tour(
+  site: Site,
+  { me, rival, watched },
+  visitor: Visitor,
+  stop: (name: string) => Promise<void>,
+) {
+  const { page } = visitor;
+  const at = async (name: string, sign: string | RegExp): Promise<void> => {
+    await visitor.sees(sign);
+    await stop(name);
+  };
+  const open = async (name: string, path: string, sign: string | RegExp): Promise<void> => {
+    await page.goto(path);
+    await at(name, sign);
+  };
+
+  const terms = { time_control: '10+5', opponent: me.name, color: 'black' };
+  const { challenge_id: id } = await site.call('/api/chess/challenges', terms, rival.token);
+  await open('lobby', '/', 'challenges you');
+  await visitor.press('30+0 Classical');
+  await at('search', 'Looking for an opponent');
+  await page.locator('.search').getByRole('button', { name: 'Cancel' }).click();
+  await visitor.press(/Play a friend/);
+  await at('invite', 'Opponent’s name');
+  await visitor.press('Create a link');
+  await at('invitation', 'The first to accept');
+  await visitor.press('Cancel the invitation');
+  await visitor.sees('Quick pairing');
+  await open('challenge', `/game/${id}`, 'wants to play');
+
+  await visitor.press('Accept and play');
+  await visitor.sees('Your first move');
+  for (const [index, uci] of ucisOf(OPENINGS[0]).slice(0, 6).entries()) {
+    if (index % 2 === 0) await visitor.play(uci);
+    else await site.move(id, rival, index + 1, uci);
+    await visitor.seesPlies(index + 1);
+    await page.locator('.board:not(.unconfirmed)').waitFor();
+  }
+  await site.call(`/api/chess/games/${id}/draw`, { action: 'offer' }, rival.token);
+  await at('game', 'offers a draw');
+  await visitor.press('Decline', 'Chat');
+  await page.getByLabel('Message').fill('Not yet, thanks!');
+  await visitor.press('Send');
+  await at('chat', 'Not yet, thanks!');
+  await site.call(`/api/chess/games/${id}/resign`, {}, rival.token);
+  await visitor.press('Info');
+  await at('result', 'You won');
+  await visitor.press('Analyse');
+  await at('review', 'Accuracy');
+  await visitor.press('Import');
+  await page.getByLabel('PGN or FEN').fill(ANNOTATED);
+  await stop('import');
+  await visitor.press('Load');
+  await at('analysis', /depth \d/);
+  await visitor.press('Set up');
+  await at('editor', 'To move');
+
+  await open('spectator', `/game/${watched}`, /King's Indian/);
+  await open('embed', `/embed/${watched}`, 'Live');
+  await open('watch', '/events', 'Zugzwang');
+  await open('event', '/events/Winter Open', 'Live');
+  await open('tv', '/tv', 'to move');
+  await open('leaderboards', '/leaderboards', 'Rating');
+  await open('profile', `/player/${me.name}`, 'Won vs');
+  await open('dead-link', '/nowhere', 'No such page');
+  await visitor.press('Settings');
+  await at('settings', 'Coordinates');
+
+  await open('computer-setup', '/computer?fen=r3k3/1P6/8/8/8/8/5PPP/6K1 w q - 0 1', /^Start$/);
+  await visitor.press('Start', 'Hint');
+  await at('computer', 'Hint: ');
+  await page.evaluate(() => scrollTo(0, 0));
+  await visitor.clickMove('b7a8');
+  await visitor.control('queen').waitFor();
+  await stop('promotion');
+  await open('same-device', '/local', 'White to move');
+  await page.evaluate(() => localStorage.clear());
+  await page.goto('/');
+  await visitor.press('Sign in');
+  await at('sign-in', 'Your account');
+}

@@ -1,0 +1,146 @@
+// A person at a browser: what they can do to a page, and what they can see on it.
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+
+export const DESKTOP = { viewport: { width: 1280, height: 780 } };
+export const PHONE = { viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true };
+
+export function launchChromium(): Promise<Browser> {
+  const places = process.env.PATH.split(delimiter).flatMap((dir) =>
+    ['chromium', 'chromium-browser'].map((name) => join(dir, name)),
+  );
+  const executablePath = places.find(existsSync);
+  if (!executablePath) throw new Error('There is no chromium on PATH.');
+  return chromium.launch({ executablePath, args: ['--disable-gpu'] });
+}
+
+export interface VisitOptions extends BrowserContextOptions {
+  /** Signed in as this player of `/admin/players`. */
+  as?: { id: string; name: string; token: string };
+  /** What the browser's storage holds already. */
+  stored?: Record<string, unknown>;
+  /** Runs in each page before the client does. */
+  prepare?: () => void;
+}
+
+export class Visitor {
+  /** Uncaught errors, breaches of the Content-Security-Policy, and requests to other hosts. */
+  readonly faults: string[] = [];
+
+  constructor(
+    readonly page: Page,
+    origin: string,
+  ) {
+    page.setDefaultTimeout(20_000);
+    page.on('pageerror', (error) => this.faults.push(error.stack));
+    page.on('console', (line) => /Content Security Policy/.test(line.text()) && this.faults.push(line.text()));
+    page.on(
+      'request',
+      (request) => /^http/.test(request.url()) && !request.url().startsWith(origin) && this.faults.push(request.url()),
+    );
+  }
+
+  static async arrive(browser: Browser, url: string, { as, stored, prepare, ...options }: VisitOptions = {}) {
+    const { origin } = new URL(url);
+    const account = as && { account: { token: as.token, player: { id: as.id, name: as.name, guest: false } } };
+    const localStorage = Object.entries({ ...account, ...stored }).map(([key, value]) => ({
+      name: `flagfall.${key}`,
+      value: JSON.stringify(value),
+    }));
+    const context = await browser.newContext({
+      ...DESKTOP,
+      baseURL: origin,
+      serviceWorkers: 'block',
+      reducedMotion: 'reduce',
+      storageState: { cookies: [], origins: [{ origin, localStorage }] },
+      ...options,
+    });
+    if (prepare) await context.addInitScript(prepare);
+    const visitor = new Visitor(await context.newPage(), origin);
+    await visitor.page.goto(url);
+    return visitor;
+  }
+
+  control(name: string | RegExp) {
+    const named = (role) => this.page.getByRole(role, { name, exact: true });
+    return named('button').or(named('link')).or(named('tab')).or(named('radio')).or(named('checkbox'));
+  }
+
+  /** Of two controls with one name, the later is the one in a dialog or in the panel. */
+  async press(...names: (string | RegExp)[]): Promise<void> {
+    for (const name of names) await this.control(name).last().click();
+  }
+
+  async sees(text: string | RegExp): Promise<void> {
+    await this.page.getByText(text).and(this.page.locator(':not(#announcer *)')).first().waitFor();
+  }
+
+  async hears(text: string): Promise<void> {
+    await this.page.locator('#announcer p', { hasText: text }).first().waitFor({ state: 'attached' });
+  }
+
+  async centreOf(square: string): Promise<[number, number]> {
+    const { x, y, width, height } = await this.page.locator(`.squares [aria-label^="${square},"]`).boundingBox();
+    return [x + width / 2, y + height / 2];
+  }
+
+  /** Clicks the two squares of a move, whatever comes of it. */
+  async clickMove(uci: string): Promise<void> {
+    for (const square of [uci.slice(0, 2), uci.slice(2, 4)])
+      await this.page.mouse.click(...(await this.centreOf(square)));
+  }
+
+  async drag(uci: string, button: 'left' | 'right' = 'left'): Promise<void> {
+    await this.page.mouse.move(...(await this.centreOf(uci.slice(0, 2))));
+    await this.page.mouse.down({ button });
+    await this.page.mouse.move(...(await this.centreOf(uci.slice(2, 4))), { steps: 2 });
+    await this.page.locator(button === 'left' ? '.squares .target' : '.cg-shapes line').waitFor({ state: 'attached' });
+    await this.page.mouse.up({ button });
+  }
+
+  async play(...moves: string[]): Promise<void> {
+    for (const uci of moves) {
+      const before = (await this.moves()).length;
+      await this.clickMove(uci);
+      await this.seesPlies(before + 1);
+    }
+  }
+
+  async type(move: string): Promise<void> {
+    const field = this.page.getByLabel('Type a move');
+    await field.fill(move);
+    await field.press('Enter');
+  }
+
+  /** Waits for at least this many moves in the list. */
+  async seesPlies(count: number): Promise<void> {
+    await this.page
+      .locator('.moves > .move')
+      .nth(count - 1)
+      .waitFor();
+  }
+
+  moves(): Promise<string[]> {
+    return this.page.locator('.moves > .move').allTextContents();
+  }
+
+  /** The pieces as chessground draws them, such as "e4 white pawn". */
+  pieces(): Promise<string[]> {
+    const read = (pieces) => pieces.map((piece) => `${piece.cgKey} ${piece.cgPiece}`).sort();
+    return this.page.locator('cg-board piece').evaluateAll(read);
+  }
+
+  clock(side: 'White' | 'Black'): Promise<string> {
+    return this.page.getByRole('timer', { name: `${side}’s clock` }).textContent();
+  }
+}
+
+/** Plays moves in turn, from move `first`, each once its player has seen the one before. */
+export async function alternate(players: Visitor[], moves: string, first = 0): Promise<void> {
+  for (const [index, uci] of moves.split(' ').entries()) {
+    const ply = first + index;
+    await players[ply % 2].play(uci);
+    await players[(ply + 1) % 2].seesPlies(ply + 1);
+  }
+}

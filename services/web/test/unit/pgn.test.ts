@@ -1,0 +1,76 @@
+import { expect, test } from 'vitest';
+import { thinkMs } from '../../client/analysis/judgement.ts';
+import { readGame, splitGames } from '../../client/analysis/pgn-reader.ts';
+import { writePgn } from '../../client/analysis/pgn-writer.ts';
+import { branch, continuation, rootAt } from '../../client/analysis/tree.ts';
+import { randomGame } from '../seeded.ts';
+
+const read = (text: string) => splitGames(text).map(readGame);
+const mainLines = (text: string) =>
+  read(text).map(({ root }) =>
+    continuation(root)
+      .map((node) => node.san)
+      .join(' '),
+  );
+
+test.each([
+  ['clean', '[Event "Club"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. O-O *'],
+  ['without tags, numbers or result', 'e4 e5 Nf3 Nc6 Bc4 Bc5 O-O'],
+  ['with a byte order mark and CRLF', '\ufeff[Event "Club"]\r\n\r\n1.e4 e5 2.Nf3 Nc6\r\n3.Bc4 Bc5 4.0-0\r\n'],
+  ['from a word processor', '[Event “Club”] 1.\u00a0e4 1…e5 2. ♘f3 ♞c6 3. ♗c4 ♝c5 4. 0–0 ½–½'],
+  ['with a blank line among tags and moves', '[Event "Club"]\n\n[Site "?"]\n1. e4 e5\n\n2. Nf3 Nc6 3. Bc4 Bc5 4. o-o'],
+  ['annotated', '{A} 1. e4! $14 e5 (1... c5 (1... e6) 2. c3) 2. Nf3{B\n\nC}Nc6 ; D\n3. Bc4 +/= Bc5?! 4. O-O ± 1-0 {E}'],
+  ['in long notation', '1 e2-e4 e7-e5 2 Ng1-f3 Nb8-c6, 3 f1c4 f8c5 4 e1g1'],
+])('a game %s loads like any other', (_how, text) => {
+  expect(mainLines(text)).toEqual(['e4 e5 Nf3 Nc6 Bc4 Bc5 O-O']);
+});
+
+test('games are told apart by a result, by tags, or by starting again', () => {
+  expect(mainLines('1. e4 e5 1-0 1. d4 d5\n[Event "B"]\n1. c4 c5\n\n1. Nf3 Nf6')).toEqual([
+    'e4 e5',
+    'd4 d5',
+    'c4 c5',
+    'Nf3 Nf6',
+  ]);
+});
+
+test('a game may start from a FEN with Black to move, and mark en passant', () => {
+  expect(mainLines('[FEN "4k3/3p4/8/4P3/8/8/8/4K3 b - - 0 1"] 1. ... d5 2. exd6e.p. Kd7')).toEqual(['d5 exd6 Kd7']);
+});
+
+test.each([
+  ['1. e4 e5 2. Sf3', /Move 2\. Sf3 /],
+  ['1. e4 e5 2. Nf3 Nf3', /Move 2… Nf3 /],
+  ['1. e4 (1. d4 d4) e5', /Move 1… d4 /],
+  ['1. e4 {good e5', /comment .* never closed/],
+  ['1. e4 (1. d4 d5', /variation .* never closed/],
+  ['1. e4 ) e5', /closes no variation/],
+  ['[Event Club] 1. e4', /tag that begins \[Event/],
+  ['[Variant "Atomic"] 1. e4', /Variant tag says Atomic/],
+  ['[FEN "4k3/8/8/8/8/8/8/4K2R x"]', /second field/],
+  [' \n', /no game/],
+  [`1. e4 ${'(1. d4 '.repeat(31)}`, /nested at most 30/],
+])('%j is refused, and told why', (text, why) => {
+  expect(() => read(text)).toThrow(why);
+});
+
+test('tags, variations, glyphs, comments and clocks survive writing and reading', () => {
+  const text = String.raw`[Event "Club \"A\" \\ B"][TimeControl "300+2"]
+    1. e4 {Sharp. [%clk 0:05:01]} e5?! {[%clk 0:04:57.5]} (1... c5 {Also good.}) 2. Nf3 {[%clk 0:04:53]} 1-0`;
+  const written = writePgn(read(text)[0]);
+  const [study] = read(written);
+  expect(writePgn(study)).toBe(written);
+  expect(study.tags.get('Event')).toBe('Club "A" \\ B');
+  expect(written).toContain('e5 $6 { [%clk 0:04:57.5] } ( 1... c5 { Also good. } ) 2. Nf3');
+  expect(continuation(study.root).map((node) => thinkMs(study, node))).toEqual([1000, 4500, 10_000]);
+});
+
+test('random games survive writing and reading', () => {
+  for (let seed = 1; seed <= 8; seed++) {
+    const line = randomGame(seed, seed % 2 ? undefined : 'r3k2r/pP4pp/8/8/8/8/Pp4PP/R3K2R b KQkq - 0 20', 120);
+    const root = rootAt(line[0]);
+    line.slice(1).reduce(branch, root);
+    const [study] = read(writePgn({ tags: new Map(), root }));
+    expect([study.root, ...continuation(study.root)].map((node) => node.fen)).toEqual(line.map((ply) => ply.fen));
+  }
+});

@@ -31,15 +31,31 @@ const offline = VitePWA({
     inlineWorkboxRuntime: true,
     globPatterns: ['**/*.{html,js,css,svg,woff2}'],
     globIgnores: [`${ENGINE_DIR}/*`],
-    navigateFallbackDenylist: [/^\/(api|ws|admin|embed|assets)\//],
-    runtimeCaching: [{ urlPattern: /\/assets\/stockfish-/, handler: 'CacheFirst', options: { cacheName: 'engine' } }],
+    navigateFallbackDenylist: [/^\/(api|ws|admin|embed|assets)\//, /\.txt$/],
+    runtimeCaching: [
+      {
+        urlPattern: /\/assets\/stockfish-/,
+        handler: 'CacheFirst',
+        options: {
+          cacheName: 'engine',
+          // Stockfish tells its threads what they are in the address's fragment, and a stored response would replace
+          // that address with its own. A copy has none.
+          plugins: [{ handlerWillRespond: async ({ response }) => new Response(response.body, response) }],
+        },
+      },
+    ],
   },
 });
 
 export default defineConfig({
   plugins: [pieces(), openings(), engine(), icons(), offline, compress()],
   define: { ENGINE_DIR: JSON.stringify(`/${ENGINE_DIR}`) },
-  build: { assetsInlineLimit: 0, reportCompressedSize: false, chunkSizeWarningLimit: 1000 },
+  build: {
+    license: { fileName: 'licences.txt' },
+    assetsInlineLimit: 0,
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 1000,
+  },
   server: {
     proxy: { '/api': server, '/ws': { target: server, ws: true } },
     headers: { 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' },

@@ -13,6 +13,7 @@ import { Navigation } from '../table/navigation.tsx';
 import { PlayerBar } from '../table/player-bar.tsx';
 import { Table } from '../table/table.tsx';
 import { Button } from '../ui/controls.tsx';
+import { Confirm } from '../ui/dialog.tsx';
 import { useLoaded, useOwned } from '../ui/lifetime.ts';
 import { DeadEnd, Waiting } from '../ui/page.tsx';
 import { Tabs } from '../ui/tabs.tsx';
@@ -40,21 +41,38 @@ function useArrows(analysis: Analysis): DrawShape[] {
 }
 
 function Tools({ analysis, onStudy }: { analysis: Analysis; onStudy: (study: Study) => void }): VNode {
-  const [dialog, setDialog] = useState<'import' | 'export' | undefined>(undefined);
+  const [dialog, setDialog] = useState<'import' | 'export' | 'new' | 'delete' | undefined>(undefined);
   const close = (): void => setDialog(undefined);
   void analysis.line.value;
   const node = analysis.node.value;
+  const clear = (): void => onStudy(studyAt());
+  const remove = (): void => analysis.remove();
   return (
     <div class="tools">
       {isOnMainLine(node) ? (
-        <Button label="New" icon={FilePlus} look="tool" onClick={() => onStudy(studyAt())} />
+        <Button
+          label="New"
+          icon={FilePlus}
+          look="tool"
+          onClick={analysis.study.root.children.length ? () => setDialog('new') : clear}
+        />
       ) : (
         <Button label="Main line" icon={ArrowUpToLine} look="tool" onClick={() => analysis.promote()} />
       )}
-      <Button label="Delete" icon={Trash2} look="tool" disabled={!node.parent} onClick={() => analysis.remove()} />
+      <Button
+        label="Delete"
+        icon={Trash2}
+        look="tool"
+        disabled={!node.parent}
+        onClick={node.children.length ? () => setDialog('delete') : remove}
+      />
       <Button label="Set up" icon={Grid2x2Plus} look="tool" href={path`/editor?fen=${node.fen}`} />
       <Button label="Import" icon={Upload} look="tool" onClick={() => setDialog('import')} />
       <Button label="Export" icon={Download} look="tool" onClick={() => setDialog('export')} />
+      {dialog === 'new' && <Confirm question="Clear these moves?" answer="Clear" onConfirm={clear} onClose={close} />}
+      {dialog === 'delete' && (
+        <Confirm question={`Delete ${node.san} and all after it?`} answer="Delete" onConfirm={remove} onClose={close} />
+      )}
       {dialog === 'import' && <ImportDialog onStudy={onStudy} onClose={close} />}
       {dialog === 'export' && <ExportDialog analysis={analysis} onClose={close} />}
     </div>

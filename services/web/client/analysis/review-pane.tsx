@@ -6,6 +6,7 @@ import { after, moverOf, numberLabel } from '../chess/line.ts';
 import { SIDE_NAMES } from '../chess/result.ts';
 import { scoreText, winPercent } from '../engine/score.ts';
 import { seconds } from '../online/sides.tsx';
+import { OpeningName } from '../table/moves.tsx';
 import { Button } from '../ui/controls.tsx';
 import { accuracy, type Judgement, thinkMs, VERDICTS, type Verdict } from './judgement.ts';
 import type { Analysis } from './state.ts';
@@ -145,6 +146,9 @@ export function ReviewPane({ analysis }: Props): VNode {
   if (review.stage === 'done') {
     return (
       <div class="review">
+        <div class="opening">
+          <OpeningName board={analysis.board} />
+        </div>
         <Graphs analysis={analysis} />
         <Remark analysis={analysis} />
         <Summary analysis={analysis} />

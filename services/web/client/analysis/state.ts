@@ -5,6 +5,7 @@ import { BoardState } from '../board/state.ts';
 import { after, type Line } from '../chess/line.ts';
 import { Evaluator } from '../engine/evaluator.ts';
 import { gameAtStake } from '../engine/fair-play.ts';
+import { refreshRunningGames } from '../online/matches.ts';
 import { announce } from '../shell/notices.ts';
 import { playSound } from '../shell/sound.ts';
 import { remembered, save } from '../shell/storage.ts';
@@ -81,13 +82,15 @@ export class Analysis {
 
   async startReview(): Promise<void> {
     const main = lineThrough(this.study.root);
-    if (main.length < 2 || gameAtStake(main)) return;
+    if (main.length < 2) return;
     const abort = new AbortController();
     const report = (done: number): void => {
       if (!abort.signal.aborted) this.review.value = { stage: 'running', done, total: main.length, abort };
     };
     report(0);
-    const findings = await examine(main, this.evaluator.worker, report, abort.signal);
+    await refreshRunningGames();
+    const isBarred = abort.signal.aborted || gameAtStake(main);
+    const findings = isBarred ? undefined : await examine(main, this.evaluator.worker, report, abort.signal);
     if (abort.signal.aborted) return;
     const judgements = findings && judge(main, findings);
     this.review.value = judgements ? { stage: 'done', judgements } : { stage: 'none' };

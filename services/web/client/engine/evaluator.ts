@@ -30,17 +30,20 @@ export class Evaluator {
 
   /** `wanted` gives the line to look at, or nothing for a rest. It is read again whenever its signals change. */
   constructor(wanted: () => Line | undefined, limits: { ms: number; lines: number }) {
-    void refreshRunningGames();
+    const knowsOwnGames = signal(false);
+    void refreshRunningGames().then(() => {
+      knowsOwnGames.value = true;
+    });
     const hasFailed = computed(() => this.worker.state.value === 'failed');
     const permitted = computed(() => {
       const line = wanted();
-      return line && !gameAtStake(line) && !hasFailed.value ? line : undefined;
+      return line && knowsOwnGames.value && !gameAtStake(line) && !hasFailed.value ? line : undefined;
     });
     this.stop = effect(() => {
       const line = permitted.value;
       const abort = new AbortController();
       this.evaluation.value = undefined;
-      if (line) untracked(() => this.evaluate(line, limits, abort.signal));
+      if (line) void untracked(() => this.evaluate(line, limits, abort.signal));
       return () => abort.abort();
     });
   }

@@ -27,6 +27,8 @@ export function followMatches(): void {
   token.subscribe(() => {
     runningGames.value = [];
   });
+  // A game that is played in another tab ends without this one being told.
+  addEventListener('focus', () => runningGames.value.length > 0 && refreshRunningGames());
   listen((message) => {
     if (message.type === 'hello' && message.games.length + runningGames.value.length > 0) void refreshRunningGames();
     if (message.type === 'game.ended')

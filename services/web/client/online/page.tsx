@@ -46,12 +46,13 @@ function Finding({ id, onGame }: { id: string; onGame: (game: Game) => void }): 
 
 export function GamePage({ id }: { id: string }): VNode {
   const [found, setFound] = useState<Game | undefined>(undefined);
-  const game = found ?? (justMatched.value?.game_id === id ? justMatched.value : undefined);
+  const matched = justMatched.value?.game_id === id ? justMatched.value : undefined;
+  const game = found ?? matched;
   useEffect(() => {
-    if (!game) return;
+    if (!matched) return;
     setFound(game);
     justMatched.value = undefined;
-  }, [game]);
+  }, [matched, game]);
   if (!game) return <Finding id={id} onGame={setFound} />;
   const color = ownColor(game);
   return color ? <Playing key={color} first={game} color={color} /> : <Watching id={id} />;

@@ -1,4 +1,5 @@
 // The screen of a player in an online game.
+import { signal } from '@preact/signals';
 import type { Color } from 'chessops/types';
 import { opposite } from 'chessops/util';
 import type { VNode } from 'preact';
@@ -26,6 +27,13 @@ import { Change, Info, SideBar, seconds, terms } from './sides.tsx';
 
 const TABS = ['Moves', 'Info', 'Chat'] as const;
 
+/** Whether the panel is beneath the board, as in `styles/panel.css`. There the chat has room below the moves. */
+const stacking = matchMedia('(width < 900px) and (orientation: portrait), (width < 600px)');
+const isStacked = signal(stacking.matches);
+stacking.addEventListener('change', () => {
+  isStacked.value = stacking.matches;
+});
+
 function Lag(): VNode | null {
   const lagMs = link.value?.state.value === 'open' ? link.value.lagMs.value : undefined;
   return lagMs === undefined ? null : <span class={`presence ${lagMs > 300 ? 'slow' : 'here'}`}>{lagMs} ms lag</span>;
@@ -36,7 +44,9 @@ function Presence({ seat }: { seat: Seat }): VNode {
 }
 
 function SeatTabs({ seat, board }: { seat: Seat; board: BoardState }): VNode {
-  const [tab, setTab] = useState<(typeof TABS)[number]>('Moves');
+  const [chosen, setTab] = useState<(typeof TABS)[number]>('Moves');
+  const tabs = isStacked.value ? TABS.slice(0, 2) : TABS;
+  const tab = tabs.includes(chosen) ? chosen : 'Moves';
   const [readId, setReadId] = useState<string | undefined>(undefined);
   const theirs = settings.value.muteChat
     ? undefined
@@ -44,14 +54,14 @@ function SeatTabs({ seat, board }: { seat: Seat; board: BoardState }): VNode {
   if (tab === 'Chat' && readId !== theirs?.message_id) setReadId(theirs?.message_id);
   return (
     <Tabs
-      tabs={TABS}
+      tabs={tabs}
       current={tab}
       onChange={setTab}
       marked={theirs && theirs.message_id !== readId ? 'Chat' : undefined}
     >
       {tab === 'Moves' && <Moves board={board} result={seat.result.value} />}
       {tab === 'Info' && <Info game={seat.mirror.game.value} />}
-      {tab === 'Chat' && <ChatPane seat={seat} />}
+      {(tab === 'Chat' || isStacked.value) && <ChatPane seat={seat} />}
     </Tabs>
   );
 }

@@ -93,7 +93,7 @@ export function SeatStatus({ seat, board }: { seat: Seat; board: BoardState }): 
   }
   let text: VNode | string | undefined;
   if (game.move_count < 2 && seat.clock.value?.running) text = <FirstMove seat={seat} />;
-  else if (seat.clock.value && !seat.clock.value.running) text = 'The clock waits for the player to move';
+  else if (seat.clock.value && !seat.clock.value.running && game.turn === other) text = 'Waiting for your opponent';
   else if (game.takeback_offer === seat.color) text = 'You asked for a takeback';
   else if (game.draw_offer === seat.color) text = 'You offered a draw';
   return <Status board={board} result={seat.result.value} viewer={seat.color} text={text} />;

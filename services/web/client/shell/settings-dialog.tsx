@@ -81,8 +81,12 @@ const About = (): VNode => (
     </dl>
     <p class="soft">
       flagfall is free software under the GNU GPL, version 3 or later. So are Stockfish, its engine, and Lichess’s
-      chessground and chessops. The Classic pieces are by Colin M. L. Burnett (GPL). Opening names are Lichess’s (CC0),
-      icons are Lucide’s (ISC), and the typeface is Figtree (OFL). The other pieces and the sounds are flagfall’s own.
+      chessground and chessops. The Classic pieces are by Colin M. L. Burnett (GPL). Opening names are Lichess’s (public
+      domain), icons are Lucide’s (ISC), and the typeface is Figtree (OFL). The other pieces and the sounds are
+      flagfall’s own.{' '}
+      <a href="/licences.txt" target="_blank" rel="noopener">
+        The libraries’ licences
+      </a>
     </p>
   </div>
 );

@@ -17,7 +17,8 @@ export function useShortcuts(shortcuts: Record<string, () => void>): void {
       const action = latest.current[event.key.length === 1 ? event.key.toLowerCase() : event.key];
       const isTaken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
       if (!action || isTaken || (event.target as Element).closest('input, textarea, select, dialog')) return;
-      event.preventDefault();
+      // Escape clears whatever there is to clear, so every listener gets it.
+      if (event.key !== 'Escape') event.preventDefault();
       action();
     };
     addEventListener('keydown', onKey);

@@ -8,14 +8,25 @@ import { loadBook, openingOf } from '../chess/openings.ts';
 import { explanation, type Result, scoreOf } from '../chess/result.ts';
 import { Button } from '../ui/controls.tsx';
 
+/** As of the position on show. */
+export function OpeningName({ board }: { board: BoardState }): VNode {
+  const plies = board.lastIndex.value;
+  useEffect(() => {
+    if (plies > 0) void loadBook();
+  }, [plies]);
+  const opening = openingOf(board.shownLine.value);
+  return (
+    <p>
+      {opening && <b>{opening.eco}</b>} {opening?.name ?? (board.index.value === 0 ? 'Starting position' : 'Moves')}
+    </p>
+  );
+}
+
 /** Scrolls itself, never the page, to keep the current move in view. On a phone it is short until unfolded. */
 export function Sheet({ board, children }: { board: BoardState; children: ComponentChildren }): VNode {
   const [isUnfolded, setUnfolded] = useState(false);
   const list = useRef<HTMLElement>(null);
-  const length = board.game.line.value.length;
-  useEffect(() => {
-    if (length > 1) void loadBook();
-  }, [length]);
+
   const shown = board.shown.value;
   useLayoutEffect(() => {
     const current = list.current?.querySelector<HTMLElement>('[aria-current=true]');
@@ -24,13 +35,10 @@ export function Sheet({ board, children }: { board: BoardState; children: Compon
     });
   }, [shown, isUnfolded]);
 
-  const opening = openingOf(board.shownLine.value);
   return (
     <div class={`sheet ${isUnfolded ? 'unfolded' : ''}`}>
       <div class="opening">
-        <p title={opening?.name}>
-          {opening && <b>{opening.eco}</b>} {opening?.name ?? (board.index.value === 0 ? 'Starting position' : 'Moves')}
-        </p>
+        <OpeningName board={board} />
         <Button
           label={isUnfolded ? 'Fold the move list' : 'Unfold the move list'}
           icon={isUnfolded ? ChevronUp : ChevronDown}

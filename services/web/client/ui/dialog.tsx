@@ -44,7 +44,7 @@ export function Confirm({ question, answer, onConfirm, onClose }: ConfirmProps):
   return (
     <Dialog title={question} onClose={onClose}>
       <div class="row even">
-        <Button label="Keep playing" onClick={onClose} />
+        <Button label="Cancel" onClick={onClose} />
         <Button label={answer} look="danger" onClick={confirm} />
       </div>
     </Dialog>

@@ -95,7 +95,8 @@ export async function tour(
   }
   await site.call(`/api/chess/games/${id}/draw`, { action: 'offer' }, rival.token);
   await at('game', 'offers a draw');
-  await visitor.press('Decline', 'Chat');
+  await visitor.press('Decline');
+  if (page.viewportSize().width >= 900) await visitor.press('Chat');
   await page.getByLabel('Message').fill('Not yet, thanks!');
   await visitor.press('Send');
   await at('chat', 'Not yet, thanks!');

@@ -99,7 +99,11 @@ pub struct ListedMove {
 
 impl From<ClockReading> for Clock {
     fn from(reading: ClockReading) -> Self {
-        Self { white_ms: reading.left_ms.white, black_ms: reading.left_ms.black, running: reading.running.map(Into::into) }
+        Self {
+            white_ms: reading.left_ms.white,
+            black_ms: reading.left_ms.black,
+            running: reading.running.map(Into::into),
+        }
     }
 }
 

@@ -12,8 +12,21 @@ const LINE_LENGTH: usize = 79;
 
 /// Ends with an empty line, so that games can follow each other.
 pub fn write(sight: &Sight) -> String {
+    write_in_round(sight, "-".into())
+}
+
+/// An event's games, which come in the order of their rounds and boards. Broadcast tools match a game to its board by
+/// `Round`, written as round.board. The games of one round began at the same moment.
+pub fn write_event(sights: &[Sight]) -> String {
+    let rounds = sights.chunk_by(|one, other| one.game.setup().created_at == other.game.setup().created_at).zip(1..);
+    let boards =
+        rounds.flat_map(|(boards, round)| boards.iter().zip(1..).map(move |(sight, board)| (sight, round, board)));
+    boards.map(|(sight, round, board): (_, u32, u32)| write_in_round(sight, format!("{round}.{board}"))).collect()
+}
+
+fn write_in_round(sight: &Sight, round: String) -> String {
     let mut pgn = String::new();
-    for (name, value) in tags(sight) {
+    for (name, value) in tags(sight, round) {
         let value = value.replace('\\', r"\\").replace('"', r#"\""#);
         writeln!(pgn, "[{name} \"{value}\"]").expect("a string takes any text");
     }
@@ -36,7 +49,7 @@ pub fn result(status: Status) -> &'static str {
     }
 }
 
-fn tags(sight: &Sight) -> Vec<(&'static str, String)> {
+fn tags(sight: &Sight, round: String) -> Vec<(&'static str, String)> {
     let (setup, outcome) = (sight.game.setup(), sight.game.outcome());
     let began = jiff::Timestamp::from_millisecond(setup.created_at.0).unwrap_or_default();
     let event = setup.tag.clone().unwrap_or_else(|| {
@@ -57,7 +70,7 @@ fn tags(sight: &Sight) -> Vec<(&'static str, String)> {
         ("Event", event),
         ("Site", "flagfall".into()),
         ("Date", began.strftime("%Y.%m.%d").to_string()),
-        ("Round", "-".into()),
+        ("Round", round),
         ("White", setup.seats.white.name.clone()),
         ("Black", setup.seats.black.name.clone()),
         ("Result", result(outcome.into()).into()),

@@ -238,6 +238,9 @@ impl ServerMessage {
             }
             _ => Vec::new(),
         };
+        if game.draw_offer_just_lapsed() {
+            messages.push(Self::Draw { game_id: game_id(), draw_offer: None });
+        }
         if let Some(outcome) = event.outcome() {
             messages.push(Self::Ended {
                 game_id: game_id(),

@@ -28,7 +28,9 @@ pub struct SocketAddress {
 pub enum Presence {
     Present,
     /// `claimable_at` is `None` in a game that cannot be claimed.
-    Absent { claimable_at: Option<Moment> },
+    Absent {
+        claimable_at: Option<Moment>,
+    },
 }
 
 #[derive(Debug, Clone)]

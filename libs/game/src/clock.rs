@@ -33,7 +33,12 @@ pub struct ClockReading {
 
 impl Clock {
     pub fn new(base_ms: u32, at: Moment) -> Self {
-        Self { left_ms: ByColor::new_with(|_| base_ms), since: at, reach: ByColor::new_with(|_| Reach::NotYet), credited_ms: ByColor::default() }
+        Self {
+            left_ms: ByColor::new_with(|_| base_ms),
+            since: at,
+            reach: ByColor::new_with(|_| Reach::NotYet),
+            credited_ms: ByColor::default(),
+        }
     }
 
     pub fn set(&mut self, color: Color, left_ms: u32, at: Moment) {

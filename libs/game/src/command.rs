@@ -46,7 +46,7 @@ pub enum Answer {
 }
 
 impl Action {
-    pub(crate) fn verb(self) -> Verb {
+    pub fn verb(self) -> Verb {
         match self {
             Action::Move(_) | Action::Premove(_) => Verb::Move,
             Action::Resign => Verb::Resign,

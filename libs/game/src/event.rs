@@ -43,19 +43,38 @@ pub enum Verb {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Change {
     /// `left_ms` is the mover's time afterwards, with the increment.
-    Moved { uci: UciMove, left_ms: u32, lag_credit_ms: u16, outcome: Option<Outcome> },
+    Moved {
+        uci: UciMove,
+        left_ms: u32,
+        lag_credit_ms: u16,
+        outcome: Option<Outcome>,
+    },
     /// The game has reached this side, or has waited long enough after an outage: their clock may run.
     Reached(Color),
     /// The side to move got `credit_ms` back and has `left_ms`. The clocks of `holds` wait for their players.
-    Credited { left_ms: u32, credit_ms: u32, cause: Cause, holds: ByColor<bool> },
+    Credited {
+        left_ms: u32,
+        credit_ms: u32,
+        cause: Cause,
+        holds: ByColor<bool>,
+    },
     DrawOffered(Color),
     DrawDeclined,
     TakebackOffered(Color),
     TakebackDeclined,
-    TakenBack { plies: u8 },
-    Leased { color: Color, device: DeviceId, epoch: u32 },
+    TakenBack {
+        plies: u8,
+    },
+    Leased {
+        color: Color,
+        device: DeviceId,
+        epoch: u32,
+    },
     /// An end that no move brought about. `left_ms` is the time of the side to move.
-    Ended { outcome: Outcome, left_ms: u32 },
+    Ended {
+        outcome: Outcome,
+        left_ms: u32,
+    },
     /// A command that changed nothing, logged so that its key stays used.
     Noted,
 }

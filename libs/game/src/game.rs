@@ -1,8 +1,6 @@
 //! A game as the sum of its events. Live play, recovery and spectators share this one `apply`.
 
-use shakmaty::{
-    ByColor, Chess, Color, EnPassantMode, Move, Position, san::SanPlus, uci::UciMove, zobrist::Zobrist64,
-};
+use shakmaty::{ByColor, Chess, Color, EnPassantMode, Move, Position, san::SanPlus, uci::UciMove, zobrist::Zobrist64};
 
 use crate::{
     Change, ClockReading, DeviceId, Event, Key, Mode, Moment, Outcome, Seq, Setup, Verb,
@@ -21,6 +19,8 @@ pub struct Game {
     outcome: Option<Outcome>,
     leases: ByColor<Lease>,
     draw_offer: Option<Color>,
+    /// The move that last ended a draw offer.
+    draw_offer_lapsed: Option<Seq>,
     takeback_offer: Option<Color>,
     pub(crate) clock: Option<Clock>,
     /// Stays true through takebacks.
@@ -71,6 +71,7 @@ impl Game {
             outcome: None,
             leases: setup.seats.as_ref().map(|seat| Lease { device: seat.device, epoch: 1 }),
             draw_offer: None,
+            draw_offer_lapsed: None,
             takeback_offer: None,
             clock: setup.time_control.map(|control| Clock::new(control.base_ms(), setup.created_at)),
             has_moved: ByColor::default(),
@@ -100,8 +101,8 @@ impl Game {
         let (turn, at) = (self.turn(), event.at);
         match event.change {
             Change::Moved { uci, left_ms, lag_credit_ms, .. } => {
- self.play(uci.to_move(&self.position).or(Err(broken))?, left_ms, lag_credit_ms, at);
-}
+                self.play(uci.to_move(&self.position).or(Err(broken))?, left_ms, lag_credit_ms, at);
+            }
             Change::Reached(color) => {
                 let clock = self.clock.as_mut().ok_or(broken)?;
                 clock.reach[color] = Reach::Reached;
@@ -141,7 +142,9 @@ impl Game {
         let left_ms = self.clock.as_ref().map(|clock| clock.left_ms).unwrap_or_default();
         self.plies.push(Ply { played, san, left_ms, lag_credit_ms, at, hash: hash_of(&self.position) });
         self.has_moved[mover] = true;
-        self.draw_offer.take_if(|by| *by != mover);
+        if self.draw_offer.take_if(|by| *by != mover).is_some() {
+            self.draw_offer_lapsed = Some(self.seq() + 1);
+        }
         self.begin_turn();
     }
 
@@ -227,6 +230,11 @@ impl Game {
 
     pub fn draw_offer(&self) -> Option<Color> {
         self.draw_offer
+    }
+
+    /// Whether the last event is a move that ended a draw offer.
+    pub fn draw_offer_just_lapsed(&self) -> bool {
+        self.draw_offer_lapsed == Some(self.seq())
     }
 
     pub fn takeback_offer(&self) -> Option<Color> {

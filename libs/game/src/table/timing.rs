@@ -148,7 +148,9 @@ impl Table {
         let since = self.billed_since()? + self.lag_allowance_ms(round_trip_ms);
         let left_ms = clock.left_ms[turn];
         Some(match setup.time_control?.base_ms().checked_sub(FIRST_MOVE_MS) {
-            Some(rest_ms) if !self.game.has_moved[turn] => (since + left_ms.saturating_sub(rest_ms), Reason::NoFirstMove),
+            Some(rest_ms) if !self.game.has_moved[turn] => {
+                (since + left_ms.saturating_sub(rest_ms), Reason::NoFirstMove)
+            }
             _ => (since + left_ms, Reason::Timeout),
         })
     }

@@ -1,0 +1,47 @@
+//! Who plays whom. Pure: time is handed in, and a pairing is only a proposal until the database has claimed it.
+//!
+//! Two entries can become a fit only when one of them joins or widens. So each is looked at just then, and finding
+//! its neighbours costs O(log n) however many wait.
+
+mod pool;
+mod queue;
+mod schedule;
+
+#[cfg(test)]
+mod tests;
+
+use flagfall_game::{EntryId, Mode, Moment, PlayerId, TimeControl};
+pub use queue::Queue;
+pub use schedule::{InvalidWindows, Reach, Schedule, Windows};
+
+/// Only entries of the same pool meet.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct PoolKey {
+    pub time_control: TimeControl,
+    pub mode: Mode,
+    pub synthetic: bool,
+}
+
+impl PoolKey {
+    /// Matchmakers divide the pools between them by this number. It is stored.
+    pub fn slot(self) -> u16 {
+        let fields = [self.time_control.base_ms(), self.time_control.increment_ms(), (self.mode == Mode::Rated).into()];
+        (fields.into_iter().fold(0, |hash: u32, field| (hash ^ field).wrapping_mul(0x9E37_79B1)) >> 16) as u16
+    }
+}
+
+/// A player who waits.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Entry {
+    pub id: EntryId,
+    pub player: PlayerId,
+    pub pool: PoolKey,
+    pub region: String,
+    pub rating: i32,
+    /// Recent games as White, less those as Black.
+    pub whites: i32,
+    pub last_opponent: Option<PlayerId>,
+    /// Those whom this player must never meet.
+    pub blocked: Vec<PlayerId>,
+    pub joined_at: Moment,
+}

@@ -1,0 +1,27 @@
+//! Committed events on their way from shards to fanout processes.
+//!
+//! The bus is transport, not truth: it may lose, repeat and reorder. Publishing never waits.
+
+mod kafka;
+mod memory;
+
+use flagfall_game::{Event, GameId};
+use futures::stream::BoxStream;
+pub use kafka::{BusError, Kafka, KafkaPublisher, MemoryBroker, Topic};
+pub use memory::MemoryBus;
+
+/// What one commit added to one game.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Published {
+    pub game: GameId,
+    pub events: Vec<Event>,
+}
+
+pub trait Publisher: Send + Sync {
+    fn publish(&self, commit: Vec<Published>);
+}
+
+pub trait Subscriber: Send + Sync {
+    /// All that is published from about now on. It goes on after an outage.
+    fn follow(&self) -> BoxStream<'static, Vec<Published>>;
+}

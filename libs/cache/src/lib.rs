@@ -1,0 +1,84 @@
+//! What is quick to have and safe to lose: snapshots, notices between processes, leaderboards and viewer counts.
+//!
+//! Nothing here is the truth. Every caller must work, if more slowly, when a call fails or its answer is stale.
+
+pub mod board;
+mod memory;
+mod notice;
+mod remote;
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use flagfall_game::{GameId, Moment, PlayerId};
+use futures::stream::BoxStream;
+pub use memory::MemoryCache;
+pub use notice::Notice;
+pub use remote::RedisCache;
+
+/// A snapshot expires by itself, because a deposed owner may write one after the game's end has deleted it.
+const SNAPSHOT_LIFE: Duration = Duration::from_secs(3_600);
+/// A fanout process reports its viewers more often than this.
+const VIEWERS_LIFE: Duration = Duration::from_secs(10);
+
+#[derive(Debug, thiserror::Error)]
+#[error("Redis: {0}")]
+pub struct CacheError(#[from] redis::RedisError);
+
+pub type Result<T> = std::result::Result<T, CacheError>;
+
+/// The leaderboards that one player is on, each with their score.
+pub type Scores = Vec<(String, i32)>;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Place {
+    /// From 1. Equal scores share a rank.
+    pub rank: u64,
+    pub player: PlayerId,
+    pub score: i32,
+}
+
+#[async_trait]
+pub trait Cache: Send + Sync {
+    /// `None` deletes a game's snapshot.
+    async fn save_snapshots(&self, snapshots: Vec<(GameId, Option<Vec<u8>>)>) -> Result<()>;
+
+    /// In the order of `games`.
+    async fn snapshots(&self, games: &[GameId]) -> Result<Vec<Option<Vec<u8>>>>;
+
+    async fn announce(&self, notices: &[Notice]) -> Result<()>;
+
+    /// Everyone's notices from about now on. It goes on after an outage, without those that it missed.
+    fn notices(&self) -> BoxStream<'static, Vec<Notice>>;
+
+    /// Puts each player on exactly these boards.
+    async fn rank(&self, players: &[(PlayerId, Scores)]) -> Result<()>;
+
+    /// Up to when the boards are complete. `None` if they have been lost, or never built.
+    async fn ranked_until(&self) -> Result<Option<Moment>>;
+
+    /// Starts a round of ranking, and gives its token.
+    async fn begin_ranking(&self) -> Result<i64>;
+
+    /// Marks the boards complete, unless the cache has been emptied since that round began.
+    async fn finish_ranking(&self, round: i64, until: Moment) -> Result<()>;
+
+    async fn top(&self, board: &str, limit: usize) -> Result<Vec<Place>>;
+
+    async fn place(&self, board: &str, player: PlayerId) -> Result<Option<Place>>;
+
+    /// Records one fanout process's viewers of each game, and gives the totals over all processes.
+    async fn report_viewers(&self, process: &str, viewers: &[(GameId, u32)]) -> Result<Vec<u32>>;
+
+    async fn viewers(&self, games: &[GameId]) -> Result<Vec<u32>>;
+}
+
+/// Ranks players who come best first.
+fn places(best_first: impl IntoIterator<Item = (PlayerId, i32)>) -> Vec<Place> {
+    let mut places = Vec::<Place>::new();
+    for ((player, score), position) in best_first.into_iter().zip(1..) {
+        let rank = places.last().filter(|last| last.score == score).map_or(position, |last| last.rank);
+        places.push(Place { rank, player, score });
+    }
+    places
+}

@@ -1,0 +1,134 @@
+//! The cache of a single process.
+
+use std::collections::{BTreeSet, HashMap};
+
+use async_trait::async_trait;
+use flagfall_game::{GameId, Moment, PlayerId};
+use futures::{StreamExt, stream::BoxStream};
+use parking_lot::Mutex;
+use tokio::{sync::broadcast, time::Instant};
+use tokio_stream::wrappers::BroadcastStream;
+
+use crate::{Cache, Notice, Place, Result, SNAPSHOT_LIFE, Scores, VIEWERS_LIFE, places};
+
+const QUEUED_NOTICES: usize = 1_024;
+
+pub struct MemoryCache {
+    snapshots: Mutex<Expiring<GameId, Vec<u8>>>,
+    notices: broadcast::Sender<Vec<Notice>>,
+    boards: Mutex<Boards>,
+    viewers: Mutex<HashMap<String, (Instant, HashMap<GameId, u32>)>>,
+}
+
+/// Keeps an entry for at least [`SNAPSHOT_LIFE`] after it was written, and at most twice that while writes go on.
+struct Expiring<K, V> {
+    young: HashMap<K, V>,
+    old: HashMap<K, V>,
+    aged_at: Instant,
+}
+
+#[derive(Default)]
+struct Boards {
+    by_name: HashMap<String, BTreeSet<(i32, PlayerId)>>,
+    scores: HashMap<PlayerId, Scores>,
+    ranked_until: Option<Moment>,
+}
+
+impl Default for MemoryCache {
+    fn default() -> Self {
+        Self {
+            snapshots: Mutex::new(Expiring { young: HashMap::new(), old: HashMap::new(), aged_at: Instant::now() }),
+            notices: broadcast::Sender::new(QUEUED_NOTICES),
+            boards: Mutex::default(),
+            viewers: Mutex::default(),
+        }
+    }
+}
+
+#[async_trait]
+impl Cache for MemoryCache {
+    async fn save_snapshots(&self, snapshots: Vec<(GameId, Option<Vec<u8>>)>) -> Result<()> {
+        let kept = &mut *self.snapshots.lock();
+        if kept.aged_at.elapsed() > SNAPSHOT_LIFE {
+            (kept.old, kept.aged_at) = (std::mem::take(&mut kept.young), Instant::now());
+        }
+        for (game, snapshot) in snapshots {
+            kept.old.remove(&game);
+            match snapshot {
+                Some(snapshot) => kept.young.insert(game, snapshot),
+                None => kept.young.remove(&game),
+            };
+        }
+        Ok(())
+    }
+
+    async fn snapshots(&self, games: &[GameId]) -> Result<Vec<Option<Vec<u8>>>> {
+        let kept = self.snapshots.lock();
+        Ok(games.iter().map(|game| kept.young.get(game).or(kept.old.get(game)).cloned()).collect())
+    }
+
+    async fn announce(&self, notices: &[Notice]) -> Result<()> {
+        // It fails only if nobody listens.
+        self.notices.send(notices.to_vec()).ok();
+        Ok(())
+    }
+
+    fn notices(&self) -> BoxStream<'static, Vec<Notice>> {
+        BroadcastStream::new(self.notices.subscribe()).map(|notices| notices.unwrap_or_default()).boxed()
+    }
+
+    async fn rank(&self, players: &[(PlayerId, Scores)]) -> Result<()> {
+        let boards = &mut *self.boards.lock();
+        for (player, scores) in players {
+            for (board, score) in boards.scores.insert(*player, scores.clone()).unwrap_or_default() {
+                if boards.by_name.get_mut(&board).is_some_and(|set| set.remove(&(score, *player)) && set.is_empty()) {
+                    boards.by_name.remove(&board);
+                }
+            }
+            for (board, score) in scores {
+                boards.by_name.entry(board.clone()).or_default().insert((*score, *player));
+            }
+        }
+        Ok(())
+    }
+
+    async fn ranked_until(&self) -> Result<Option<Moment>> {
+        Ok(self.boards.lock().ranked_until)
+    }
+
+    async fn begin_ranking(&self) -> Result<i64> {
+        // Nothing empties this cache while its process lives, so all rounds are alike.
+        Ok(0)
+    }
+
+    async fn finish_ranking(&self, _round: i64, until: Moment) -> Result<()> {
+        self.boards.lock().ranked_until = Some(until);
+        Ok(())
+    }
+
+    async fn top(&self, board: &str, limit: usize) -> Result<Vec<Place>> {
+        let boards = self.boards.lock();
+        let best_first = boards.by_name.get(board).into_iter().flat_map(|set| set.iter().rev());
+        Ok(places(best_first.take(limit).map(|&(score, player)| (player, score))))
+    }
+
+    async fn place(&self, board: &str, player: PlayerId) -> Result<Option<Place>> {
+        let boards = self.boards.lock();
+        let score = boards.scores.get(&player).and_then(|scores| scores.iter().find(|(name, _)| name == board));
+        Ok(score.map(|&(_, score)| {
+            let better = boards.by_name[board].iter().rev().take_while(|other| other.0 > score).count();
+            Place { rank: better as u64 + 1, player, score }
+        }))
+    }
+
+    async fn report_viewers(&self, process: &str, viewers: &[(GameId, u32)]) -> Result<Vec<u32>> {
+        self.viewers.lock().insert(process.into(), (Instant::now(), viewers.iter().copied().collect()));
+        self.viewers(&Vec::from_iter(viewers.iter().map(|&(game, _)| game))).await
+    }
+
+    async fn viewers(&self, games: &[GameId]) -> Result<Vec<u32>> {
+        let mut reports = self.viewers.lock();
+        reports.retain(|_, (at, _)| at.elapsed() < VIEWERS_LIFE);
+        Ok(games.iter().map(|game| reports.values().filter_map(|(_, counts)| counts.get(game)).sum()).collect())
+    }
+}

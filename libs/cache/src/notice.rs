@@ -1,0 +1,22 @@
+//! What one process tells the gateways. A notice is only a hint: what must not be missed is also polled for.
+
+use flagfall_game::{GameId, PlayerId};
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Notice {
+    Started {
+        game: GameId,
+        players: [PlayerId; 2],
+    },
+    /// A socket message for all of a player's sockets.
+    Message {
+        player: PlayerId,
+        json: String,
+    },
+    Revoked {
+        player: PlayerId,
+        token_hash: String,
+    },
+}

@@ -1,0 +1,196 @@
+//! The cache that a cluster shares.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+use flagfall_game::{GameId, Moment, PlayerId};
+use futures::{StreamExt, stream::BoxStream};
+use redis::{
+    AsyncCommands, Client, IntoConnectionInfo,
+    aio::{ConnectionManager, ConnectionManagerConfig},
+    io::tcp::TcpSettings,
+};
+use tokio::time::{sleep, timeout};
+
+use crate::{Cache, Notice, Place, Result, SNAPSHOT_LIFE, Scores, VIEWERS_LIFE, places};
+
+const NOTICES: &str = "flagfall:notices";
+/// For each player, the boards that they are on, a line each.
+const BOARDS_OF: &str = "flagfall:boards-of";
+const RANKED_UNTIL: &str = "flagfall:ranked-until";
+/// Chosen when it is first asked for, so it changes whenever Redis has been emptied.
+const GENERATION: &str = "flagfall:generation";
+const FANOUTS: &str = "flagfall:fanouts";
+const PATIENCE: Duration = Duration::from_secs(1);
+/// A subscription that stays silent this long may be dead, and is made anew.
+const RESUBSCRIBE_AFTER: Duration = Duration::from_secs(60);
+
+pub struct RedisCache {
+    client: Client,
+    connection: ConnectionManager,
+}
+
+fn snapshot_key(game: GameId) -> String {
+    format!("flagfall:game:{game}")
+}
+
+fn board_key(board: &str) -> String {
+    format!("flagfall:board:{board}")
+}
+
+fn viewers_key(process: &str) -> String {
+    format!("flagfall:viewers:{process}")
+}
+
+impl RedisCache {
+    /// Connects when first used, and again after any failure.
+    pub fn new(url: &str) -> Result<Self> {
+        let client =
+            Client::open(url.into_connection_info()?.set_tcp_settings(TcpSettings::default().set_nodelay(true)))?;
+        // Without retries, a call to a dead Redis fails at once.
+        let config = ConnectionManagerConfig::new()
+            .set_number_of_retries(0)
+            .set_connection_timeout(Some(PATIENCE))
+            .set_response_timeout(Some(PATIENCE));
+        Ok(Self { connection: ConnectionManager::new_lazy_with_config(client.clone(), config)?, client })
+    }
+
+    fn connection(&self) -> ConnectionManager {
+        self.connection.clone()
+    }
+
+    async fn run<T: redis::FromRedisValue + Default>(&self, pipeline: &redis::Pipeline) -> Result<T> {
+        Ok(if pipeline.is_empty() { T::default() } else { pipeline.query_async(&mut self.connection()).await? })
+    }
+}
+
+async fn subscribe(client: &Client) -> Option<impl futures::Stream<Item = Vec<Notice>> + use<>> {
+    let subscribed = async {
+        let mut subscription = client.get_async_pubsub().await.ok()?;
+        subscription.subscribe(NOTICES).await.ok().map(|()| subscription)
+    };
+    let messages = timeout(PATIENCE, subscribed).await.ok()??.into_on_message();
+    let until_silent =
+        tokio_stream::StreamExt::map_while(tokio_stream::StreamExt::timeout(messages, RESUBSCRIBE_AFTER), |m| m.ok());
+    // A later release may send notices that this one does not know.
+    Some(until_silent.map(|message| serde_json::from_slice(message.get_payload_bytes()).unwrap_or_default()))
+}
+
+#[async_trait]
+impl Cache for RedisCache {
+    async fn save_snapshots(&self, snapshots: Vec<(GameId, Option<Vec<u8>>)>) -> Result<()> {
+        let mut pipeline = redis::Pipeline::with_capacity(snapshots.len());
+        for (game, snapshot) in snapshots {
+            match snapshot {
+                Some(snapshot) => pipeline.set_ex(snapshot_key(game), snapshot, SNAPSHOT_LIFE.as_secs()).ignore(),
+                None => pipeline.del(snapshot_key(game)).ignore(),
+            };
+        }
+        self.run(&pipeline).await
+    }
+
+    async fn snapshots(&self, games: &[GameId]) -> Result<Vec<Option<Vec<u8>>>> {
+        let mut pipeline = redis::pipe();
+        for &game in games {
+            pipeline.get(snapshot_key(game));
+        }
+        self.run(&pipeline).await
+    }
+
+    async fn announce(&self, notices: &[Notice]) -> Result<()> {
+        Ok(self.connection().publish(NOTICES, serde_json::to_vec(notices).expect("notices are plain data")).await?)
+    }
+
+    fn notices(&self) -> BoxStream<'static, Vec<Notice>> {
+        let subscriptions = futures::stream::unfold(self.client.clone(), async |client| {
+            loop {
+                match subscribe(&client).await {
+                    Some(subscription) => return Some((subscription, client)),
+                    None => sleep(Duration::from_millis(500)).await,
+                }
+            }
+        });
+        subscriptions.flatten().boxed()
+    }
+
+    async fn rank(&self, players: &[(PlayerId, Scores)]) -> Result<()> {
+        let mut pipeline = redis::pipe();
+        for (player, _) in players {
+            pipeline.hget(BOARDS_OF, player.as_str());
+        }
+        let earlier: Vec<Option<String>> = self.run(&pipeline).await?;
+        pipeline.clear();
+        pipeline.atomic();
+        for ((player, scores), earlier) in players.iter().zip(earlier) {
+            let boards = Vec::from_iter(scores.iter().map(|(board, _)| board.as_str()));
+            for left in earlier.unwrap_or_default().lines().filter(|board| !boards.contains(board)) {
+                pipeline.zrem(board_key(left), player.as_str()).ignore();
+            }
+            for (board, score) in scores {
+                pipeline.zadd(board_key(board), player.as_str(), score).ignore();
+            }
+            pipeline.hset(BOARDS_OF, player.as_str(), boards.join("\n")).ignore();
+        }
+        self.run(&pipeline).await
+    }
+
+    async fn ranked_until(&self) -> Result<Option<Moment>> {
+        Ok(self.connection().get::<_, Option<i64>>(RANKED_UNTIL).await?.map(Moment))
+    }
+
+    async fn begin_ranking(&self) -> Result<i64> {
+        let mut pipeline = redis::pipe();
+        pipeline.atomic().set_nx(GENERATION, rand::random::<u32>()).ignore().get(GENERATION);
+        Ok(self.run::<(i64,)>(&pipeline).await?.0)
+    }
+
+    async fn finish_ranking(&self, round: i64, until: Moment) -> Result<()> {
+        let script = "if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('SET', KEYS[2], ARGV[2]) end";
+        let mut pipeline = redis::pipe();
+        pipeline.cmd("EVAL").arg(script).arg(2).arg(GENERATION).arg(RANKED_UNTIL).arg(round).arg(until.0).ignore();
+        self.run(&pipeline).await
+    }
+
+    async fn top(&self, board: &str, limit: usize) -> Result<Vec<Place>> {
+        let best: Vec<(String, i32)> =
+            self.connection().zrevrange_withscores(board_key(board), 0, limit as isize - 1).await?;
+        Ok(places(best.into_iter().filter_map(|(player, score)| Some((player.parse().ok()?, score)))))
+    }
+
+    async fn place(&self, board: &str, player: PlayerId) -> Result<Option<Place>> {
+        let score: Option<i32> = self.connection().zscore(board_key(board), player.as_str()).await?;
+        let Some(score) = score else { return Ok(None) };
+        let better: u64 = self.connection().zcount(board_key(board), score + 1, "+inf").await?;
+        Ok(Some(Place { rank: better + 1, player, score }))
+    }
+
+    async fn report_viewers(&self, process: &str, viewers: &[(GameId, u32)]) -> Result<Vec<u32>> {
+        let (key, mut pipeline) = (viewers_key(process), redis::pipe());
+        pipeline.atomic().del(&key).ignore();
+        if !viewers.is_empty() {
+            let counts = Vec::from_iter(viewers.iter().map(|(game, count)| (game.as_str(), count)));
+            pipeline.hset_multiple(&key, &counts).ignore().expire(&key, VIEWERS_LIFE.as_secs() as i64).ignore();
+            pipeline.sadd(FANOUTS, process).ignore();
+        }
+        self.run::<()>(&pipeline).await?;
+        self.viewers(&Vec::from_iter(viewers.iter().map(|&(game, _)| game))).await
+    }
+
+    async fn viewers(&self, games: &[GameId]) -> Result<Vec<u32>> {
+        let mut totals = vec![0; games.len()];
+        if games.is_empty() {
+            return Ok(totals);
+        }
+        let ids = Vec::from_iter(games.iter().map(GameId::as_str));
+        for process in self.connection().smembers::<_, Vec<String>>(FANOUTS).await? {
+            let key = viewers_key(&process);
+            let (is_live, counts): (bool, Vec<Option<u32>>) =
+                self.run(redis::pipe().exists(&key).cmd("HMGET").arg(&key).arg(&ids)).await?;
+            totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count.unwrap_or(0));
+            if !is_live {
+                self.connection().srem::<_, _, ()>(FANOUTS, process).await?;
+            }
+        }
+        Ok(totals)
+    }
+}

@@ -1,0 +1,88 @@
+//! Opening either database with the settings that the promises rest on.
+
+use std::{path::Path, sync::Arc, time::Duration};
+
+use sqlx::{
+    ConnectOptions, Connection,
+    postgres::{PgConnectOptions, PgPoolOptions},
+    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
+};
+use tokio::time::timeout;
+
+use crate::{
+    Result, Store,
+    sql::{Database, PATIENCE},
+};
+
+/// How long a request may wait for a connection before it is answered `unavailable`.
+const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(3);
+const SQLITE_READERS: u32 = 3;
+
+impl Store {
+    /// Connects only when first used, so that a role can wait for its database.
+    pub fn postgres(url: &str, max_connections: u32) -> Result<Self> {
+        let options =
+            url.parse::<PgConnectOptions>()?.application_name("flagfall").disable_statement_logging().options([
+                ("synchronous_commit", "on"),
+                ("lock_timeout", "3s"),
+                ("statement_timeout", "8s"),
+                // A process that freezes in a transaction must not keep its locks.
+                ("idle_in_transaction_session_timeout", "2s"),
+                // A plan that was kept from when a table was empty would scan all of it once it is not.
+                ("plan_cache_mode", "force_custom_plan"),
+                ("random_page_cost", "1.1"),
+                ("jit", "off"),
+                ("max_parallel_workers_per_gather", "0"),
+                ("client_min_messages", "warning"),
+            ]);
+        let pool = PgPoolOptions::new()
+            .max_connections(max_connections)
+            .acquire_timeout(ACQUIRE_TIMEOUT)
+            .test_before_acquire(false)
+            // A connection in steady use needs no ping. One that has been idle may have outlived its server.
+            .before_acquire(|connection, use_| {
+                Box::pin(async move { Ok(use_.idle_for < Duration::from_secs(1) || connection.ping().await.is_ok()) })
+            })
+            .connect_lazy_with(options);
+        Ok(Self { db: Arc::new(Database::Postgres { pool, appender: Default::default() }) })
+    }
+
+    /// Creates the file if it is missing. The caller must make sure that no other process has it open.
+    pub async fn sqlite(file: &Path) -> Result<Self> {
+        let options = SqliteConnectOptions::new().filename(file).disable_statement_logging();
+        let pool = |connections| {
+            let options = SqlitePoolOptions::new().max_connections(connections).test_before_acquire(false);
+            options.acquire_timeout(PATIENCE).idle_timeout(None).max_lifetime(None)
+        };
+        let writer_options = options
+            .clone()
+            .create_if_missing(true)
+            .journal_mode(SqliteJournalMode::Wal)
+            // In WAL mode nothing less survives a power cut.
+            .synchronous(SqliteSynchronous::Full)
+            .pragma("cache_size", "-16000")
+            .pragma("wal_autocheckpoint", "10000");
+        let writer = pool(1).connect_with(writer_options).await?;
+        let readers = pool(SQLITE_READERS).connect_lazy_with(options.read_only(true));
+        Ok(Self { db: Arc::new(Database::Sqlite { writer, readers }) })
+    }
+
+    /// Says why the database cannot be used, if it cannot.
+    pub async fn check(&self) -> Result<()> {
+        if let Database::Postgres { pool, .. } = &*self.db {
+            // The pool retries until its timeout, and then forgets the cause.
+            timeout(ACQUIRE_TIMEOUT, pool.connect_options().connect()).await??.close().await?;
+        }
+        self.check_schema().await
+    }
+
+    pub async fn close(&self) {
+        match &*self.db {
+            Database::Postgres { pool, .. } => pool.close().await,
+            Database::Sqlite { writer, readers } => {
+                readers.close().await;
+                writer.close().await;
+            }
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! Games' rows: starting games, and reading how they were set up.
+
+use std::collections::HashMap;
+
+use flagfall_api as api;
+use flagfall_game::{
+    ByColor, DeviceId, GameId, Mode, Moment, Origin, PlayerId, Seat, Setup, StartPosition, TimeControl,
+};
+use flagfall_ring::Partition;
+
+use crate::{
+    Kind, Result, Store, StoreError,
+    ownership::partition_list,
+    players::rated_accounts,
+    queue::cancel_waiting,
+    row::{Row, Rows},
+    sql::{Database, MAX_ROWS, Transaction, Value, sql, values},
+};
+
+/// What two players agree on.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Terms {
+    pub time_control: Option<TimeControl>,
+    pub mode: Mode,
+    pub start: StartPosition,
+    pub broadcast_delay_s: u16,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Sitter {
+    pub player: PlayerId,
+    pub device: Option<DeviceId>,
+}
+
+#[derive(Debug, Clone)]
+pub struct NewGame {
+    pub id: GameId,
+    pub sitters: ByColor<Sitter>,
+    pub terms: Terms,
+    pub origin: Origin,
+    pub tag: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct GameRow {
+    pub setup: Setup,
+    pub has_ended: bool,
+    pub rating_changes: Option<ByColor<i32>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct StartedGame {
+    pub id: GameId,
+    pub players: ByColor<PlayerId>,
+    pub is_timed: bool,
+}
+
+impl From<&Setup> for StartedGame {
+    fn from(setup: &Setup) -> Self {
+        Self { id: setup.id, players: setup.seats.as_ref().map(|seat| seat.player), is_timed: setup.speed().is_some() }
+    }
+}
+
+impl Terms {
+    pub fn of(setup: &Setup) -> Self {
+        let Setup { time_control, mode, broadcast_delay_s, .. } = *setup;
+        Self { time_control, mode, start: setup.start.clone(), broadcast_delay_s }
+    }
+
+    /// For the columns `base_ms, increment_ms, mode, fen, delay_s`.
+    pub(crate) fn values(&self) -> Vec<Value> {
+        values![
+            self.time_control.map(TimeControl::base_ms),
+            self.time_control.map(TimeControl::increment_ms),
+            Value::word(api::Mode::from(self.mode)),
+            (!self.start.is_standard()).then(|| self.start.to_string()),
+            self.broadcast_delay_s,
+        ]
+    }
+
+    pub(crate) fn read(row: &Row) -> Result<Self> {
+        Ok(Self {
+            time_control: row.time_control()?,
+            mode: row.parse::<api::Mode>("mode")?.into(),
+            start: row.maybe_parse("fen")?.unwrap_or_default(),
+            broadcast_delay_s: row.int("delay_s")?,
+        })
+    }
+}
+
+fn read_game(row: &Row) -> Result<GameRow> {
+    let seat = |[id, name, rating, device]: [&str; 4]| -> Result<Seat> {
+        Ok(Seat { player: row.parse(id)?, name: row.get(name)?, rating: row.int(rating)?, device: row.device(device)? })
+    };
+    let Terms { time_control, mode, start, broadcast_delay_s } = Terms::read(row)?;
+    let setup = Setup {
+        id: row.parse("id")?,
+        seats: ByColor {
+            white: seat(["white_id", "white_name", "white_rating", "white_device"])?,
+            black: seat(["black_id", "black_name", "black_rating", "black_device"])?,
+        },
+        mode,
+        time_control,
+        start,
+        origin: row.parse::<api::Origin>("origin")?.into(),
+        broadcast_delay_s,
+        tag: row.get("tag")?,
+        created_at: row.moment("created_at")?,
+    };
+    let changes = row.maybe_int("white_change")?.zip(row.maybe_int("black_change")?);
+    let rating_changes = changes.map(|(white, black)| ByColor { white, black });
+    Ok(GameRow { setup, has_ended: row.flag("stage")?, rating_changes })
+}
+
+/// Creates up to [`MAX_ROWS`] games, but for any whose id exists, and takes the players of timed ones off the queue.
+pub(crate) async fn start(transaction: &mut Transaction, games: Vec<NewGame>, now: Moment) -> Result<Vec<Setup>> {
+    let players = Vec::from_iter(games.iter().flat_map(|game| game.sitters.map(|sitter| sitter.player)));
+    let accounts = rated_accounts(transaction, &players).await?;
+    let (mut setups, mut rows) = (Vec::new(), Vec::new());
+    for (board, NewGame { id, sitters, terms, origin, tag }) in games.into_iter().enumerate() {
+        let account = |sitter: Sitter| {
+            accounts.get(&sitter.player).ok_or_else(|| StoreError::Unreadable(format!("no player {}", sitter.player)))
+        };
+        let found = ByColor { white: account(sitters.white)?, black: account(sitters.black)? };
+        let seats = found.zip(sitters).map(|((account, ratings), Sitter { player, device })| Seat {
+            player,
+            name: account.name.clone(),
+            rating: ratings.shown_for(terms.time_control),
+            device,
+        });
+        let listed = found.iter().all(|(account, _)| account.kind != Kind::Synthetic);
+        let mut row = values![id, u16::from(Partition::of(id).0), Value::word(api::Origin::from(origin))];
+        row.extend(values![tag.clone(), tag.as_ref().map(|_| board), listed, now]);
+        row.extend(terms.values());
+        row.extend(
+            [&seats.white, &seats.black].into_iter().flat_map(|seat| values![seat.player, seat.rating, seat.device]),
+        );
+        rows.push(row);
+        let Terms { time_control, mode, start, broadcast_delay_s } = terms;
+        setups.push(Setup { id, seats, mode, time_control, start, origin, broadcast_delay_s, tag, created_at: now });
+    }
+    let insert = sql!(
+        "INSERT INTO games (id, partition_id, origin, tag, board, listed, created_at,
+             base_ms, increment_ms, mode, fen, delay_s,
+             white_id, white_rating, white_device, black_id, black_rating, black_device)
+         VALUES ? ON CONFLICT (id) DO NOTHING RETURNING id",
+        Value::Rows(rows)
+    );
+    let mut made: Vec<GameId> = transaction.run(insert).await?.column("id")?;
+    made.sort_unstable();
+    setups.retain(|setup| made.binary_search(&setup.id).is_ok());
+
+    let seats = setups.iter().flat_map(|setup| setup.seats.iter().map(|seat| values![seat.player, now, setup.id]));
+    transaction.run(sql!("INSERT INTO seats (player_id, created_at, game_id) VALUES ?", Value::rows(seats))).await?;
+    let timed = setups.iter().filter(|setup| setup.time_control.is_some() && setup.origin != Origin::Queue);
+    cancel_waiting(transaction, &Vec::from_iter(timed.flat_map(|setup| StartedGame::from(setup).players))).await?;
+    Ok(setups)
+}
+
+impl Database {
+    pub(crate) async fn games(&self, ids: &[GameId]) -> Result<HashMap<GameId, Result<GameRow>>> {
+        let mut games = HashMap::new();
+        for some in ids.chunks(MAX_ROWS) {
+            let select = sql!(
+                "SELECT games.*,
+                     (SELECT name FROM players WHERE id = white_id) AS white_name,
+                     (SELECT name FROM players WHERE id = black_id) AS black_name
+                 FROM games WHERE id IN ?",
+                Value::list(some)
+            );
+            games.extend(self.read(select).await?.all(|row| Ok((row.parse("id")?, read_game(row))))?);
+        }
+        Ok(games)
+    }
+
+    pub(crate) async fn ticking_games(&self, partitions: &[Partition]) -> Result<Vec<GameId>> {
+        let select = sql!(
+            "SELECT id FROM games WHERE stage = 0 AND partition_id IN ? AND base_ms IS NOT NULL",
+            partition_list(partitions)
+        );
+        self.read(select).await?.column("id")
+    }
+
+    pub(crate) async fn started_since(&self, since: Moment) -> Result<Vec<StartedGame>> {
+        let select =
+            sql!("SELECT id, white_id, black_id, base_ms FROM games WHERE created_at >= ? AND stage + 0 = 0", since);
+        self.read(select).await?.all(|row| {
+            Ok(StartedGame {
+                id: row.parse("id")?,
+                players: ByColor { white: row.parse("white_id")?, black: row.parse("black_id")? },
+                is_timed: row.maybe_int::<i64>("base_ms")?.is_some(),
+            })
+        })
+    }
+}
+
+impl Store {
+    /// Starts all of up to 1,000 games, or none. One whose id exists already is left out of the result.
+    pub async fn start_games(&self, games: Vec<NewGame>, now: Moment) -> Result<Vec<Setup>> {
+        let mut transaction = self.db.begin().await?;
+        let setups = start(&mut transaction, games, now).await?;
+        transaction.commit().await?;
+        Ok(setups)
+    }
+
+    pub async fn game(&self, id: GameId) -> Result<Option<GameRow>> {
+        self.db.games(&[id]).await?.remove(&id).transpose()
+    }
+
+    /// Each of these players' games that have not ended, oldest first.
+    pub async fn running_games(&self, players: &[PlayerId]) -> Result<HashMap<PlayerId, Vec<GameId>>> {
+        let select = sql!(
+            "SELECT white_id AS player_id, id, created_at FROM games WHERE stage = 0 AND white_id IN ?
+             UNION ALL
+             SELECT black_id, id, created_at FROM games WHERE stage = 0 AND black_id IN ?
+             ORDER BY created_at",
+            Value::list(players),
+            Value::list(players)
+        );
+        let mut games = HashMap::<_, Vec<_>>::new();
+        for row in self.db.read(select).await? {
+            games.entry(row.parse("player_id")?).or_default().push(row.parse("id")?);
+        }
+        Ok(games)
+    }
+}

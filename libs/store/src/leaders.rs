@@ -1,0 +1,96 @@
+//! What leaderboards are built from.
+
+use std::{fmt, str::FromStr};
+
+use flagfall_game::{Moment, PlayerId, Speed};
+use jiff::{Timestamp, civil::Date, tz::TimeZone};
+
+use crate::{
+    Result, Store, StoreError,
+    row::Rows,
+    sql::{MAX_ROWS, Value, sql},
+};
+
+/// A calendar month in UTC.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Season(Date);
+
+impl Season {
+    pub fn at(moment: Moment) -> Self {
+        Self(Timestamp::from_millisecond(moment.0).unwrap_or_default().to_zoned(TimeZone::UTC).date().first_of_month())
+    }
+}
+
+impl fmt::Display for Season {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.strftime("%Y-%m").fmt(f)
+    }
+}
+
+impl FromStr for Season {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        Date::strptime("%Y-%m-%d", format!("{}-01", text.trim()))
+            .map(Self)
+            .or(Err("a season is a month, such as 2026-12"))
+    }
+}
+
+/// Where one player stands at one speed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Standing {
+    pub player: PlayerId,
+    pub speed: Speed,
+    pub rating: i32,
+    /// Where they last queued.
+    pub region: Option<String>,
+    pub gains: Vec<(Season, i32)>,
+}
+
+impl Store {
+    /// The players whose ratings or region may have changed since then.
+    pub async fn leaders_changed_since(&self, since: Moment) -> Result<Vec<PlayerId>> {
+        let select = sql!(
+            "SELECT player_id FROM ratings WHERE updated_at >= ?
+             UNION SELECT player_id FROM queue_entries WHERE joined_at >= ? AND synthetic = 0",
+            since,
+            since
+        );
+        self.db.read(select).await?.column("player_id")
+    }
+
+    /// The next page of all players who have a rating.
+    pub async fn leaders_after(&self, last: Option<PlayerId>) -> Result<Vec<PlayerId>> {
+        let select = sql!(
+            "SELECT DISTINCT player_id FROM ratings WHERE player_id > ? ORDER BY player_id LIMIT {MAX_ROWS}",
+            last.map_or(String::new(), |player| player.to_string())
+        );
+        self.db.read(select).await?.column("player_id")
+    }
+
+    /// Of up to 1,000 players, but for synthetic ones.
+    pub async fn standings(&self, players: &[PlayerId]) -> Result<Vec<Standing>> {
+        let select = sql!(
+            "SELECT ratings.player_id, ratings.speed, ratings.rating, season, gain,
+                 (SELECT region FROM queue_entries WHERE player_id = ratings.player_id) AS region
+             FROM ratings JOIN season_gains USING (player_id, speed)
+             WHERE player_id IN ? AND (SELECT kind FROM players WHERE id = player_id) = 'member'
+             ORDER BY player_id, speed",
+            Value::list(players)
+        );
+        let mut standings = Vec::<Standing>::new();
+        for row in self.db.read(select).await? {
+            let (player, gain) = (row.parse("player_id")?, (row.parse("season")?, row.int("gain")?));
+            let speed = Speed::named(row.get("speed")?).ok_or(StoreError::Unreadable("an unknown speed".into()))?;
+            match standings.last_mut().filter(|last| (last.player, last.speed) == (player, speed)) {
+                Some(standing) => standing.gains.push(gain),
+                None => {
+                    let rating = row.get::<f64>("rating")?.round() as i32;
+                    standings.push(Standing { player, speed, rating, region: row.get("region")?, gains: vec![gain] });
+                }
+            }
+        }
+        Ok(standings)
+    }
+}

@@ -1,0 +1,52 @@
+//! The truth: Postgres in a cluster, SQLite on one machine.
+//!
+//! Each module holds the queries of one subject, written once in the dialect that both databases share. Only the
+//! batch append and deposing a shard have a version each. This crate decides no rule of play.
+
+mod append;
+mod challenges;
+mod clock;
+mod connect;
+mod error;
+mod games;
+mod leaders;
+mod ledger;
+mod lists;
+mod logs;
+mod ownership;
+mod players;
+mod presence;
+mod queue;
+mod rating;
+mod row;
+mod schema;
+mod settlement;
+mod social;
+mod sql;
+mod synthetic;
+mod tokens;
+
+use std::sync::Arc;
+
+pub use append::{Append, ChatLine, GameEnd};
+pub use challenges::{Acceptance, Challenge};
+pub use clock::{Clock, ClockJumped};
+pub use error::{Result, StoreError};
+pub use games::{GameRow, NewGame, Sitter, StartedGame, Terms};
+pub use leaders::{Season, Standing};
+pub use ledger::{Ledger, Logs};
+pub use lists::Cursor;
+pub use logs::PACKED_AT_ONCE;
+pub use ownership::{Claim, Heartbeat, Member, RunId};
+pub use players::{Account, Kind, NameTaken, NewPlayer};
+pub use presence::{PresenceChanges, Role, Sign};
+pub use queue::{Claimed, Joining, QueueEntry, Share};
+pub use rating::{Rating, Ratings};
+pub use settlement::{SETTLED_AT_ONCE, Settled};
+pub use social::Relation;
+pub use tokens::{Token, TokenHash};
+
+#[derive(Clone)]
+pub struct Store {
+    db: Arc<sql::Database>,
+}

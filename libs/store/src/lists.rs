@@ -1,0 +1,150 @@
+//! Lists of games. Each gives ids, and none reveals an end before its `public_at`.
+
+use std::{fmt, str::FromStr};
+
+use flagfall_api::{EventSummary, RatingPoint, Status};
+use flagfall_game::{GameId, Moment, PlayerId, Speed};
+
+use crate::{
+    Result, Store,
+    row::{Row, Rows},
+    sql::sql,
+};
+
+const TOP_GAMES: usize = 30;
+/// How long after its start an untimed game counts as live. It may never end.
+const UNTIMED_LIVE_MS: u32 = 3_600_000;
+const MAX_EVENTS: usize = 30;
+const MAX_EVENT_GAMES: usize = 2_000;
+const EVENT_CURRENT_MS: u32 = 2 * 24 * 3_600_000;
+const RATING_POINTS: usize = 1_000;
+
+/// A game's place in a list that is ordered by when games began.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Cursor {
+    pub created_at: Moment,
+    pub game: GameId,
+}
+
+impl fmt::Display for Cursor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{}", self.created_at.0, self.game)
+    }
+}
+
+impl FromStr for Cursor {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let read = || {
+            let (ms, game) = text.rsplit_once('-')?;
+            Some(Self { created_at: Moment(ms.parse().ok()?), game: game.parse().ok()? })
+        };
+        read().ok_or("a cursor must be the next_cursor of an earlier page")
+    }
+}
+
+fn read_cursor(row: &Row) -> Result<Cursor> {
+    Ok(Cursor { created_at: row.moment("created_at")?, game: row.parse("id")? })
+}
+
+impl Store {
+    /// A player's finished games, the latest to begin first.
+    pub async fn history(
+        &self,
+        player: PlayerId,
+        after: Option<Cursor>,
+        limit: usize,
+        now: Moment,
+    ) -> Result<Vec<Cursor>> {
+        let select = sql!(
+            "SELECT game_id AS id, created_at FROM seats
+             WHERE player_id = ? AND (created_at, game_id) < (?, ?)
+                 AND (SELECT public_at FROM games WHERE id = game_id) <= ?
+             ORDER BY created_at DESC, game_id DESC LIMIT ?",
+            player,
+            after.map_or(i64::MAX, |cursor| cursor.created_at.0),
+            after.map_or(String::new(), |cursor| cursor.game.to_string()),
+            now,
+            limit
+        );
+        self.db.read(select).await?.all(read_cursor)
+    }
+
+    /// Oldest first.
+    pub async fn rating_history(&self, player: PlayerId, speed: Speed) -> Result<Vec<RatingPoint>> {
+        let select = sql!(
+            "SELECT rated_at, rating_after FROM seats WHERE player_id = ? AND rated_speed = ?
+             ORDER BY created_at DESC LIMIT {RATING_POINTS}",
+            player,
+            speed.name()
+        );
+        let point = |row: &Row| Ok(RatingPoint { at_ms: row.int("rated_at")?, rating: row.int("rating_after")? });
+        let mut points = self.db.read(select).await?.all(point)?;
+        points.reverse();
+        points.sort_by_key(|point| point.at_ms);
+        Ok(points)
+    }
+
+    /// The highest-rated games that are live as far as the public knows.
+    pub async fn top_games(&self, now: Moment) -> Result<Vec<GameId>> {
+        let select = sql!(
+            "SELECT id FROM games
+             WHERE stage < 2 AND listed = 1 AND COALESCE(public_at, ?) > ?
+                 AND (base_ms IS NOT NULL OR created_at + 0 > ?)
+             ORDER BY white_rating + black_rating DESC LIMIT {TOP_GAMES}",
+            i64::MAX,
+            now,
+            now - UNTIMED_LIVE_MS
+        );
+        self.db.read(select).await?.column("id")
+    }
+
+    /// An event's latest games, in the order of their rounds and boards.
+    pub async fn event_games(&self, tag: &str) -> Result<Vec<GameId>> {
+        let select = sql!(
+            "SELECT id FROM games WHERE tag = ? ORDER BY created_at DESC, board DESC LIMIT {MAX_EVENT_GAMES}",
+            tag
+        );
+        Ok(self.db.read(select).await?.column("id")?.into_iter().rev().collect())
+    }
+
+    /// The events that have a recent or a live game, latest first.
+    pub async fn current_events(&self, now: Moment) -> Result<Vec<String>> {
+        let select = sql!(
+            "SELECT tag FROM (
+                 SELECT tag, created_at FROM games WHERE tag IS NOT NULL AND created_at > ? AND listed = 1
+                 UNION ALL
+                 SELECT tag, created_at FROM games WHERE stage < 2 AND listed = 1
+             ) AS recent WHERE tag IS NOT NULL GROUP BY tag ORDER BY MAX(created_at) DESC LIMIT {MAX_EVENTS}",
+            now - EVENT_CURRENT_MS
+        );
+        self.db.read(select).await?.column("tag")
+    }
+
+    pub async fn event_summary(&self, tag: &str, now: Moment) -> Result<EventSummary> {
+        let select = sql!(
+            "SELECT CASE WHEN public_at <= ? THEN status ELSE 'active' END AS status,
+                 (SELECT name FROM players WHERE id = white_id) AS white,
+                 (SELECT name FROM players WHERE id = black_id) AS black
+             FROM games WHERE tag = ?",
+            now,
+            tag
+        );
+        let read = |row: &Row| Ok((row.get("white")?, row.get("black")?, row.parse::<Status>("status")?));
+        Ok(EventSummary::new(tag.into(), &self.db.read(select).await?.all(read)?))
+    }
+
+    /// All games that began after the cursor and before `until`, oldest first. For the admin alone.
+    pub async fn games_between(&self, after: Cursor, until: Moment, limit: usize) -> Result<Vec<Cursor>> {
+        let select = sql!(
+            "SELECT id, created_at FROM games WHERE (created_at, id) > (?, ?) AND created_at < ?
+             ORDER BY created_at, id LIMIT ?",
+            after.created_at,
+            after.game,
+            until,
+            limit
+        );
+        self.db.read(select).await?.all(read_cursor)
+    }
+}

@@ -1,0 +1,174 @@
+//! Settling ended games: results, ratings and seasons change in the transaction that marks the game, so exactly once.
+
+use std::collections::{HashMap, HashSet};
+
+use flagfall_api::Status;
+use flagfall_game::{ByColor, Color, GameId, Moment, PlayerId, Speed};
+use skillratings::Outcomes;
+
+use crate::{
+    Kind, Result, Season, Store,
+    players::{RatedAccounts, rated_accounts},
+    row::{Row, Rows},
+    sql::{NOW, Transaction, Value, sql, values},
+};
+
+pub const SETTLED_AT_ONCE: usize = 200;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Settled {
+    pub game: GameId,
+    pub players: ByColor<PlayerId>,
+    pub rating_changes: Option<ByColor<i32>>,
+}
+
+struct Ended {
+    game: GameId,
+    players: ByColor<PlayerId>,
+    status: Status,
+    /// The speed whose ratings it changes.
+    rates: Option<Speed>,
+    created_at: Moment,
+    public_at: Moment,
+}
+
+impl Ended {
+    fn read(row: &Row) -> Result<Self> {
+        let rates = row.flag("rates")?;
+        Ok(Self {
+            game: row.parse("id")?,
+            players: ByColor { white: row.parse("white_id")?, black: row.parse("black_id")? },
+            status: row.parse("status")?,
+            rates: row.time_control()?.filter(|_| rates).map(|control| control.speed()),
+            created_at: row.moment("created_at")?,
+            public_at: row.moment("public_at")?,
+        })
+    }
+
+    fn outcome_for(&self, color: Color) -> Option<Outcomes> {
+        match (self.status, color) {
+            (Status::Active | Status::Aborted, _) => None,
+            (Status::Draw, _) => Some(Outcomes::DRAW),
+            (Status::WhiteWon, Color::White) | (Status::BlackWon, Color::Black) => Some(Outcomes::WIN),
+            (Status::WhiteWon, Color::Black) | (Status::BlackWon, Color::White) => Some(Outcomes::LOSS),
+        }
+    }
+}
+
+/// What a batch of games does to its players, gathered so that each table is written once.
+struct Tally {
+    accounts: RatedAccounts,
+    rated: HashSet<(PlayerId, Speed)>,
+    gains: HashMap<(PlayerId, Speed, Season), i32>,
+    seats: Vec<Vec<Value>>,
+}
+
+impl Tally {
+    fn add(&mut self, game: &Ended) -> Option<ByColor<i32>> {
+        let outcomes = ByColor { white: game.outcome_for(Color::White)?, black: game.outcome_for(Color::Black)? };
+        let (white, black) = (self.accounts.get(&game.players.white)?, self.accounts.get(&game.players.black)?);
+        if (white.0.kind == Kind::Synthetic) != (black.0.kind == Kind::Synthetic) {
+            return None;
+        }
+        let before = game.rates.map(|speed| (speed, ByColor { white: white.1[speed], black: black.1[speed] }));
+        let changes = ByColor::new_with(|color| {
+            let player = game.players[color];
+            let (account, ratings) = self.accounts.get_mut(&player).expect("found above");
+            match outcomes[color] {
+                Outcomes::WIN => account.results.wins += 1,
+                Outcomes::DRAW => account.results.draws += 1,
+                Outcomes::LOSS => account.results.losses += 1,
+            }
+            let (speed, before) = before?;
+            ratings[speed] = before[color].after(&[(before[!color], outcomes[color])], game.public_at);
+            let (after, change) = (ratings[speed].shown(), ratings[speed].shown() - before[color].shown());
+            self.rated.insert((player, speed));
+            *self.gains.entry((player, speed, Season::at(game.public_at))).or_default() += change;
+            self.seats.push(values![player, game.created_at, game.game, speed.name(), game.public_at, after]);
+            Some(change)
+        });
+        Some(ByColor { white: changes.white?, black: changes.black? })
+    }
+
+    async fn write(self, transaction: &mut Transaction) -> Result<()> {
+        let results = self.accounts.values().map(|(account, _)| (account.id, account.results));
+        let update = sql!(
+            "WITH new (id, wins, draws, losses) AS (VALUES ?)
+             UPDATE players SET wins = new.wins, draws = new.draws, losses = new.losses
+             FROM new WHERE players.id = new.id",
+            Value::rows(results.map(|(id, results)| values![id, results.wins, results.draws, results.losses]))
+        );
+        transaction.run(update).await?;
+
+        let ratings = self.rated.iter().map(|&(player, speed)| {
+            let rating = self.accounts[&player].1[speed];
+            let mut row = values![player, speed.name(), rating.games];
+            row.extend([rating.glicko.rating, rating.glicko.deviation, rating.glicko.volatility].map(Value::Real));
+            row
+        });
+        let upsert = sql!(
+            "WITH new (player_id, speed, games, rating, deviation, volatility) AS (VALUES ?)
+             INSERT INTO ratings (player_id, speed, games, rating, deviation, volatility, updated_at)
+             SELECT new.*, {NOW} FROM new WHERE true
+             ON CONFLICT (player_id, speed) DO UPDATE SET games = excluded.games, rating = excluded.rating,
+                 deviation = excluded.deviation, volatility = excluded.volatility, updated_at = excluded.updated_at",
+            Value::rows(ratings)
+        );
+        transaction.run(upsert).await?;
+
+        let gains = self
+            .gains
+            .iter()
+            .map(|((player, speed, season), gain)| values![*player, speed.name(), season.to_string(), *gain]);
+        let upsert = sql!(
+            "INSERT INTO season_gains VALUES ?
+             ON CONFLICT (player_id, speed, season) DO UPDATE SET gain = season_gains.gain + excluded.gain",
+            Value::rows(gains)
+        );
+        transaction.run(upsert).await?;
+
+        let update = sql!(
+            "WITH new (player, began, game, speed, at, rating) AS (VALUES ?)
+             UPDATE seats SET rated_speed = speed, rated_at = new.at, rating_after = rating
+             FROM new WHERE player_id = player AND created_at = began AND game_id = game",
+            Value::Rows(self.seats)
+        );
+        transaction.run(update).await.map(drop)
+    }
+}
+
+impl Store {
+    /// Settles some games whose end is public by now, in the order of their ends.
+    pub async fn settle(&self, now: Moment) -> Result<Vec<Settled>> {
+        let due = "FROM games WHERE stage = 1 AND public_at <= ?";
+        if self.db.read(sql!("SELECT id {due} LIMIT 1", now)).await?.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut transaction = self.db.begin().await?;
+        let take = sql!("SELECT * {due} ORDER BY public_at LIMIT {SETTLED_AT_ONCE} FOR UPDATE SKIP LOCKED", now);
+        let games = transaction.run(take).await?.all(Ended::read)?;
+        let players = Vec::from_iter(games.iter().flat_map(|game| game.players));
+        // Locked in the order of their ids, so that two matchmakers cannot wait for each other.
+        let lock = sql!("SELECT id FROM players WHERE id IN ? ORDER BY id FOR NO KEY UPDATE", Value::list(&players));
+        transaction.run(lock).await?;
+
+        let accounts = rated_accounts(&mut transaction, &players).await?;
+        let mut tally = Tally { accounts, rated: HashSet::new(), gains: HashMap::new(), seats: Vec::new() };
+        let settle = |game: &Ended| Settled { game: game.game, players: game.players, rating_changes: tally.add(game) };
+        let settled = Vec::from_iter(games.iter().map(settle));
+        tally.write(&mut transaction).await?;
+        let rows = settled.iter().map(|settled| {
+            let changes = settled.rating_changes;
+            values![settled.game, changes.map(|by| by.white), changes.map(|by| by.black)]
+        });
+        let mark = sql!(
+            "WITH settled (id, white, black) AS (VALUES ?)
+             UPDATE games SET stage = 2, white_change = white, black_change = black
+             FROM settled WHERE games.id = settled.id",
+            Value::rows(rows)
+        );
+        transaction.run(mark).await?;
+        transaction.commit().await?;
+        Ok(settled)
+    }
+}

@@ -1,0 +1,136 @@
+//! How the rest of a process talks to its router.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+};
+
+use bytes::Bytes;
+use flagfall_api::{ApiError, ClientId};
+use flagfall_game::{ByColor, DeviceId, GameId};
+use tokio::{
+    sync::{mpsc, oneshot},
+    time::Instant,
+};
+
+use crate::{Ask, Caller, Greeting, Reply};
+
+/// How many messages may wait for one socket. A client that reads more slowly than that is dropped.
+const QUEUED_DELIVERIES: usize = 1_024;
+
+pub(crate) enum Order {
+    Open { client: u64, caller: Caller, outbox: mpsc::Sender<Delivery> },
+    Subscribe { client: u64, game: GameId, greeting: Greeting },
+    Ask { game: GameId, ask: Ask, since: Instant, asker: Asker },
+    Close { client: u64, evicted: bool },
+}
+
+/// Who waits for a reply.
+pub(crate) enum Asker {
+    Http(oneshot::Sender<Reply>),
+    Socket { client: u64, echo: Echo },
+    Nobody,
+}
+
+/// What an error repeats of the command that met it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Echo {
+    #[default]
+    Nothing,
+    Key(ClientId),
+    MessageId(ClientId),
+}
+
+/// What a socket is to send or do.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Delivery {
+    Message(Bytes),
+    Refusal(Box<(GameId, Echo, ApiError)>),
+    /// Both players of this game want a rematch, from these devices.
+    Rematch(GameId, ByColor<DeviceId>),
+    /// The socket's token is no longer valid.
+    Revoked,
+    /// This process is stopping.
+    Evicted,
+}
+
+/// A handle on the router.
+#[derive(Clone)]
+pub struct Shards {
+    pub(crate) orders: mpsc::Sender<Order>,
+    pub(crate) shared: Arc<Shared>,
+}
+
+#[derive(Default)]
+pub(crate) struct Shared {
+    next_client: AtomicU64,
+    pub is_busy: AtomicBool,
+}
+
+impl Shards {
+    /// Answers within a few seconds, with `unavailable` if it must.
+    pub async fn ask(&self, game: GameId, ask: Ask) -> Reply {
+        let (sender, reply) = oneshot::channel();
+        self.order(Order::Ask { game, ask, since: Instant::now(), asker: Asker::Http(sender) }).await;
+        reply.await.unwrap_or_else(|_| ApiError::unavailable().into())
+    }
+
+    /// Lets a new game's owner know of it.
+    pub async fn hint(&self, game: GameId) {
+        self.order(Order::Ask { game, ask: Ask::Load, since: Instant::now(), asker: Asker::Nobody }).await;
+    }
+
+    /// Whether running games need all the room that there is, so that no new one should start.
+    pub fn is_busy(&self) -> bool {
+        self.shared.is_busy.load(Relaxed)
+    }
+
+    /// Opens a client for one socket. Its deliveries end if it falls too far behind.
+    pub async fn open(&self, caller: Caller) -> (Client, mpsc::Receiver<Delivery>) {
+        let (client, (outbox, deliveries)) =
+            (self.shared.next_client.fetch_add(1, Relaxed), mpsc::channel(QUEUED_DELIVERIES));
+        let weak_outbox = outbox.downgrade();
+        self.order(Order::Open { client, caller, outbox }).await;
+        (Client { id: client, shards: self.clone(), outbox: weak_outbox }, deliveries)
+    }
+
+    async fn order(&self, order: Order) {
+        // A router that has stopped drops the order, and with it whatever waits for an answer.
+        self.orders.send(order).await.ok();
+    }
+}
+
+/// One socket, as the router knows it.
+#[derive(Clone)]
+pub struct Client {
+    id: u64,
+    shards: Shards,
+    outbox: mpsc::WeakSender<Delivery>,
+}
+
+impl Client {
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
+    /// Only [`Greeting::State`] greets a socket that is already listening.
+    pub async fn subscribe(&self, game: GameId, greeting: Greeting) {
+        self.shards.order(Order::Subscribe { client: self.id, game, greeting }).await;
+    }
+
+    /// The answer comes among the deliveries.
+    pub async fn ask(&self, game: GameId, ask: Ask, echo: Echo) {
+        let asker = Asker::Socket { client: self.id, echo };
+        self.shards.order(Order::Ask { game, ask, since: Instant::now(), asker }).await;
+    }
+
+    /// Adds a delivery that comes from no shard, if there is room.
+    pub fn offer(&self, delivery: Delivery) {
+        self.outbox.upgrade().map(|outbox| outbox.try_send(delivery));
+    }
+
+    /// `evicted` if the server, not the player, ends the socket.
+    pub async fn close(&self, evicted: bool) {
+        self.shards.order(Order::Close { client: self.id, evicted }).await;
+    }
+}

@@ -1,0 +1,24 @@
+//! The way from a gateway or matchmaker to the shard that owns a game.
+//!
+//! A link is one long-lived stream of batches each way, over gRPC or inside one process. The [`Router`] keeps a link
+//! to every shard, sends each request to its game's owner, and sends it again under the same key when the owner
+//! changes. It knows nothing of chess, HTTP or JSON.
+
+mod grpc;
+mod handle;
+mod measure;
+mod message;
+mod pace;
+mod router;
+mod transport;
+mod wire;
+
+pub use grpc::{GrpcDialer, serve_grpc};
+pub use handle::{Client, Delivery, Echo, Shards};
+pub use message::*;
+pub use pace::Pace;
+pub use router::Router;
+pub use transport::{Dialer, Duplex, GatewayEnd, LocalDialer, ShardEnd, duplex};
+
+/// How often each gateway sends at least an empty batch. A shard credits its players for any longer silence.
+pub const BEAT_MS: u32 = 40;

@@ -1,0 +1,253 @@
+//! The routing loop. It is one future that spawns nothing, so the simulation can pause or drop it like a process.
+
+mod clients;
+mod links;
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, atomic::Ordering::Relaxed},
+    time::Duration,
+};
+
+use flagfall_api::{ApiError, Code};
+use flagfall_game::GameId;
+use flagfall_ring::{PARTITIONS, Partition};
+use flagfall_store::Ledger;
+use tokio::{
+    sync::mpsc,
+    time::{Instant, sleep_until},
+};
+
+use self::{
+    clients::Clients,
+    links::{Happening, LinkId, Links},
+};
+use crate::{
+    Answer, Ask, BEAT_MS, Dialer, Pace, Reply, Request, Shards, Via,
+    handle::{Asker, Order, Shared},
+};
+
+const QUEUED_ORDERS: usize = 4_096;
+/// How many requests may wait for an answer. New games are refused at a quarter of this, and moves only at all of it.
+const MAX_PENDING: usize = 100_000;
+/// How long a request waits for an owner and its answer. It is longer than a takeover.
+const GIVE_UP_AFTER: Duration = Duration::from_secs(5);
+/// How long a partition that was disowned waits before it is sent anywhere again.
+const RETRY_AFTER: Duration = Duration::from_millis(20);
+const BEAT: Duration = Duration::from_millis(BEAT_MS as u64);
+
+pub struct Router {
+    orders: mpsc::Receiver<Order>,
+    shared: Arc<Shared>,
+    links: Links,
+    routes: [Route; PARTITIONS],
+    clients: Clients,
+    /// By id, which is the order in which they were sent.
+    pending: BTreeMap<u64, Pending>,
+    next_id: u64,
+    pace: Pace,
+}
+
+/// A route stays as it is until its shard disowns the partition or goes away, so a drain costs no more than it must.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Route {
+    Via(LinkId),
+    /// Its requests wait until then, and until the ring names a shard that can be reached.
+    Lost {
+        retry_at: Instant,
+    },
+}
+
+struct Pending {
+    game: GameId,
+    ask: Ask,
+    since: Instant,
+    asker: Asker,
+}
+
+impl Router {
+    /// Under load, requests wait up to `batch_wait` to travel together.
+    pub fn new(ledger: Arc<dyn Ledger>, dialer: Arc<dyn Dialer>, batch_wait: Duration) -> (Self, Shards) {
+        let ((sender, orders), shared) = (mpsc::channel(QUEUED_ORDERS), Arc::<Shared>::default());
+        let router = Self {
+            orders,
+            shared: shared.clone(),
+            links: Links::new(ledger, dialer),
+            routes: [Route::Lost { retry_at: Instant::now() }; PARTITIONS],
+            clients: Clients::default(),
+            pending: BTreeMap::new(),
+            next_id: 0,
+            pace: Pace::new(batch_wait),
+        };
+        (router, Shards { orders: sender, shared })
+    }
+
+    /// Runs until every handle is gone.
+    pub async fn run(mut self) {
+        let mut orders = Vec::new();
+        let mut next_beat = Instant::now();
+        let mut timer = std::pin::pin!(sleep_until(next_beat));
+        loop {
+            // While a batch waits to fill, orders queue up without waking this task.
+            let is_filling = Instant::now() < self.pace.next();
+            let wake_at = if is_filling { self.pace.next().min(next_beat) } else { next_beat };
+            if timer.deadline() != wake_at {
+                timer.as_mut().reset(wake_at);
+            }
+            tokio::select! {
+                biased;
+                happening = self.links.next() => self.on_link(happening),
+                count = self.orders.recv_many(&mut orders, QUEUED_ORDERS), if !is_filling => if count == 0 { return },
+                () = &mut timer => {}
+            }
+            let now = Instant::now();
+            if now >= self.pace.next() {
+                orders.extend(std::iter::from_fn(|| self.orders.try_recv().ok()).take(QUEUED_ORDERS));
+            }
+            if !orders.is_empty() {
+                self.pace.sent(orders.len(), now);
+                orders.drain(..).for_each(|order| self.on_order(order));
+            }
+            if now >= next_beat {
+                next_beat = now + if self.tend(now) { RETRY_AFTER } else { BEAT };
+            }
+            self.links.flush(now);
+        }
+    }
+
+    fn on_order(&mut self, order: Order) {
+        match order {
+            Order::Open { client, caller, outbox } => self.clients.open(client, caller, outbox),
+            Order::Subscribe { client, game, greeting } => {
+                self.next_id += 1;
+                if let Some(request) = self.clients.subscribe(client, game, greeting, self.next_id) {
+                    self.send(request);
+                }
+            }
+            Order::Ask { game, ask, since, asker } => self.admit(Pending { game, ask, since, asker }),
+            Order::Close { client, evicted } => self.clients.close(client, evicted),
+        }
+        self.send_farewells();
+    }
+
+    fn admit(&mut self, pending: Pending) {
+        if self.pending.len() >= MAX_PENDING {
+            self.links.note_refusal();
+            self.answer(pending, ApiError::unavailable().into());
+        } else if matches!(pending.asker, Asker::Socket { client, .. } if !self.clients.admit(client, &pending.ask)) {
+            let error = Code::RateLimited.because("Too many commands are unanswered. Wait for their answers.");
+            self.answer(pending, error.into());
+        } else {
+            self.dispatch(pending);
+        }
+    }
+
+    /// Each sending has a new id, so that an answer to an earlier one is ignored.
+    fn dispatch(&mut self, pending: Pending) {
+        self.next_id += 1;
+        let via = match pending.asker {
+            Asker::Socket { client, .. } if self.clients.is_listening(client, pending.game) => Via::SubscribedSocket,
+            Asker::Socket { .. } => Via::Socket,
+            Asker::Http(_) | Asker::Nobody => Via::Http,
+        };
+        let waited_ms = pending.since.elapsed().as_millis() as u32;
+        self.send(Request { id: self.next_id, game: pending.game, waited_ms, via, ask: pending.ask.clone() });
+        self.pending.insert(self.next_id, pending);
+    }
+
+    fn send(&mut self, request: Request) {
+        if let Route::Via(link) = self.routes[Partition::of(request.game).index()] {
+            self.links.queue(link, request);
+        }
+    }
+
+    fn send_farewells(&mut self) {
+        while let Some(unsubscribe) = self.clients.next_farewell() {
+            self.send(unsubscribe);
+        }
+    }
+
+    fn answer(&mut self, Pending { game, ask, since, asker }: Pending, reply: Reply) {
+        if let Ask::Command(command) = ask {
+            crate::measure::command(command.action, &reply, since.elapsed());
+        }
+        match asker {
+            Asker::Http(sender) => drop(sender.send(reply)),
+            Asker::Socket { client, echo } => self.clients.reply(client, game, echo, reply),
+            Asker::Nobody => {}
+        }
+    }
+
+    fn on_link(&mut self, happening: Happening) {
+        match happening {
+            Happening::Answers(link, answers) => answers.into_iter().for_each(|answer| self.on_answer(link, answer)),
+            Happening::Closed(link) => Partition::all().for_each(|partition| self.lose(partition, link)),
+            Happening::Changed => drop(self.reroute(Instant::now())),
+        }
+        self.send_farewells();
+    }
+
+    fn on_answer(&mut self, link: LinkId, answer: Answer) {
+        match answer {
+            Answer::Push { subscription, json } => self.clients.push(subscription, json),
+            Answer::Over { subscription } => self.clients.note_over(subscription),
+            Answer::Reply { id, reply } => match (self.pending.remove(&id), reply) {
+                (Some(pending), reply) => self.answer(pending, reply),
+                (None, Reply::Refused { error, .. }) => self.clients.note_refused(id, error),
+                (None, _) => {}
+            },
+            // A shard can take a subscription just after disowning the request before it, which voided both.
+            Answer::Subscribed { subscription: id, game } => {
+                if !self.clients.note_subscribed(id) {
+                    let ask = Ask::Unsubscribe { evicted: false };
+                    self.links.queue(link, Request { id, game, waited_ms: 0, via: Via::Socket, ask });
+                }
+            }
+            Answer::Disowned(partition) => self.lose(partition, link),
+        }
+    }
+
+    fn lose(&mut self, partition: Partition, link: LinkId) {
+        if self.routes[partition.index()] == Route::Via(link) {
+            self.routes[partition.index()] = Route::Lost { retry_at: Instant::now() + RETRY_AFTER };
+            self.links.refresh_soon();
+        }
+    }
+
+    /// Finds routes for lost partitions, and sends everything of theirs again. Says whether any is still lost.
+    fn reroute(&mut self, now: Instant) -> bool {
+        let mut found = [false; PARTITIONS];
+        for partition in Partition::all() {
+            if matches!(self.routes[partition.index()], Route::Lost { retry_at } if retry_at <= now)
+                && let Some(link) = self.links.link_for(partition)
+            {
+                (self.routes[partition.index()], found[partition.index()]) = (Route::Via(link), true);
+            }
+        }
+        if found.contains(&true) {
+            let has_moved = |game| found[Partition::of(game).index()];
+            // Subscriptions first, so that each socket has the state before the answer to its command.
+            for subscribe in self.clients.resubscribe(has_moved, &mut self.next_id) {
+                self.send(subscribe);
+            }
+            let unanswered = Vec::from_iter(self.pending.extract_if(.., |_, pending| has_moved(pending.game)));
+            unanswered.into_iter().for_each(|(_, pending)| self.dispatch(pending));
+        }
+        self.routes.iter().any(|route| matches!(route, Route::Lost { .. }))
+    }
+
+    /// What is done on each beat. Says whether a partition has no route.
+    fn tend(&mut self, now: Instant) -> bool {
+        let overdue = Vec::from_iter(self.pending.extract_if(.., |_, pending| now - pending.since > GIVE_UP_AFTER));
+        overdue.into_iter().for_each(|(_, pending)| self.answer(pending, ApiError::unavailable().into()));
+        let is_any_lost = self.reroute(now);
+        if is_any_lost {
+            self.links.refresh_soon();
+        }
+        self.links.tend(now);
+        self.send_farewells();
+        self.shared.is_busy.store(self.pending.len() > MAX_PENDING / 4 || self.links.is_any_busy(), Relaxed);
+        metrics::gauge!("flagfall_router_pending").set(self.pending.len() as f64);
+        is_any_lost
+    }
+}

@@ -1,0 +1,194 @@
+//! The router's sockets and what each has subscribed to.
+
+use bytes::Bytes;
+use flagfall_api::{ApiError, Code};
+use flagfall_game::{Action, Command, GameId};
+use rustc_hash::FxHashMap;
+use tokio::sync::mpsc;
+
+use crate::{Ask, Caller, Delivery, Echo, Greeting, Reply, Request, Via};
+
+/// More than the games that a player may have running.
+const MAX_SUBSCRIPTIONS: usize = 128;
+/// How many finished games a socket stays subscribed to, for their chat and rematch.
+const MAX_FINISHED: usize = 4;
+/// How many of one socket's commands may wait for their answers. Moves may go beyond it, one for each game.
+const MAX_UNANSWERED: usize = 256;
+
+#[derive(Default)]
+pub(super) struct Clients {
+    clients: FxHashMap<u64, Client>,
+    /// Each subscription's client.
+    subscribers: FxHashMap<u64, u64>,
+    farewells: Vec<Request>,
+}
+
+struct Client {
+    caller: Caller,
+    outbox: mpsc::Sender<Delivery>,
+    /// Oldest first.
+    subscriptions: Vec<Subscription>,
+    unanswered: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Subscription {
+    id: u64,
+    game: GameId,
+    greeting: Greeting,
+    is_over: bool,
+}
+
+impl Subscription {
+    fn request(self, ask: Ask) -> Request {
+        Request { id: self.id, game: self.game, waited_ms: 0, via: Via::Socket, ask }
+    }
+}
+
+impl Clients {
+    pub fn open(&mut self, id: u64, caller: Caller, outbox: mpsc::Sender<Delivery>) {
+        self.clients.insert(id, Client { caller, outbox, subscriptions: Vec::new(), unanswered: 0 });
+    }
+
+    pub fn close(&mut self, id: u64, evicted: bool) {
+        for subscription in self.clients.remove(&id).map(|client| client.subscriptions).unwrap_or_default() {
+            self.end(subscription, evicted);
+        }
+    }
+
+    /// Ends a subscription that its client no longer lists.
+    fn end(&mut self, subscription: Subscription, evicted: bool) {
+        self.subscribers.remove(&subscription.id);
+        self.farewells.push(subscription.request(Ask::Unsubscribe { evicted }));
+    }
+
+    /// What the shards must be told of subscriptions that have ended.
+    pub fn next_farewell(&mut self) -> Option<Request> {
+        self.farewells.pop()
+    }
+
+    /// The request to send, if any. `new_id` is used if the client has no subscription to this game.
+    pub fn subscribe(&mut self, id: u64, game: GameId, greeting: Greeting, new_id: u64) -> Option<Request> {
+        let client = self.clients.get_mut(&id)?;
+        let is_full = client.subscriptions.len() >= MAX_SUBSCRIPTIONS;
+        let subscription = match client.subscriptions.iter_mut().find(|subscription| subscription.game == game) {
+            Some(known) if known.greeting == Greeting::Silent && greeting != Greeting::Silent => {
+                known.greeting = greeting;
+                *known
+            }
+            Some(known) if greeting == Greeting::State => *known,
+            Some(_) => return None,
+            None if is_full => {
+                let error = Code::RateLimited.because(format!("A socket follows at most {MAX_SUBSCRIPTIONS} games."));
+                self.deliver(id, Delivery::Refusal(Box::new((game, Echo::Nothing, error))));
+                return None;
+            }
+            None => {
+                self.subscribers.insert(new_id, id);
+                client.subscriptions.reserve_exact(1);
+                client.subscriptions.push(Subscription { id: new_id, game, greeting, is_over: false });
+                *client.subscriptions.last()?
+            }
+        };
+        Some(subscription.request(Ask::Subscribe(client.caller, greeting)))
+    }
+
+    /// Gives the subscriptions of these games new ids, so that nothing more is heard from their former owner.
+    pub fn resubscribe(&mut self, has_moved: impl Fn(GameId) -> bool, last_id: &mut u64) -> Vec<Request> {
+        let mut requests = Vec::new();
+        for (&id, client) in &mut self.clients {
+            for subscription in client.subscriptions.iter_mut().filter(|subscription| has_moved(subscription.game)) {
+                *last_id += 1;
+                self.subscribers.remove(&subscription.id);
+                self.subscribers.insert(*last_id, id);
+                subscription.id = *last_id;
+                requests.push(subscription.request(Ask::Subscribe(client.caller, subscription.greeting)));
+            }
+        }
+        requests
+    }
+
+    pub fn is_listening(&self, id: u64, game: GameId) -> bool {
+        let listens =
+            |subscription: &Subscription| subscription.game == game && subscription.greeting != Greeting::Silent;
+        self.clients.get(&id).is_some_and(|client| client.subscriptions.iter().any(listens))
+    }
+
+    /// Counts a command until its reply, and says whether it is within the limit.
+    pub fn admit(&mut self, id: u64, ask: &Ask) -> bool {
+        let is_move = matches!(ask, Ask::Command(Command { action: Action::Move(_), .. }));
+        // A socket's last command counts even if the socket has closed since.
+        self.clients.get_mut(&id).is_none_or(|client| {
+            client.unanswered += 1;
+            client.unanswered <= MAX_UNANSWERED + if is_move { MAX_SUBSCRIPTIONS } else { 0 }
+        })
+    }
+
+    pub fn reply(&mut self, id: u64, game: GameId, echo: Echo, reply: Reply) {
+        let Some(client) = self.clients.get_mut(&id) else { return };
+        client.unanswered = client.unanswered.saturating_sub(1);
+        let json = match reply {
+            Reply::Done(json) => json,
+            Reply::Refused { error, state } => {
+                self.deliver(id, Delivery::Refusal(Box::new((game, echo, error))));
+                state
+            }
+            Reply::Rematch(devices) => return self.deliver(id, Delivery::Rematch(game, devices)),
+        };
+        if !json.is_empty() {
+            self.deliver(id, Delivery::Message(json));
+        }
+    }
+
+    pub fn push(&mut self, subscription: u64, json: Bytes) {
+        if let Some(&id) = self.subscribers.get(&subscription) {
+            self.deliver(id, Delivery::Message(json));
+        }
+    }
+
+    fn deliver(&mut self, id: u64, delivery: Delivery) {
+        if self.clients.get(&id).is_some_and(|client| client.outbox.try_send(delivery).is_err()) {
+            self.close(id, false);
+        }
+    }
+
+    fn find(&mut self, subscription: u64) -> Option<(u64, &mut Vec<Subscription>, usize)> {
+        let id = *self.subscribers.get(&subscription)?;
+        let subscriptions = &mut self.clients.get_mut(&id)?.subscriptions;
+        let index = subscriptions.iter().position(|each| each.id == subscription)?;
+        Some((id, subscriptions, index))
+    }
+
+    /// Says whether the subscription is still wanted.
+    pub fn note_subscribed(&mut self, subscription: u64) -> bool {
+        let Some((_, subscriptions, index)) = self.find(subscription) else { return false };
+        if subscriptions[index].greeting == Greeting::Matched {
+            subscriptions[index].greeting = Greeting::State;
+        }
+        true
+    }
+
+    pub fn note_refused(&mut self, subscription: u64, error: ApiError) {
+        let Some((id, subscriptions, index)) = self.find(subscription) else { return };
+        let refused = subscriptions.remove(index);
+        self.end(refused, false);
+        if refused.greeting != Greeting::Silent {
+            self.deliver(id, Delivery::Refusal(Box::new((refused.game, Echo::Nothing, error))));
+        }
+    }
+
+    pub fn note_over(&mut self, subscription: u64) {
+        let Some((_, subscriptions, index)) = self.find(subscription) else { return };
+        let over = Subscription { is_over: true, ..subscriptions.remove(index) };
+        let surplus = if over.greeting == Greeting::Silent {
+            Some(over)
+        } else {
+            subscriptions.push(over);
+            let is_surplus = subscriptions.iter().filter(|each| each.is_over).count() > MAX_FINISHED;
+            subscriptions.iter().position(|each| is_surplus && each.is_over).map(|oldest| subscriptions.remove(oldest))
+        };
+        if let Some(surplus) = surplus {
+            self.end(surplus, false);
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! The router's links: one to each shard on the roster, dialled again whenever it breaks.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use flagfall_ring::{Partition, Ring};
+use flagfall_store::{Ledger, Member, RunId};
+use flagfall_telemetry::warn_rarely;
+use futures::{
+    FutureExt, StreamExt,
+    future::BoxFuture,
+    stream::{AbortHandle, BoxStream, FuturesUnordered, SelectAll},
+};
+use tokio::{
+    sync::mpsc,
+    time::{Instant, timeout},
+};
+
+use super::BEAT;
+use crate::{Answer, Answers, Dialer, GatewayEnd, Request, Requests};
+
+const REFRESH_EVERY: Duration = Duration::from_millis(200);
+/// While a partition has no route.
+const REFRESH_SOON: Duration = Duration::from_millis(20);
+const REDIAL_AFTER: Duration = Duration::from_millis(100);
+/// A shard answers at least twice a second, so one that is silent this long is out of reach.
+const SILENCE: Duration = Duration::from_secs(3);
+/// At most 2 KiB each, so a batch stays far below gRPC's limit.
+const MAX_BATCH: usize = 4_096;
+
+/// Never reused, so nothing from a broken link can be taken for its successor's.
+pub(super) type LinkId = u64;
+
+pub(super) enum Happening {
+    Answers(LinkId, Vec<Answer>),
+    Closed(LinkId),
+    /// The ring has been read, or a link has opened.
+    Changed,
+}
+
+enum Finished {
+    Roster(flagfall_store::Result<Vec<Member>>),
+    Dial(RunId, Result<GatewayEnd, String>),
+}
+
+struct Peer {
+    member: Member,
+    state: State,
+}
+
+enum State {
+    Down { redial_at: Instant },
+    Dialling,
+    Up(LinkId),
+}
+
+struct Link {
+    sender: mpsc::Sender<Requests>,
+    reading: AbortHandle,
+    queued: Vec<Request>,
+    sent_at: Instant,
+    heard_at: Instant,
+    is_busy: bool,
+    refusing: bool,
+}
+
+pub(super) struct Links {
+    ledger: Arc<dyn Ledger>,
+    dialer: Arc<dyn Dialer>,
+    ring: Ring,
+    peers: Vec<Peer>,
+    links: BTreeMap<LinkId, Link>,
+    last_link: LinkId,
+    /// `None` is a link's end.
+    incoming: SelectAll<BoxStream<'static, (LinkId, Option<Answers>)>>,
+    closed: Vec<LinkId>,
+    calls: FuturesUnordered<BoxFuture<'static, Finished>>,
+    /// `None` while the roster is being read.
+    refreshed_at: Option<Instant>,
+    refresh_after: Duration,
+    began: Instant,
+}
+
+impl Links {
+    pub fn new(ledger: Arc<dyn Ledger>, dialer: Arc<dyn Dialer>) -> Self {
+        Self {
+            ledger,
+            dialer,
+            ring: Ring::default(),
+            peers: Vec::new(),
+            links: BTreeMap::new(),
+            last_link: 0,
+            incoming: SelectAll::new(),
+            closed: Vec::new(),
+            calls: FuturesUnordered::new(),
+            refreshed_at: Some(Instant::now()),
+            refresh_after: Duration::ZERO,
+            began: Instant::now(),
+        }
+    }
+
+    /// Safe to cancel.
+    pub async fn next(&mut self) -> Happening {
+        loop {
+            if let Some(link) = self.closed.pop() {
+                return Happening::Closed(link);
+            }
+            tokio::select! {
+                biased;
+                Some(finished) = self.calls.next() => {
+                    match finished {
+                        Finished::Roster(roster) => self.on_roster(roster),
+                        Finished::Dial(run, end) => self.on_dial(&run, end),
+                    }
+                    return Happening::Changed;
+                }
+                Some((id, batch)) = self.incoming.next() => match (self.links.get_mut(&id), batch) {
+                    (Some(link), Some(batch)) => {
+                        (link.heard_at, link.is_busy) = (Instant::now(), batch.busy);
+                        return Happening::Answers(id, batch.answers);
+                    }
+                    _ => self.close(id),
+                },
+                else => std::future::pending().await,
+            }
+        }
+    }
+
+    pub fn link_for(&self, partition: Partition) -> Option<LinkId> {
+        let name = self.ring.shard_for(partition)?;
+        self.peers.iter().find_map(|peer| match peer.state {
+            State::Up(link) if peer.member.name == name => Some(link),
+            _ => None,
+        })
+    }
+
+    pub fn queue(&mut self, link: LinkId, request: Request) {
+        if let Some(link) = self.links.get_mut(&link) {
+            link.queued.push(request);
+        }
+    }
+
+    /// Sends what is queued, and an empty batch on a link that has been quiet for a beat. What a full link cannot
+    /// take stays queued, until the link drains or its silence ends it.
+    pub fn flush(&mut self, now: Instant) {
+        let sent_ms = (now - self.began).as_millis() as u64;
+        for link in self.links.values_mut() {
+            while (!link.queued.is_empty() || now - link.sent_at >= BEAT * 3 / 4)
+                && let Ok(permit) = link.sender.try_reserve()
+            {
+                let requests = link.queued.drain(..link.queued.len().min(MAX_BATCH)).collect();
+                permit.send(Requests { sent_ms, refusing: std::mem::take(&mut link.refusing), requests });
+                link.sent_at = now;
+            }
+            link.queued.shrink_to(MAX_BATCH);
+        }
+    }
+
+    pub fn note_refusal(&mut self) {
+        self.links.values_mut().for_each(|link| link.refusing = true);
+    }
+
+    pub fn is_any_busy(&self) -> bool {
+        self.links.values().any(|link| link.is_busy || link.sender.capacity() == 0)
+    }
+
+    pub fn refresh_soon(&mut self) {
+        self.refresh_after = self.refresh_after.min(REFRESH_SOON);
+    }
+
+    pub fn tend(&mut self, now: Instant) {
+        if self.refreshed_at.take_if(|at| now - *at >= self.refresh_after).is_some() {
+            self.refresh_after = REFRESH_EVERY;
+            let ledger = self.ledger.clone();
+            self.calls.push(async move { Finished::Roster(ledger.roster().await) }.boxed());
+        }
+        let silent = self.links.iter().filter(|(_, link)| now - link.heard_at > SILENCE).map(|(&id, _)| id);
+        Vec::from_iter(silent).into_iter().for_each(|id| self.close(id));
+        self.dial(now);
+    }
+
+    fn dial(&mut self, now: Instant) {
+        for peer in
+            self.peers.iter_mut().filter(|peer| matches!(peer.state, State::Down { redial_at } if redial_at <= now))
+        {
+            peer.state = State::Dialling;
+            let (dialer, Member { run, address, .. }) = (self.dialer.clone(), peer.member.clone());
+            let dial = async move { timeout(SILENCE, dialer.dial(&address)).await.unwrap_or(Err("no answer".into())) };
+            self.calls.push(dial.map(|end| Finished::Dial(run, end)).boxed());
+        }
+    }
+
+    fn on_roster(&mut self, roster: flagfall_store::Result<Vec<Member>>) {
+        let now = Instant::now();
+        self.refreshed_at = Some(now);
+        let members = match roster {
+            Ok(members) => members,
+            Err(error) => return warn_rarely!(%error, "cannot read the list of shards"),
+        };
+        self.ring.update(members.iter().filter(|member| !member.leaving).map(|member| member.name.as_str()));
+        let is_gone = |peer: &mut Peer| members.iter().all(|member| member.run != peer.member.run);
+        for peer in Vec::from_iter(self.peers.extract_if(.., is_gone)) {
+            if let State::Up(link) = peer.state {
+                self.close(link);
+            }
+        }
+        for member in members {
+            if self.peers.iter().all(|peer| peer.member.run != member.run) {
+                self.peers.push(Peer { member, state: State::Down { redial_at: now } });
+            }
+        }
+        self.dial(now);
+    }
+
+    fn on_dial(&mut self, run: &RunId, end: Result<GatewayEnd, String>) {
+        let Some(peer) = self.peers.iter_mut().find(|peer| peer.member.run == *run) else { return };
+        let now = Instant::now();
+        peer.state = match end {
+            Ok(GatewayEnd { sender, receiver }) => {
+                self.last_link += 1;
+                let id = self.last_link;
+                let batches = receiver.map(Some).chain(futures::stream::iter([None])).map(move |batch| (id, batch));
+                let (batches, reading) = futures::stream::abortable(batches);
+                self.incoming.push(batches.boxed());
+                let queued = Vec::new();
+                let link =
+                    Link { sender, reading, queued, sent_at: now, heard_at: now, is_busy: false, refusing: false };
+                self.links.insert(id, link);
+                State::Up(id)
+            }
+            Err(error) => {
+                warn_rarely!(error, shard = peer.member.name, address = peer.member.address, "cannot reach a shard");
+                State::Down { redial_at: now + REDIAL_AFTER }
+            }
+        };
+    }
+
+    fn close(&mut self, id: LinkId) {
+        let Some(link) = self.links.remove(&id) else { return };
+        link.reading.abort();
+        self.closed.push(id);
+        for peer in self.peers.iter_mut().filter(|peer| matches!(peer.state, State::Up(link) if link == id)) {
+            peer.state = State::Down { redial_at: Instant::now() + REDIAL_AFTER };
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! A link's messages, to and from protobuf.
+
+use bytes::Bytes;
+use flagfall_api::{ApiError, Code};
+use flagfall_game::{Action, Answer as Offer, ByColor, Command, DeviceId, Key, PlayedMove, Verb};
+use flagfall_proto::{
+    Undecodable, pack_uci, unpack_uci,
+    v1::{self, answer::Answer as WireAnswer, request::Ask as WireAsk},
+};
+use flagfall_ring::Partition;
+
+use crate::{Answer, Answers, Ask, Caller, Greeting, Reply, Request, Requests, Via};
+
+impl From<Requests> for v1::Requests {
+    fn from(batch: Requests) -> Self {
+        let requests = batch.requests.into_iter().map(write_request).collect();
+        Self { sent_ms: batch.sent_ms, refusing: batch.refusing, requests }
+    }
+}
+
+/// Leaves out what a later release has sent and this one cannot read. Its sender gives up on it in time.
+impl From<v1::Requests> for Requests {
+    fn from(batch: v1::Requests) -> Self {
+        let requests = batch.requests.into_iter().filter_map(|request| read_request(request).ok()).collect();
+        Self { sent_ms: batch.sent_ms, refusing: batch.refusing, requests }
+    }
+}
+
+impl From<Answers> for v1::Answers {
+    fn from(batch: Answers) -> Self {
+        Self { busy: batch.busy, answers: batch.answers.into_iter().map(write_answer).collect() }
+    }
+}
+
+impl From<v1::Answers> for Answers {
+    fn from(batch: v1::Answers) -> Self {
+        Self { busy: batch.busy, answers: batch.answers.into_iter().filter_map(read_answer).collect() }
+    }
+}
+
+fn id_bytes(id: &str) -> Bytes {
+    Bytes::copy_from_slice(id.as_bytes())
+}
+
+fn write_request(request: Request) -> v1::Request {
+    let (caller, ask) = match request.ask {
+        Ask::Subscribe(caller, greeting) => {
+            let greeting = match greeting {
+                Greeting::Silent => v1::Greeting::Silent,
+                Greeting::State => v1::Greeting::State,
+                Greeting::Matched => v1::Greeting::Matched,
+            };
+            (Some(caller), WireAsk::Subscribe(greeting.into()))
+        }
+        Ask::Unsubscribe { evicted } => (None, WireAsk::Unsubscribe(evicted)),
+        Ask::Command(command) => {
+            (Some(Caller { player: command.player, device: command.device }), WireAsk::Command(write_command(command)))
+        }
+        Ask::Read(caller) => (Some(caller), WireAsk::Read(v1::Nothing {})),
+        Ask::Chat { caller, text, message_id } => (Some(caller), WireAsk::Chat(v1::Chat { text, message_id })),
+        Ask::Rematch(caller) => (Some(caller), WireAsk::Rematch(v1::Nothing {})),
+        Ask::Load => (None, WireAsk::Load(v1::Nothing {})),
+        Ask::Adjudicate(outcome) => (None, WireAsk::Adjudicate(outcome.into())),
+    };
+    let via = match request.via {
+        Via::Http => v1::Via::Http,
+        Via::Socket => v1::Via::Socket,
+        Via::SubscribedSocket => v1::Via::SubscribedSocket,
+    };
+    v1::Request {
+        id: request.id,
+        game_id: id_bytes(request.game.as_str()),
+        waited_ms: request.waited_ms,
+        via: via.into(),
+        caller: caller
+            .map(|caller| v1::Caller { player_id: id_bytes(caller.player.as_str()), device: caller.device.0 }),
+        ask: Some(ask),
+    }
+}
+
+fn read_request(request: v1::Request) -> Result<Request, Undecodable> {
+    let via = match request.via() {
+        v1::Via::Http | v1::Via::Unspecified => Via::Http,
+        v1::Via::Socket => Via::Socket,
+        v1::Via::SubscribedSocket => Via::SubscribedSocket,
+    };
+    let caller = request.caller.and_then(|caller| {
+        Some(Caller { player: (*caller.player_id).try_into().ok()?, device: DeviceId(caller.device) })
+    });
+    let caller = caller.ok_or(Undecodable::Field("caller"));
+    let ask = match request.ask.ok_or(Undecodable::Field("kind of request"))? {
+        WireAsk::Subscribe(greeting) => match v1::Greeting::try_from(greeting) {
+            Ok(v1::Greeting::Silent) => Ask::Subscribe(caller?, Greeting::Silent),
+            Ok(v1::Greeting::Matched) => Ask::Subscribe(caller?, Greeting::Matched),
+            _ => Ask::Subscribe(caller?, Greeting::State),
+        },
+        WireAsk::Unsubscribe(evicted) => Ask::Unsubscribe { evicted },
+        WireAsk::Command(command) => Ask::Command(read_command(command, caller?)?),
+        WireAsk::Read(_) => Ask::Read(caller?),
+        WireAsk::Chat(v1::Chat { text, message_id }) => Ask::Chat { caller: caller?, text, message_id },
+        WireAsk::Rematch(_) => Ask::Rematch(caller?),
+        WireAsk::Load(_) => Ask::Load,
+        WireAsk::Adjudicate(outcome) => Ask::Adjudicate(outcome.try_into()?),
+    };
+    let game = (*request.game_id).try_into().or(Err(Undecodable::Field("game")))?;
+    Ok(Request { id: request.id, game, waited_ms: request.waited_ms, via, ask })
+}
+
+fn write_command(command: Command) -> v1::Command {
+    let played = match command.action {
+        Action::Move(played) => Some(played),
+        Action::Premove(played) => played,
+        _ => None,
+    };
+    v1::Command {
+        key: command.key.0,
+        epoch: command.epoch,
+        round_trip_ms: command.round_trip_ms,
+        verb: v1::Verb::number(command.action.verb()),
+        played: played.map(|PlayedMove { ply, uci, seen }| v1::PlayedMove { ply, uci: pack_uci(uci), seen }),
+        is_premove: matches!(command.action, Action::Premove(_)),
+    }
+}
+
+fn read_command(command: v1::Command, Caller { player, device }: Caller) -> Result<Command, Undecodable> {
+    let read_move = |v1::PlayedMove { ply, uci, seen }| unpack_uci(uci).map(|uci| PlayedMove { ply, uci, seen });
+    let played = command.played.map(read_move).transpose()?;
+    let action = match v1::Verb::read(command.verb)? {
+        Verb::Move if command.is_premove => Action::Premove(played),
+        Verb::Move => Action::Move(played.ok_or(Undecodable::Field("move"))?),
+        Verb::Resign => Action::Resign,
+        Verb::Abort => Action::Abort,
+        Verb::Claim => Action::Claim,
+        Verb::Takeover => Action::Takeover,
+        Verb::OfferDraw => Action::Draw(Offer::Offer),
+        Verb::AcceptDraw => Action::Draw(Offer::Accept),
+        Verb::DeclineDraw => Action::Draw(Offer::Decline),
+        Verb::OfferTakeback => Action::Takeback(Offer::Offer),
+        Verb::AcceptTakeback => Action::Takeback(Offer::Accept),
+        Verb::DeclineTakeback => Action::Takeback(Offer::Decline),
+    };
+    let v1::Command { epoch, round_trip_ms, .. } = command;
+    Ok(Command { player, device, key: Key(command.key), epoch, round_trip_ms, action })
+}
+
+fn write_answer(answer: Answer) -> v1::Answer {
+    let (id, answer) = match answer {
+        Answer::Push { subscription, json } => (subscription, WireAnswer::Push(json)),
+        Answer::Reply { id, reply: Reply::Done(json) } => (id, WireAnswer::Done(json)),
+        Answer::Reply { id, reply: Reply::Refused { error: ApiError { code, message }, state } } => {
+            (id, WireAnswer::Refused(v1::Refusal { code: <&str>::from(code).into(), message, state }))
+        }
+        Answer::Reply { id, reply: Reply::Rematch(devices) } => {
+            (id, WireAnswer::Rematch(v1::Devices { white: devices.white.0, black: devices.black.0 }))
+        }
+        Answer::Subscribed { subscription, game } => (subscription, WireAnswer::Subscribed(id_bytes(game.as_str()))),
+        Answer::Over { subscription } => (subscription, WireAnswer::Over(v1::Nothing {})),
+        Answer::Disowned(partition) => (partition.0.into(), WireAnswer::Disowned(v1::Nothing {})),
+    };
+    v1::Answer { id, answer: Some(answer) }
+}
+
+fn read_answer(v1::Answer { id, answer }: v1::Answer) -> Option<Answer> {
+    Some(match answer? {
+        WireAnswer::Push(json) => Answer::Push { subscription: id, json },
+        WireAnswer::Done(json) => Answer::Reply { id, reply: Reply::Done(json) },
+        WireAnswer::Refused(v1::Refusal { code, message, state }) => {
+            let error = ApiError { code: code.parse().unwrap_or(Code::Forbidden), message };
+            Answer::Reply { id, reply: Reply::Refused { error, state } }
+        }
+        WireAnswer::Rematch(v1::Devices { white, black }) => {
+            Answer::Reply { id, reply: Reply::Rematch(ByColor { white, black }.map(DeviceId)) }
+        }
+        WireAnswer::Subscribed(game) => Answer::Subscribed { subscription: id, game: (*game).try_into().ok()? },
+        WireAnswer::Over(_) => Answer::Over { subscription: id },
+        WireAnswer::Disowned(_) => Answer::Disowned(Partition(id.try_into().ok()?)),
+    })
+}

@@ -1,0 +1,157 @@
+//! The links to this shard, and what their timing says about their players' side of the world.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use flagfall_game::{GameId, Moment};
+use flagfall_link::{Answer, Answers, Reply, Requests, ShardEnd};
+use futures::{
+    StreamExt,
+    stream::{AbortHandle, BoxStream, SelectAll},
+};
+use rustc_hash::FxHashMap;
+use tokio::sync::mpsc;
+
+use crate::stalls::{STALL_MS, Stalls};
+
+/// A gateway that has sent nothing for this long is taken to be gone.
+const SILENCE_MS: u32 = 2_000;
+/// How often a quiet link gets an empty batch.
+const BEAT_MS: u32 = 400;
+const MAX_BATCH_BYTES: usize = 1 << 20;
+/// A gateway that leaves more than this unread is dropped.
+const MAX_QUEUED_BYTES: usize = 128 << 20;
+
+/// Never reused.
+pub(crate) type GatewayId = u32;
+
+pub(crate) struct Gateway {
+    sender: mpsc::Sender<Answers>,
+    reading: AbortHandle,
+    queued: VecDeque<Answer>,
+    queued_bytes: usize,
+    sent_at: Moment,
+    /// Since when its link has been too full to take our answers.
+    clogged_since: Option<Moment>,
+    pub heard_at: Moment,
+    /// The least difference between our clock and its own that a batch has shown, and when that was.
+    quickest: Option<(i64, Moment)>,
+    pub subscriptions: FxHashMap<u64, GameId>,
+}
+
+#[derive(Default)]
+pub(crate) struct Gateways {
+    gateways: BTreeMap<GatewayId, Gateway>,
+    last_id: GatewayId,
+    /// `None` is a link's end.
+    pub incoming: SelectAll<BoxStream<'static, (GatewayId, Option<Requests>)>>,
+}
+
+fn size_of(answer: &Answer) -> usize {
+    64 + match answer {
+        Answer::Push { json, .. } => json.len(),
+        Answer::Reply { reply: Reply::Done(json) | Reply::Refused { state: json, .. }, .. } => json.len(),
+        _ => 0,
+    }
+}
+
+impl Gateway {
+    /// Notes a batch's arrival, and gives how much longer than usual it was on its way.
+    pub fn hear(&mut self, id: GatewayId, batch: &Requests, now: Moment, stalls: &mut Stalls) -> u32 {
+        if batch.refusing || now.ms_since(self.heard_at) > STALL_MS {
+            stalls.note(self.heard_at, now, Some(id));
+        }
+        self.heard_at = now;
+        let difference = now.0.saturating_sub_unsigned(batch.sent_ms);
+        // The two clocks may drift apart by a millisecond each second.
+        match self.quickest.map(|(least, at)| difference - least - i64::from(now.ms_since(at) / 1_000)) {
+            Some(delay_ms @ 1..) => delay_ms as u32,
+            _ => {
+                self.quickest = Some((difference, now));
+                0
+            }
+        }
+    }
+}
+
+impl Gateways {
+    pub fn add(&mut self, ShardEnd { sender, receiver }: ShardEnd, now: Moment) {
+        self.last_id += 1;
+        let id = self.last_id;
+        let batches = receiver.map(Some).chain(futures::stream::iter([None])).map(move |batch| (id, batch));
+        let (batches, reading) = futures::stream::abortable(batches);
+        self.incoming.push(batches.boxed());
+        let gateway = Gateway {
+            sender,
+            reading,
+            queued: VecDeque::new(),
+            queued_bytes: 0,
+            sent_at: now,
+            clogged_since: None,
+            heard_at: now,
+            quickest: None,
+            subscriptions: FxHashMap::default(),
+        };
+        self.gateways.insert(id, gateway);
+    }
+
+    pub fn get(&mut self, id: GatewayId) -> Option<&mut Gateway> {
+        self.gateways.get_mut(&id)
+    }
+
+    pub fn each(&mut self) -> impl Iterator<Item = (GatewayId, &mut Gateway)> {
+        self.gateways.iter_mut().map(|(&id, gateway)| (id, gateway))
+    }
+
+    pub fn remove(&mut self, id: GatewayId) -> Option<Gateway> {
+        self.gateways.remove(&id).inspect(|gateway| gateway.reading.abort())
+    }
+
+    pub fn queue(&mut self, id: GatewayId, answer: Answer) {
+        if let Some(gateway) = self.gateways.get_mut(&id) {
+            gateway.queued_bytes += size_of(&answer);
+            gateway.queued.push_back(answer);
+        }
+    }
+
+    pub fn queue_for_all(&mut self, answer: &Answer) {
+        Vec::from_iter(self.gateways.keys().copied()).into_iter().for_each(|id| self.queue(id, answer.clone()));
+    }
+
+    /// Notes the stalls that are going on right now, and gives the gateways that are past waiting for.
+    pub fn inspect(&mut self, now: Moment, stalls: &mut Stalls) -> Vec<GatewayId> {
+        let mut lost = Vec::new();
+        for (&id, gateway) in &self.gateways {
+            let trouble_since = gateway.clogged_since.map_or(gateway.heard_at, |since| since.min(gateway.heard_at));
+            if now.ms_since(trouble_since) > STALL_MS {
+                stalls.note(trouble_since, now, Some(id));
+            }
+            if now.ms_since(trouble_since) > SILENCE_MS || gateway.queued_bytes > MAX_QUEUED_BYTES {
+                lost.push(id);
+            }
+        }
+        lost
+    }
+
+    /// After a stall of our own, which has been noted, nobody's silence is their fault.
+    pub fn excuse(&mut self, now: Moment) {
+        for gateway in self.gateways.values_mut() {
+            (gateway.heard_at, gateway.clogged_since) = (now, None);
+        }
+    }
+
+    pub fn flush(&mut self, busy: bool, now: Moment) {
+        for gateway in self.gateways.values_mut() {
+            while (!gateway.queued.is_empty() || now.ms_since(gateway.sent_at) >= BEAT_MS)
+                && let Ok(permit) = gateway.sender.try_reserve()
+            {
+                let mut bytes = 0;
+                let fits = |answer: &&Answer| (bytes < MAX_BATCH_BYTES).then(|| bytes += size_of(answer)).is_some();
+                let count = gateway.queued.iter().take_while(fits).count();
+                permit.send(Answers { busy, answers: gateway.queued.drain(..count).collect() });
+                (gateway.queued_bytes, gateway.sent_at) = (gateway.queued_bytes - bytes, now);
+            }
+            gateway.clogged_since = (!gateway.queued.is_empty()).then(|| gateway.clogged_since.unwrap_or(now));
+            gateway.queued.shrink_to(4_096);
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! The single writer of each game.
+//!
+//! A shard lives in tenures. It joins the roster under a new id, claims the partitions that the ring gives it, and
+//! serves them until it stops or anything goes wrong with the database. Then it forgets everything and joins again:
+//! a write that failed may have happened, and it never guesses.
+//!
+//! A shard is one future that spawns nothing and reads only tokio's clock, so the simulation can run it as it is.
+
+mod chat;
+mod gate;
+mod gateways;
+mod loading;
+mod membership;
+mod output;
+mod partitions;
+mod room;
+mod stalls;
+mod writer;
+
+use std::{sync::Arc, time::Duration};
+
+use flagfall_bus::Publisher;
+use flagfall_cache::Cache;
+use flagfall_game::{Fairness, Moment};
+use flagfall_link::ShardEnd;
+use flagfall_store::{Clock, ClockJumped, Ledger, RunId, StoreError};
+use flagfall_telemetry::{Condition, warn_rarely};
+use tokio::{sync::mpsc, time::sleep};
+use tokio_util::sync::CancellationToken;
+
+use crate::{membership::Membership, writer::Writer};
+
+const REJOIN_AFTER: Duration = Duration::from_millis(100);
+
+#[derive(Debug, Clone)]
+pub struct Config {
+    /// Its place on the ring. A shard that joins deposes any other of the same name.
+    pub name: String,
+    /// Where gateways dial it.
+    pub address: String,
+    pub fairness: Fairness,
+    /// How long a shard may go without a heartbeat before another deposes it.
+    pub overdue_after: Duration,
+    /// Under load, the least time between the starts of two commits.
+    pub commit_interval: Duration,
+    /// Makes the ids of this process's runs differ from every other's.
+    pub entropy: u64,
+}
+
+pub struct Shard {
+    pub config: Config,
+    pub ledger: Arc<dyn Ledger>,
+    pub cache: Arc<dyn Cache>,
+    pub publisher: Arc<dyn Publisher>,
+}
+
+/// Why a tenure has ended before its time.
+#[derive(Debug, thiserror::Error)]
+enum Fault {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    Clock(#[from] ClockJumped),
+}
+
+impl Shard {
+    /// Serves the links that arrive until `stop`, and then hands its partitions over.
+    pub async fn run(self, mut links: mpsc::Receiver<ShardEnd>, ready: Condition, stop: CancellationToken) {
+        for tenure in 0.. {
+            let run = RunId::from_entropy(self.config.entropy.wrapping_add(tenure));
+            let Err(fault) = self.tenure(run, &mut links, &ready, &stop).await else { return };
+            warn_rarely!(%fault, "this shard has dropped its games, and will join again");
+            metrics::counter!("flagfall_shard_rejoins_total").increment(1);
+            ready.unmet(fault);
+            if stop.run_until_cancelled(sleep(REJOIN_AFTER)).await.is_none() {
+                return;
+            }
+        }
+    }
+
+    async fn tenure(
+        &self,
+        run: RunId,
+        links: &mut mpsc::Receiver<ShardEnd>,
+        ready: &Condition,
+        stop: &CancellationToken,
+    ) -> Result<(), Fault> {
+        let clock = Clock::start(&*self.ledger).await?;
+        for earlier in self.ledger.roster().await?.iter().filter(|member| member.name == self.config.name) {
+            self.ledger.depose(&earlier.run, Moment(i64::MAX)).await?;
+        }
+        // These were dialled for an earlier run.
+        while links.try_recv().is_ok() {}
+        let (membership, deputy) = Membership::new(self, run.clone(), clock.clone());
+        self.ledger.join(&run, &self.config.name, &self.config.address).await?;
+        tracing::info!(name = self.config.name, run = run.0, "joined the ring");
+        ready.met();
+        tokio::select! {
+            biased;
+            left = membership.run(stop) => left,
+            fault = Writer::new(self, run, clock, deputy).run(links) => Err(fault.into()),
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! The loop that owns every game of a shard: apply, commit, release.
+//!
+//! Games are plain values in a map, with one heap for all their alarms. Commits and loads are futures that this loop
+//! polls, so it is never kept from stamping a move's arrival.
+
+mod commit;
+mod ownership;
+mod requests;
+
+use std::{
+    cmp::Reverse,
+    collections::{BinaryHeap, HashMap},
+    time::Duration,
+};
+
+use flagfall_game::{ByColor, GameId, Moment, Outage};
+use flagfall_link::{Pace, ShardEnd};
+use flagfall_ring::Partition;
+use flagfall_store::{Clock, Result, RunId, StartedGame, StoreError};
+use futures::{FutureExt, StreamExt, future::BoxFuture, stream::FuturesUnordered};
+use rustc_hash::FxHashMap;
+use tokio::{
+    sync::mpsc,
+    time::{Instant, sleep_until},
+};
+
+use self::ownership::Loads;
+use crate::{
+    Shard,
+    gate::Gate,
+    gateways::Gateways,
+    loading::Stored,
+    membership::Deputy,
+    partitions::Partitions,
+    room::{Room, Visit},
+    stalls::{STALL_MS, Stalls},
+};
+
+/// How often alarms ring, and so how late a flag may be called. It is never billed late.
+const TICK: Duration = Duration::from_millis(25);
+/// A stall that cost a clock less than this is not worth an event.
+const LEAST_CREDIT_MS: u32 = 40;
+/// What a successor gives back beyond the known downtime. It covers delays too short to have been logged.
+const DOUBT_MS: u32 = 100;
+/// How many batches from gateways are taken before commits and alarms get their turn.
+const BATCHES_AT_ONCE: usize = 64;
+
+pub(crate) struct Writer<'a> {
+    shard: &'a Shard,
+    run: RunId,
+    clock: Clock,
+    deputy: Deputy,
+    gateways: Gateways,
+    partitions: Partitions,
+    rooms: FxHashMap<GameId, Box<Room>>,
+    alarms: BinaryHeap<Reverse<(Moment, GameId)>>,
+    loads: Loads,
+    gate: Gate,
+    pace: Pace,
+    stalls: Stalls,
+    calls: FuturesUnordered<BoxFuture<'a, Result<Done>>>,
+    /// Reused by every visit, and the keeper of the present time.
+    visit: Visit,
+}
+
+/// A call to the database that has come back.
+enum Done {
+    Committed,
+    Loaded { ticket: u64, ids: Vec<GameId>, games: HashMap<GameId, Result<Stored>> },
+    Listed { claim: u64, partitions: Vec<Partition>, games: Vec<GameId> },
+    Scanned(Vec<StartedGame>),
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(shard: &'a Shard, run: RunId, clock: Clock, deputy: Deputy) -> Self {
+        Self {
+            visit: Visit { now: clock.now(), ..Visit::default() },
+            loads: Loads::new(clock.now()),
+            pace: Pace::new(shard.config.commit_interval),
+            shard,
+            run,
+            clock,
+            deputy,
+            gateways: Gateways::default(),
+            partitions: Partitions::default(),
+            rooms: FxHashMap::default(),
+            alarms: BinaryHeap::new(),
+            gate: Gate::default(),
+            stalls: Stalls::default(),
+            calls: FuturesUnordered::new(),
+        }
+    }
+
+    /// Runs until a call to the database fails.
+    pub async fn run(mut self, links: &mut mpsc::Receiver<ShardEnd>) -> StoreError {
+        let mut next_tick = Instant::now();
+        let mut timer = std::pin::pin!(sleep_until(next_tick));
+        loop {
+            let wake_at = if self.gate.can_seal() { self.pace.next().min(next_tick) } else { next_tick };
+            if timer.deadline() != wake_at {
+                timer.as_mut().reset(wake_at);
+            }
+            let (mut done, mut duty, mut link, mut batch) = (Vec::new(), None, None, None);
+            tokio::select! {
+                biased;
+                Some(call) = self.calls.next() => done.push(call),
+                Some(new) = self.deputy.duties.recv() => duty = Some(new),
+                Some(new) = links.recv() => link = Some(new),
+                Some(new) = self.gateways.incoming.next() => batch = Some(new),
+                () = &mut timer => {}
+            }
+            self.wait_for_heartbeat(&mut done).await;
+
+            let now = self.look_at_clock();
+            for call in done {
+                match call {
+                    Ok(Done::Committed) => self.release(),
+                    Ok(Done::Loaded { ticket, ids, games }) => self.on_loaded(ticket, ids, games),
+                    Ok(Done::Listed { claim, partitions, games }) => self.on_listed(claim, &partitions, games),
+                    Ok(Done::Scanned(games)) => self.on_scanned(games),
+                    Err(error) => return error,
+                }
+            }
+            duty.into_iter().for_each(|duty| self.on_duty(duty));
+            link.into_iter().for_each(|link| self.gateways.add(link, now));
+            // Commands that are waiting run before alarms.
+            for _ in 0..BATCHES_AT_ONCE {
+                match batch.take().or_else(|| self.gateways.incoming.next().now_or_never().flatten()) {
+                    Some((gateway, Some(requests))) => self.on_requests(gateway, requests),
+                    Some((gateway, None)) => self.lose_gateway(gateway),
+                    None => break,
+                }
+            }
+            if Instant::now() >= next_tick {
+                next_tick = Instant::now() + TICK;
+                self.tick();
+            }
+            self.start_loads();
+            self.start_commit();
+            self.send_passed();
+        }
+    }
+
+    /// While our heartbeat is overdue another shard may own our games, so nothing may be answered, not even a read.
+    /// Calls are still driven, because one of them may hold what the heartbeat waits for.
+    async fn wait_for_heartbeat(&mut self, done: &mut Vec<Result<Done>>) {
+        while *self.deputy.answer_until.borrow_and_update() <= Instant::now() {
+            tokio::select! {
+                biased;
+                Some(call) = self.calls.next() => done.push(call),
+                _ = self.deputy.answer_until.changed() => {}
+            }
+        }
+    }
+
+    /// Moves the present on, and notes a stall if it has been long since the last look.
+    fn look_at_clock(&mut self) -> Moment {
+        let (last, now) = (self.visit.now, self.clock.now().max(self.visit.now));
+        if now.ms_since(last) > STALL_MS {
+            let heard = self.gateways.each().map(|(_, gateway)| gateway.heard_at).min();
+            self.gateways.inspect(last, &mut self.stalls);
+            self.stalls.note(heard.map_or(last, |heard| heard.clamp(last - STALL_MS, last)), now, None);
+            self.gateways.excuse(now);
+            metrics::counter!("flagfall_shard_stall_ms_total").increment(now.ms_since(last).into());
+        }
+        self.visit.now = now;
+        now
+    }
+
+    fn tick(&mut self) {
+        let now = self.look_at_clock();
+        for gateway in self.gateways.inspect(now, &mut self.stalls) {
+            self.lose_gateway(gateway);
+        }
+        while let Some(&Reverse((at, game))) = self.alarms.peek()
+            && at <= now
+        {
+            self.alarms.pop();
+            let Some(room) = self.rooms.get_mut(&game).filter(|room| room.alarm == Some(at)) else { continue };
+            room.alarm = None;
+            if room.idle_from().is_some_and(|from| from <= now) && self.gate.is_committed(room.batch) {
+                self.rooms.remove(&game);
+            } else {
+                self.enter(game, 0, Room::wake);
+            }
+        }
+        self.scan_for_new_games();
+        *self.deputy.shared.served_until.lock() = self.served_until();
+        metrics::gauge!("flagfall_shard_games").set(self.rooms.len() as f64);
+        metrics::gauge!("flagfall_shard_backlog").set(self.gate.backlog() as f64);
+    }
+
+    /// From when a successor must credit our games, if we stop now.
+    fn served_until(&self) -> Moment {
+        let now = self.visit.now;
+        self.gate.waiting_since().unwrap_or(now) - self.stalls.most_owed_ms(now) - DOUBT_MS
+    }
+
+    /// The one way to change a game. It credits what stalls have cost the running clock, or `delayed_ms` if that is
+    /// more; then acts; and then takes the new events and outputs to the gate and sets the next alarm.
+    fn enter(&mut self, game: GameId, delayed_ms: u32, act: impl FnOnce(&mut Room, &mut Visit)) {
+        let Some(room) = self.rooms.get_mut(&game).filter(|_| self.partitions.serves(game)) else { return };
+        let (visit, seq) = (&mut self.visit, room.table.game().seq());
+        if let Some(since) = room.table.billed_since() {
+            let (owed_ms, cause) = self.stalls.owed(since, room.movers_gateway());
+            let lost_ms = owed_ms.max(delayed_ms);
+            if lost_ms >= LEAST_CREDIT_MS {
+                room.credit(Outage { lost_ms, cause, cut_off: ByColor::default() }, visit);
+            }
+        }
+        act(room, visit);
+
+        if room.table.game().seq() > seq || visit.chat.is_some() {
+            self.gate.write(game, &mut room.batch, visit.chat.take(), visit.now);
+        }
+        self.gate.queue(room.batch).append(&mut visit.outputs);
+        // An alarm that is too early only finds nothing to do, so most moves leave the heap alone.
+        if let Some(at) = room.next_wake().map(|at| at.max(visit.now + 1))
+            && room.alarm.is_none_or(|set| at < set)
+        {
+            room.alarm = Some(at);
+            self.alarms.push(Reverse((at, game)));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The group commit, and the release that follows it.
+
+use std::time::Duration;
+
+use flagfall_bus::Published;
+use flagfall_link::{Answer, Reply};
+use flagfall_proto::encode_log;
+use flagfall_store::{Append, GameEnd};
+use flagfall_telemetry::warn_rarely;
+use futures::FutureExt;
+use tokio::time::{Instant, timeout};
+
+use super::{Done, Writer};
+use crate::output::{Output, encode_at_release};
+
+/// How long a release waits for its snapshots. Missing one only makes a later load slower.
+const SNAPSHOT_PATIENCE: Duration = Duration::from_millis(20);
+
+impl Writer<'_> {
+    /// Sends the open batch to the log, and then its snapshots to the cache.
+    pub(super) fn start_commit(&mut self) {
+        let began = Instant::now();
+        if !self.gate.can_seal() || began < self.pace.next() {
+            return;
+        }
+        let batch = self.gate.seal();
+        let mut append = Append { chat: std::mem::take(&mut batch.chat), ..Append::default() };
+        let mut snapshots = Vec::with_capacity(batch.games.len());
+        for &id in &batch.games {
+            let room = self.rooms.get_mut(&id).expect("a game stays loaded until its writes are committed");
+            let game = room.table.game();
+            let events = &game.log()[std::mem::replace(&mut room.sealed, game.seq()) as usize..];
+            if !events.is_empty() {
+                append.events.extend(events.iter().map(|&event| (id, event)));
+                append.ends.extend(game.outcome().map(|_| GameEnd::of(game)));
+                snapshots.push((id, game.outcome().is_none().then(|| encode_log(game.log()))));
+                batch.events.push(Published { game: id, events: events.to_vec() });
+            }
+        }
+        self.pace.sent(append.len(), began);
+        metrics::histogram!("flagfall_commit_events").record(append.events.len() as f64);
+
+        let (shard, run) = (self.shard, self.run.clone());
+        let commit = async move {
+            shard.ledger.append(&run, append).await?;
+            metrics::histogram!("flagfall_commit_seconds").record(began.elapsed());
+            match timeout(SNAPSHOT_PATIENCE, shard.cache.save_snapshots(snapshots)).await {
+                Ok(Ok(())) => return Ok(Done::Committed),
+                Ok(Err(error)) => warn_rarely!(%error, "cannot save snapshots; games go on without them"),
+                Err(_) => {}
+            }
+            metrics::counter!("flagfall_snapshot_failures_total").increment(1);
+            Ok(Done::Committed)
+        };
+        self.calls.push(commit.boxed());
+    }
+
+    /// The sealed batch is in the log. Its outputs go, the clocks that it began start, and spectators are told.
+    pub(super) fn release(&mut self) {
+        let committed = self.gate.committed();
+        self.send_passed();
+        for Published { game, events } in &committed {
+            let seq = events.last().expect("a game without events is not published").seq;
+            self.enter(*game, 0, |room, visit| room.table.released(seq, visit.now, &mut visit.witness()));
+        }
+        self.shard.publisher.publish(committed);
+    }
+
+    pub(super) fn send_passed(&mut self) {
+        let now = self.visit.now;
+        let mut passed = std::mem::take(&mut self.gate.passed);
+        for output in passed.drain(..) {
+            match output {
+                Output::Push(sockets, _) if sockets.is_empty() => {}
+                Output::Push(sockets, message) => {
+                    let json = encode_at_release(message, now);
+                    for socket in sockets {
+                        let push = Answer::Push { subscription: socket.subscription, json: json.clone() };
+                        self.gateways.queue(socket.gateway, push);
+                    }
+                }
+                Output::Reply(gateway, id, message) => {
+                    self.gateways
+                        .queue(gateway, Answer::Reply { id, reply: Reply::Done(encode_at_release(message, now)) });
+                }
+                Output::Answer(gateway, answer) => self.gateways.queue(gateway, answer),
+                Output::Report(report) => self.report(report),
+            }
+        }
+        passed.shrink_to(4_096);
+        self.gate.passed = passed;
+        self.gateways.flush(self.is_busy(), now);
+    }
+}

@@ -1,0 +1,93 @@
+//! Taking requests from gateways, and losing gateways.
+
+use flagfall_api::ApiError;
+use flagfall_game::SocketAddress;
+use flagfall_link::{Answer, Ask, Request, Requests};
+use flagfall_ring::Partition;
+
+use super::{TICK, Writer};
+use crate::{gateways::GatewayId, partitions::State, stalls::STALL_MS};
+
+/// How many games may wait for the next commit. New games are refused at a quarter of this, commands at all of it.
+const MAX_BACKLOG: usize = 40_000;
+/// New games are refused too while a write has waited this long.
+const SLOW_COMMIT_MS: u32 = 1_000;
+/// How many requests may wait for one partition to arrive.
+const MAX_EXPECTING: usize = 10_000;
+
+impl Writer<'_> {
+    pub(super) fn on_requests(&mut self, id: GatewayId, batch: Requests) {
+        let now = self.look_at_clock();
+        let Some(gateway) = self.gateways.get(id) else { return };
+        let delay_ms = gateway.hear(id, &batch, now, &mut self.stalls);
+        let mut disowned = Vec::new();
+        for mut request in batch.requests {
+            request.waited_ms = request.waited_ms.saturating_add(delay_ms);
+            let partition = Partition::of(request.game);
+            match &mut self.partitions[partition] {
+                State::Serving { .. } => self.serve(id, request),
+                State::Expected { waiting } if waiting.len() < MAX_EXPECTING => waiting.push((id, request)),
+                // It will be disowned when it has drained.
+                State::Draining => {}
+                _ if disowned.contains(&partition) || matches!(request.ask, Ask::Unsubscribe { .. }) => {}
+                State::Foreign | State::Expected { .. } => {
+                    disowned.push(partition);
+                    self.gateways.queue(id, Answer::Disowned(partition));
+                    self.deputy.shared.doubt.notify_one();
+                }
+            }
+        }
+    }
+
+    /// Of a partition that is being served.
+    pub(super) fn serve(&mut self, id: GatewayId, request: Request) {
+        let game = request.game;
+        let Some(room) = self.rooms.get(&game) else { return self.wait_for_load(id, request) };
+        // A gateway that has gone gets no answer, and its players send their commands again.
+        let Some(gateway) = self.gateways.get(id) else { return };
+        let mut delayed_ms = 0;
+        match &request.ask {
+            Ask::Subscribe(..) => drop(gateway.subscriptions.insert(request.id, game)),
+            Ask::Unsubscribe { .. } => drop(gateway.subscriptions.remove(&request.id)),
+            Ask::Command(_) | Ask::Chat { .. } if self.gate.backlog() >= MAX_BACKLOG => {
+                self.stalls.note(self.visit.now - TICK.as_millis() as u32, self.visit.now, None);
+                return self.refuse(id, &request, ApiError::unavailable());
+            }
+            Ask::Command(command) if request.waited_ms > STALL_MS => {
+                let played = room.table.game();
+                if played.setup().color_of(command.player) == Some(played.turn()) {
+                    delayed_ms = request.waited_ms;
+                }
+            }
+            _ => {}
+        }
+        self.enter(game, delayed_ms, |room, visit| room.serve(id, request, visit));
+    }
+
+    /// For an error that depends on no game's state, and so need not wait at the gate.
+    pub(super) fn refuse(&mut self, id: GatewayId, request: &Request, error: ApiError) {
+        if !matches!(request.ask, Ask::Unsubscribe { .. }) {
+            self.gateways.queue(id, Answer::Reply { id: request.id, reply: error.into() });
+        }
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.gate.backlog() > MAX_BACKLOG / 4
+            || self.gate.waiting_since().is_some_and(|since| self.visit.now.ms_since(since) > SLOW_COMMIT_MS)
+    }
+
+    /// Its players have been cut off since we last heard from it, and their clocks wait for them to come back.
+    pub(super) fn lose_gateway(&mut self, id: GatewayId) {
+        let now = self.look_at_clock();
+        let Some(gateway) = self.gateways.remove(id) else { return };
+        if !gateway.subscriptions.is_empty() {
+            tracing::warn!(subscriptions = gateway.subscriptions.len(), "lost a gateway");
+        }
+        // A move may have been inside it since just before its last batch.
+        let lost_ms = now.ms_since(gateway.heard_at) + flagfall_link::BEAT_MS;
+        for (subscription, game) in gateway.subscriptions {
+            let address = SocketAddress { gateway: id, subscription };
+            self.enter(game, 0, |room, visit| room.part(address, Some(lost_ms), visit));
+        }
+    }
+}

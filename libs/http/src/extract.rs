@@ -1,0 +1,90 @@
+//! axum's extractors, failing with the API's errors.
+
+use axum::{
+    Json,
+    body::Bytes,
+    extract::{FromRequest, FromRequestParts, Path, Query, Request},
+    http::{StatusCode, header::RETRY_AFTER, request::Parts},
+    response::{IntoResponse, Response},
+};
+use flagfall_api::{ApiError, Code, ErrorBody, from_json};
+use serde::de::DeserializeOwned;
+use tokio::time::timeout;
+
+use crate::serve::REQUEST_PATIENCE;
+
+pub type Reply<T> = Result<T, Failure>;
+
+#[derive(Debug)]
+pub struct Failure(pub ApiError);
+
+impl<E: Into<ApiError>> From<E> for Failure {
+    fn from(error: E) -> Self {
+        Self(error.into())
+    }
+}
+
+impl IntoResponse for Failure {
+    fn into_response(self) -> Response {
+        let Self(error) = self;
+        metrics::counter!("flagfall_http_errors_total", "code" => <&str>::from(error.code)).increment(1);
+        let status = StatusCode::from_u16(error.code.http_status()).expect("every code has a valid status");
+        let retry = matches!(error.code, Code::RateLimited | Code::Unavailable).then_some([(RETRY_AFTER, "1")]);
+        (status, retry, Json(ErrorBody { error })).into_response()
+    }
+}
+
+/// A JSON body, whatever its content type says. No body at all is read as `{}`.
+pub struct Body<T>(pub T);
+
+impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, state: &S) -> Reply<Self> {
+        let read = timeout(REQUEST_PATIENCE, Bytes::from_request(request, state)).await;
+        let read = read.map_err(|_| Code::BadRequest.because("The body did not arrive in time. Send it again."))?;
+        let bytes = read.map_err(|rejection| match rejection.status() {
+            StatusCode::PAYLOAD_TOO_LARGE => {
+                Code::TooLarge.because("Send a body of at most 64 KiB (admin routes: 4 MiB).")
+            }
+            _ => Code::BadRequest.because(rejection.body_text()),
+        })?;
+        Ok(Self(from_json(if bytes.trim_ascii().is_empty() { b"{}" } else { &bytes })?))
+    }
+}
+
+/// The parameters of a path. One that cannot be read names nothing that exists.
+pub struct Segment<T>(pub T);
+
+impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Segment<T> {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Reply<Self> {
+        match Path::from_request_parts(parts, state).await {
+            Ok(Path(read)) => Ok(Self(read)),
+            Err(rejection) => {
+                Err(Code::NotFound.because(shortened("There is nothing at this path", rejection.body_text())).into())
+            }
+        }
+    }
+}
+
+/// The query string.
+pub struct Params<T>(pub T);
+
+impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Params<T> {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Reply<Self> {
+        match Query::try_from_uri(&parts.uri) {
+            Ok(Query(read)) => Ok(Self(read)),
+            Err(rejection) => {
+                Err(Code::BadRequest.because(shortened("Correct the query", rejection.body_text())).into())
+            }
+        }
+    }
+}
+
+fn shortened(advice: &str, cause: String) -> String {
+    format!("{advice}. {}.", cause.chars().take(300).collect::<String>())
+}

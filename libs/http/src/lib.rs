@@ -1,0 +1,14 @@
+//! What the gateway's and the fanout's listeners share: errors and extractors in the API's shape, clients' addresses,
+//! the table of routes, and sockets with bounded buffers.
+
+mod address;
+mod extract;
+mod routes;
+mod serve;
+mod socket;
+
+pub use address::{Peer, Proxies};
+pub use extract::{Body, Failure, Params, Reply, Segment};
+pub use routes::{Route, Routes, Shows};
+pub use serve::serve;
+pub use socket::{CloseCode, Heard, Socket, SocketLimits, SocketPermit, Upgrade};

@@ -1,0 +1,62 @@
+//! The accept loop. It differs from `axum::serve` in putting a time limit on clients that connect and say nothing.
+
+use std::{sync::Arc, time::Duration};
+
+use axum::{Router, http::Request};
+use flagfall_telemetry::warn_rarely;
+use hyper::{body::Incoming, server::conn::http1, service::service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::{
+    net::TcpListener,
+    time::{sleep, timeout},
+};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tower::ServiceExt;
+
+use crate::Proxies;
+
+/// How long a connection may wait for a request's head, the next one's too, and then for its body. It is longer
+/// than the minute for which most proxies keep a connection, so that they are the ones to close it.
+pub(crate) const REQUEST_PATIENCE: Duration = Duration::from_secs(65);
+const MAX_HEAD_BYTES: usize = 32 * 1024;
+/// How long requests may take to finish after a stop.
+const GRACE: Duration = Duration::from_secs(6);
+
+/// Serves until `stop`, and then until the requests under way are answered. Upgraded sockets outlive it.
+pub async fn serve(listener: TcpListener, router: Router, proxies: Proxies, stop: CancellationToken) {
+    let (proxies, connections) = (Arc::new(proxies), TaskTracker::new());
+    while let Some(accepted) = stop.run_until_cancelled(listener.accept()).await {
+        let (stream, connected) = match accepted {
+            Ok(accepted) => accepted,
+            Err(error) => {
+                warn_rarely!(%error, "cannot accept a connection; is the limit on open files too low?");
+                sleep(Duration::from_millis(50)).await;
+                continue;
+            }
+        };
+        // It fails only if the client has already gone.
+        stream.set_nodelay(true).ok();
+        let (router, proxies, stop) = (router.clone(), proxies.clone(), stop.clone());
+        let service = service_fn(move |mut request: Request<Incoming>| {
+            let peer = proxies.peer(connected.ip(), request.headers());
+            request.extensions_mut().insert(peer);
+            router.clone().oneshot(request)
+        });
+        let connection = http1::Builder::new()
+            .timer(TokioTimer::new())
+            .header_read_timeout(REQUEST_PATIENCE)
+            .max_buf_size(MAX_HEAD_BYTES)
+            .serve_connection(TokioIo::new(stream), service)
+            .with_upgrades();
+        connections.spawn(async move {
+            let mut connection = std::pin::pin!(connection);
+            if stop.run_until_cancelled(connection.as_mut()).await.is_none() {
+                connection.as_mut().graceful_shutdown();
+                connection.await.ok();
+            }
+        });
+    }
+    drop(listener);
+    connections.close();
+    timeout(GRACE, connections.wait()).await.ok();
+}

@@ -1,0 +1,152 @@
+//! All watched games, kept current from the bus and repaired from the log.
+
+use std::{
+    collections::{BTreeSet, HashMap},
+    sync::Arc,
+    time::Duration,
+};
+
+use flagfall_api::ApiError;
+use flagfall_bus::Subscriber;
+use flagfall_game::{Event, GameId, Moment};
+use flagfall_store::{Ledger, RunId, StoreError};
+use flagfall_telemetry::warn_rarely;
+use futures::StreamExt;
+use parking_lot::Mutex;
+use tokio::{
+    sync::{Notify, OnceCell},
+    time::{sleep, timeout},
+};
+
+use crate::{Fanout, feed::Feed};
+
+/// One query this often catches a lost last event and a dead broker alike.
+const REPAIR_EVERY: Duration = Duration::from_secs(2);
+/// After a gap, the log is asked at once, but no more often than this.
+const REPAIR_AT_MOST_EVERY: Duration = Duration::from_millis(100);
+const COUNT_EVERY: Duration = Duration::from_secs(2);
+
+/// Everyone who comes while a game loads shares that load, and its failure.
+type Loaded = Arc<OnceCell<Result<(), ApiError>>>;
+
+#[derive(Default)]
+pub(crate) struct Feeds {
+    by_game: Mutex<HashMap<GameId, (Arc<Feed>, Loaded)>>,
+    /// When each delayed game's next event is to be shown.
+    due: Mutex<BTreeSet<(Moment, GameId)>>,
+    due_changed: Notify,
+    gap: Notify,
+}
+
+impl Feeds {
+    fn find(&self, game: GameId) -> Option<Arc<Feed>> {
+        self.by_game.lock().get(&game).map(|(feed, _)| feed.clone())
+    }
+
+    /// Also drops those that nobody holds any more.
+    fn watched(&self) -> Vec<Arc<Feed>> {
+        let mut by_game = self.by_game.lock();
+        by_game.retain(|_, (feed, _)| Arc::strong_count(feed) > 1);
+        by_game.values().map(|(feed, _)| feed.clone()).collect()
+    }
+}
+
+impl Fanout {
+    pub(crate) async fn feed(&self, game: GameId) -> Result<Arc<Feed>, ApiError> {
+        let (feed, loaded) = self
+            .feeds
+            .by_game
+            .lock()
+            .entry(game)
+            .or_insert_with(|| (Arc::new(Feed::new(game)), Loaded::default()))
+            .clone();
+        let load = async || {
+            metrics::counter!("flagfall_fanout_loads_total").increment(1);
+            let record = self.store.record(game).await?.ok_or_else(ApiError::no_such_game)?;
+            feed.load(&record, self.clock.now()).map_err(StoreError::from)?;
+            self.show(&feed);
+            Ok(())
+        };
+        if let Err(error) = loaded.get_or_init(load).await {
+            // The game may exist in a moment: a challenge's link is known before it is accepted.
+            let mut by_game = self.feeds.by_game.lock();
+            if by_game.get(&game).is_some_and(|(current, _)| Arc::ptr_eq(current, &feed)) {
+                by_game.remove(&game);
+            }
+            return Err(error.clone());
+        }
+        Ok(feed)
+    }
+
+    fn show(&self, feed: &Feed) {
+        if let Some(next) = feed.show(self.clock.now())
+            && self.feeds.due.lock().insert((next, feed.game))
+        {
+            self.feeds.due_changed.notify_one();
+        }
+    }
+
+    fn receive(&self, game: GameId, events: &[Event]) {
+        if let Some(feed) = self.feeds.find(game) {
+            if feed.receive(events) {
+                self.feeds.gap.notify_one();
+            }
+            self.show(&feed);
+        }
+    }
+
+    pub(crate) async fn follow(&self, bus: &dyn Subscriber) {
+        let mut batches = bus.follow();
+        while let Some(batch) = batches.next().await {
+            batch.iter().for_each(|published| self.receive(published.game, &published.events));
+        }
+    }
+
+    pub(crate) async fn show_when_due(&self) {
+        loop {
+            let (first, now) = (self.feeds.due.lock().first().copied(), self.clock.now());
+            match first {
+                Some((at, game)) if at <= now => {
+                    self.feeds.due.lock().remove(&(at, game));
+                    self.feeds.find(game).inspect(|feed| self.show(feed));
+                }
+                _ => {
+                    // The clock is corrected as it runs, so even a long wait is looked at again.
+                    let wait_ms = first.map_or(u32::MAX, |(at, _)| at.ms_since(now)).min(1_000);
+                    timeout(Duration::from_millis(wait_ms.into()), self.feeds.due_changed.notified()).await.ok();
+                }
+            }
+        }
+    }
+
+    pub(crate) async fn repair(&self) {
+        loop {
+            sleep(REPAIR_AT_MOST_EVERY).await;
+            timeout(REPAIR_EVERY - REPAIR_AT_MOST_EVERY, self.feeds.gap.notified()).await.ok();
+            let feeds = self.feeds.watched();
+            metrics::gauge!("flagfall_fanout_games").set(feeds.len() as f64);
+            match self
+                .store
+                .logs(&Vec::from_iter(feeds.iter().filter_map(|feed| Some((feed.game, feed.lacks_from()?)))))
+                .await
+            {
+                Ok(logs) => logs.into_iter().for_each(|(game, events)| self.receive(game, &events.unwrap_or_default())),
+                Err(error) => warn_rarely!(%error, "cannot compare the watched games with the log"),
+            }
+            feeds.iter().for_each(|feed| feed.sync(self.clock.now()));
+        }
+    }
+
+    pub(crate) async fn count_viewers(&self) {
+        let process = RunId::from_entropy(rand::random()).0;
+        loop {
+            sleep(COUNT_EVERY).await;
+            let feeds = self.feeds.watched();
+            let here = Vec::from_iter(feeds.iter().map(|feed| (feed.game, feed.viewers_here())));
+            // Without the cache, our own viewers are the best that we know.
+            let totals = self.cache.report_viewers(&process, &here).await;
+            let totals = totals.unwrap_or_else(|_| here.iter().map(|&(_, count)| count).collect());
+            feeds.iter().zip(totals).for_each(|(feed, total)| feed.tell_viewers(total, self.clock.now()));
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! One role of a cluster, on Postgres, Redis and Kafka.
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::{Context, Result, ensure};
+use flagfall_bus::{Kafka, MemoryBroker, Topic};
+use flagfall_cache::RedisCache;
+use flagfall_link::GrpcDialer;
+use flagfall_shard::Shard;
+use flagfall_store::Store;
+use tokio::{sync::mpsc, time::sleep};
+
+use crate::{
+    flags::{self, Services},
+    process::{Process, listen},
+    roles::{Base, serve},
+};
+
+/// Under load, how long requests wait to travel to a shard together.
+const BATCH_WAIT: Duration = Duration::from_millis(4);
+/// How long a stopping process stays, so that its last batches leave.
+const LAST_BATCHES: Duration = Duration::from_millis(50);
+const QUEUED_LINKS: usize = 256;
+
+impl Services {
+    fn store(&self) -> Result<Store> {
+        Store::postgres(&self.database_url, self.database_connections).context("--database-url is not valid")
+    }
+
+    fn kafka(&self) -> Kafka {
+        Kafka { brokers: self.kafka_brokers.clone(), topic: self.kafka_topic.clone(), settings: Default::default() }
+    }
+
+    async fn base(&self, process: &Process) -> Result<Option<Base>> {
+        let cache = RedisCache::new(&self.redis_url).context("--redis-url is not valid")?;
+        Ok(Base::start(process, self.store()?, Arc::new(cache)).await)
+    }
+}
+
+pub async fn gateway(process: Process, flags: flags::Gateway) -> Result<()> {
+    let listener = listen(flags.listener.listen, "--listen")?;
+    let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
+    let gateway =
+        base.gateway(&process, base.shards(GrpcDialer, BATCH_WAIT), &flags.listener, &flags.site, &flags.widening);
+    tracing::info!(address = %listener.local_addr()?, "the gateway is serving");
+    let router = flagfall_gateway::public_router(gateway.clone()).merge(flagfall_web::router());
+    serve(&process, listener, &flags.listener, router).await;
+    gateway.hand_off_sockets(Duration::from_millis(flags.site.handoff_ms)).await;
+    sleep(LAST_BATCHES).await;
+    Ok(())
+}
+
+pub async fn shard(process: Process, flags: flags::Shard) -> Result<()> {
+    let ready = process.readiness.condition("shard");
+    let listener = listen(flags.listen, "--listen")?;
+    let bound = listener.local_addr()?;
+    ensure!(flags.advertise.is_some() || !bound.ip().is_unspecified(), "gateways cannot dial {bound}: set --advertise");
+    let address = flags.advertise.unwrap_or(bound.to_string());
+    let publisher = Arc::new(flags.services.kafka().publisher().context("the settings for Kafka are not valid")?);
+    let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
+
+    let config = flags.play.shard_config(flags.name.unwrap_or(address.clone()), address);
+    let shard = Shard { config, ledger: Arc::new(base.store), cache: base.cache, publisher };
+    let (opened, links) = mpsc::channel(QUEUED_LINKS);
+    let mut grpc = tokio::spawn(flagfall_link::serve_grpc(listener, opened));
+    tokio::select! {
+        stopped = tokio::spawn(shard.run(links, ready, process.stop)) => stopped?,
+        served = &mut grpc => served?.context("the gRPC listener failed")?,
+    }
+    sleep(LAST_BATCHES).await;
+    Ok(())
+}
+
+pub async fn matchmaker(process: Process, flags: flags::Matchmaker) -> Result<()> {
+    let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
+    tracing::info!("the matchmaker is pairing");
+    base.matchmaker(base.shards(GrpcDialer, BATCH_WAIT), &flags.widening, &flags.records).run(process.stop).await;
+    Ok(())
+}
+
+pub async fn fanout(process: Process, flags: flags::Fanout) -> Result<()> {
+    let listener = listen(flags.listener.listen, "--listen")?;
+    let bus = Arc::new(flags.services.kafka().subscriber().context("the settings for Kafka are not valid")?);
+    let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
+    let fanout = base.fanout(bus, &flags.listener);
+    tracing::info!(address = %listener.local_addr()?, "the fanout is serving");
+    serve(&process, listener, &flags.listener, flagfall_fanout::router(fanout.clone())).await;
+    fanout.hand_off_sockets().await;
+    Ok(())
+}
+
+#[tokio::main(flavor = "current_thread")]
+pub async fn migrate(flags: &flags::Migrate) -> Result<()> {
+    flags.services.store()?.migrate().await.context("cannot migrate the database")?;
+    let retention = Duration::from_secs(flags.kafka_retention_s.into());
+    let topic = Topic { partitions: flags.kafka_partitions, replicas: flags.kafka_replicas, retention };
+    let Services { kafka_topic, kafka_brokers, .. } = &flags.services;
+    let created = flags.services.kafka().create_topic(topic).await;
+    created.with_context(|| {
+        format!("the schema is current, but the topic {kafka_topic} cannot be created at {kafka_brokers}")
+    })?;
+    println!("The schema is current, and the topic {kafka_topic} exists.");
+    Ok(())
+}
+
+pub fn memory_broker(flags: &flags::MemoryBroker) -> Result<()> {
+    let broker = MemoryBroker::start(&flags.kafka_topic, 4)?;
+    println!("{}", broker.address());
+    loop {
+        std::thread::park();
+    }
+}

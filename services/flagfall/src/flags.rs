@@ -1,0 +1,315 @@
+//! The command line. Every flag is also a variable: `--admin-token` is `FLAGFALL_ADMIN_TOKEN`.
+
+use std::{net::SocketAddr, num::NonZeroUsize, path::PathBuf, time::Duration};
+
+use axum::http::{HeaderName, Uri};
+use clap::{ArgAction, Args, Parser, Subcommand, ValueEnum, builder::NonEmptyStringValueParser, value_parser};
+use flagfall_api::Region;
+use flagfall_game::Fairness;
+use flagfall_pairing::{Schedule, Windows};
+use ipnet::IpNet;
+
+/// A chess server with one timeline for each game, no lost move and a fair flag.
+///
+/// Without a command it runs `standalone`.
+#[derive(Parser)]
+#[command(name = "flagfall", version, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub standalone: Standalone,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run all roles in one process on SQLite, with no service to install
+    Standalone(Standalone),
+    /// Serve the page, the API and players' sockets
+    Gateway(Gateway),
+    /// Own a share of the games
+    Shard(Shard),
+    /// Pair the queue, settle ratings and pack logs
+    Matchmaker(Matchmaker),
+    /// Serve spectators' sockets
+    Fanout(Fanout),
+    /// Prepare Postgres's schema and create Kafka's topic
+    Migrate(Migrate),
+    /// Run librdkafka's in-memory broker for a benchmark, and print its address
+    MemoryBroker(MemoryBroker),
+}
+
+#[derive(Args)]
+pub struct Standalone {
+    /// The folder for the database, created if it is missing
+    #[arg(long, env = "FLAGFALL_DATA_DIR", default_value = "flagfall-data", value_name = "DIR")]
+    pub data_dir: PathBuf,
+    #[command(flatten)]
+    pub listener: Listener,
+    #[command(flatten)]
+    pub site: Site,
+    #[command(flatten)]
+    pub play: Play,
+    #[command(flatten)]
+    pub widening: Widening,
+    #[command(flatten)]
+    pub records: Records,
+    #[command(flatten)]
+    pub process: Process,
+}
+
+#[derive(Args)]
+pub struct Gateway {
+    #[command(flatten)]
+    pub listener: Listener,
+    #[command(flatten)]
+    pub site: Site,
+    #[command(flatten)]
+    pub widening: Widening,
+    #[command(flatten)]
+    pub services: Services,
+    #[command(flatten)]
+    pub process: Process,
+}
+
+#[derive(Args)]
+pub struct Shard {
+    /// Where to take gateways' gRPC streams
+    #[arg(long, env = "FLAGFALL_LISTEN", default_value = "127.0.0.1:7070", value_name = "ADDRESS")]
+    pub listen: SocketAddr,
+    /// Where gateways should dial this shard [default: the address that it listens on]
+    #[arg(long, env = "FLAGFALL_ADVERTISE", value_name = "HOST:PORT")]
+    pub advertise: Option<String>,
+    /// Its place on the ring, unique among shards. A name that survives restarts gets the same games back
+    /// [default: its advertised address]
+    #[arg(long, env = "FLAGFALL_NAME", value_parser = NonEmptyStringValueParser::new())]
+    pub name: Option<String>,
+    #[command(flatten)]
+    pub play: Play,
+    #[command(flatten)]
+    pub services: Services,
+    #[command(flatten)]
+    pub process: Process,
+}
+
+#[derive(Args)]
+pub struct Matchmaker {
+    #[command(flatten)]
+    pub widening: Widening,
+    #[command(flatten)]
+    pub records: Records,
+    #[command(flatten)]
+    pub services: Services,
+    #[command(flatten)]
+    pub process: Process,
+}
+
+#[derive(Args)]
+pub struct Fanout {
+    #[command(flatten)]
+    pub listener: Listener,
+    #[command(flatten)]
+    pub services: Services,
+    #[command(flatten)]
+    pub process: Process,
+}
+
+#[derive(Args)]
+pub struct Migrate {
+    #[command(flatten)]
+    pub services: Services,
+    /// How many partitions a new topic gets
+    #[arg(long, env = "FLAGFALL_KAFKA_PARTITIONS", default_value_t = 12, value_parser = value_parser!(i32).range(1..))]
+    pub kafka_partitions: i32,
+    /// How many copies a new topic keeps. The log is the truth, so one is safe
+    #[arg(long, env = "FLAGFALL_KAFKA_REPLICAS", default_value_t = 1, value_parser = value_parser!(i32).range(1..))]
+    pub kafka_replicas: i32,
+    /// How long a new topic keeps its records
+    #[arg(long, env = "FLAGFALL_KAFKA_RETENTION_S", default_value_t = 3_600, value_parser = value_parser!(u32).range(1..))]
+    pub kafka_retention_s: u32,
+}
+
+#[derive(Args)]
+pub struct MemoryBroker {
+    /// The topic to create
+    #[arg(long, env = "FLAGFALL_KAFKA_TOPIC", default_value = DEFAULT_TOPIC)]
+    pub kafka_topic: String,
+}
+
+const DEFAULT_TOPIC: &str = "flagfall.events";
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Services")]
+pub struct Services {
+    /// Postgres, as postgres://USER:PASSWORD@HOST/DATABASE
+    #[arg(long, env = "FLAGFALL_DATABASE_URL", hide_env_values = true, value_name = "URL")]
+    pub database_url: String,
+    /// The most connections that this process opens to Postgres. A shard has one more, for its commits
+    #[arg(long, env = "FLAGFALL_DATABASE_CONNECTIONS", default_value_t = 8, value_parser = value_parser!(u32).range(6..))]
+    pub database_connections: u32,
+    /// Redis, as redis://HOST:PORT
+    #[arg(
+        long,
+        env = "FLAGFALL_REDIS_URL",
+        hide_env_values = true,
+        default_value = "redis://127.0.0.1:6379",
+        value_name = "URL"
+    )]
+    pub redis_url: String,
+    /// Kafka's bootstrap servers
+    #[arg(long, env = "FLAGFALL_KAFKA_BROKERS", default_value = "127.0.0.1:9092", value_name = "HOST:PORT,…")]
+    pub kafka_brokers: String,
+    /// The topic that carries events to the fanout
+    #[arg(long, env = "FLAGFALL_KAFKA_TOPIC", default_value = DEFAULT_TOPIC)]
+    pub kafka_topic: String,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Public listener")]
+pub struct Listener {
+    /// Where to serve. Use 0.0.0.0:8080 to be reached from other machines
+    #[arg(long, env = "FLAGFALL_LISTEN", default_value = "127.0.0.1:8080", value_name = "ADDRESS")]
+    pub listen: SocketAddr,
+    /// The proxies whose X-Forwarded-For and region header are believed
+    #[arg(long, env = "FLAGFALL_TRUSTED_PROXIES", value_delimiter = ',', value_parser = network, value_name = "CIDR,…")]
+    pub trusted_proxies: Vec<IpNet>,
+    /// The most players' sockets from one address, and likewise spectators'
+    #[arg(long, env = "FLAGFALL_MAX_SOCKETS_PER_ADDRESS", default_value = "1000", value_name = "COUNT")]
+    pub max_sockets_per_address: NonZeroUsize,
+    /// The most players' sockets in this process, and likewise spectators'
+    #[arg(long, env = "FLAGFALL_MAX_SOCKETS", default_value = "100000", value_name = "COUNT")]
+    pub max_sockets: NonZeroUsize,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Site")]
+pub struct Site {
+    /// The token for the admin routes [standalone's default: one kept in the data folder]
+    #[arg(long, env = "FLAGFALL_ADMIN_TOKEN", hide_env_values = true, value_parser = NonEmptyStringValueParser::new(), value_name = "TOKEN")]
+    pub admin_token: Option<String>,
+    /// How players reach the site, such as https://chess.example. Invitation links start with it
+    #[arg(long, env = "FLAGFALL_PUBLIC_URL", value_parser = origin, value_name = "URL")]
+    pub public_url: Option<String>,
+    /// Where players queue unless they, or a trusted proxy, name another region
+    #[arg(long, env = "FLAGFALL_REGION", default_value = "local")]
+    pub region: Region,
+    /// A header in which a trusted proxy names the player's region
+    #[arg(long, env = "FLAGFALL_REGION_HEADER", value_name = "NAME")]
+    pub region_header: Option<HeaderName>,
+    /// On a stop, the most time over which players' sockets are handed off
+    #[arg(long, env = "FLAGFALL_HANDOFF_MS", default_value_t = 10_000, value_name = "MS")]
+    pub handoff_ms: u64,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Play")]
+pub struct Play {
+    /// The most lag credit for one move. 0 switches it off
+    #[arg(long, env = "FLAGFALL_LAG_CREDIT_MS", default_value_t = Fairness::default().lag_cap_ms, value_name = "MS")]
+    pub lag_credit_ms: u16,
+    /// The same in bullet, if that is less
+    #[arg(long, env = "FLAGFALL_BULLET_LAG_CREDIT_MS", default_value_t = Fairness::default().bullet_lag_cap_ms, value_name = "MS")]
+    pub bullet_lag_credit_ms: u16,
+    /// Whether time in which the service could not take a move is given back
+    #[arg(long, env = "FLAGFALL_OUTAGE_CREDIT", default_value_t = true, action = ArgAction::Set, value_name = "BOOL")]
+    pub outage_credit: bool,
+    /// Under load, the least time between two commits. More saves CPU and adds as much latency
+    #[arg(long, env = "FLAGFALL_COMMIT_INTERVAL_MS", default_value_t = 10, value_parser = value_parser!(u64).range(..=50), value_name = "MS")]
+    pub commit_interval_ms: u64,
+    /// How long a shard may miss its heartbeat before another takes its games. All shards need the same
+    #[arg(long, env = "FLAGFALL_TAKEOVER_AFTER_MS", default_value_t = 2_000, value_parser = value_parser!(u64).range(1_000..=60_000), value_name = "MS")]
+    pub takeover_after_ms: u64,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Queue (the same on gateways and matchmakers)")]
+pub struct Widening {
+    /// How far an opponent's rating may be from one's own, and after how many seconds of waiting
+    #[arg(long, env = "FLAGFALL_RATING_WINDOWS", default_value = Windows::DEFAULT, value_name = "POINTS@SECONDS,…")]
+    pub rating_windows: Windows,
+    /// When other regions open
+    #[arg(long, env = "FLAGFALL_WORLD_AFTER_S", default_value_t = 3, value_name = "SECONDS")]
+    pub world_after_s: u16,
+    /// When, in casual games only, any rating will do
+    #[arg(long, env = "FLAGFALL_ANYONE_AFTER_S", default_value_t = 30, value_name = "SECONDS")]
+    pub anyone_after_s: u16,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Records")]
+pub struct Records {
+    /// The broadcast delay of games from the queue
+    #[arg(long, env = "FLAGFALL_QUEUE_DELAY_S", default_value_t = 0, value_parser = value_parser!(u16).range(..=3_600), value_name = "SECONDS")]
+    pub queue_delay_s: u16,
+    /// How long after a game's end its log is packed into one row
+    #[arg(long, env = "FLAGFALL_PACK_AFTER_S", default_value_t = 600, value_parser = value_parser!(u64).range(..=2_592_000), value_name = "SECONDS")]
+    pub pack_after_s: u64,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Process")]
+pub struct Process {
+    /// Where to serve /healthz, /readyz, /metrics and any admin routes. Never make it public
+    #[arg(long, env = "FLAGFALL_ADMIN_LISTEN", default_value = "127.0.0.1:8081", value_name = "ADDRESS")]
+    pub admin_listen: SocketAddr,
+    /// After SIGTERM, how long to go on serving while unready, for load balancers to notice
+    #[arg(long, env = "FLAGFALL_STOP_DELAY_MS", default_value_t = 0, value_name = "MS")]
+    pub stop_delay_ms: u64,
+    /// Threads for sockets and games. One is the cheapest for each move, and holds over 10,000 a second
+    #[arg(long, env = "FLAGFALL_THREADS", default_value = "1", value_name = "COUNT")]
+    pub threads: NonZeroUsize,
+    #[arg(long, env = "FLAGFALL_LOG_FORMAT", default_value = "text", help = "How to write logs, which go to stderr")]
+    pub log_format: LogFormat,
+    /// A level, or directives such as info,flagfall_shard=debug
+    #[arg(long, env = "FLAGFALL_LOG", default_value = "info", value_name = "FILTER")]
+    pub log: String,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum LogFormat {
+    Text,
+    Json,
+}
+
+fn network(text: &str) -> Result<IpNet, &'static str> {
+    let text = text.trim();
+    text.parse()
+        .or(text.parse::<std::net::IpAddr>().map(IpNet::from))
+        .or(Err("write an address, or a network such as 10.0.0.0/8"))
+}
+
+fn origin(text: &str) -> Result<String, &'static str> {
+    let url = text.trim().parse::<Uri>().ok().filter(|url| url.path() == "/" && url.query().is_none());
+    match url.as_ref().and_then(|url| url.scheme_str().zip(url.authority())) {
+        Some((scheme @ ("http" | "https"), site)) => Ok(format!("{scheme}://{site}")),
+        _ => Err("write the site's address without a path, such as https://chess.example"),
+    }
+}
+
+impl Play {
+    pub fn shard_config(&self, name: String, address: String) -> flagfall_shard::Config {
+        let fairness = Fairness {
+            lag_cap_ms: self.lag_credit_ms,
+            bullet_lag_cap_ms: self.bullet_lag_credit_ms.min(self.lag_credit_ms),
+            outage_credit: self.outage_credit,
+        };
+        flagfall_shard::Config {
+            name,
+            address,
+            fairness,
+            overdue_after: Duration::from_millis(self.takeover_after_ms),
+            commit_interval: Duration::from_millis(self.commit_interval_ms),
+            entropy: rand::random(),
+        }
+    }
+}
+
+impl Widening {
+    pub fn schedule(&self) -> Schedule {
+        Schedule {
+            windows: self.rating_windows.clone(),
+            world_after_ms: u32::from(self.world_after_s) * 1_000,
+            anyone_after_ms: u32::from(self.anyone_after_s) * 1_000,
+        }
+    }
+}

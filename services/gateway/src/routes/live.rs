@@ -1,0 +1,90 @@
+//! What is being played: the top games, and events with their boards, standings and PGN feed.
+
+use std::time::Duration;
+
+use axum::extract::State;
+use bytes::Bytes;
+use flagfall_api::{ApiError, Code, EventList, GameList, Tag, Viewer, pgn};
+use flagfall_game::GameId;
+use flagfall_http::{Params, Reply, Routes, Segment, Shows};
+use serde::{Deserialize, Serialize};
+use tokio::time::timeout;
+
+use super::{Encoded, Pgn, parameter};
+use crate::{App, Gateway, auth::Visitor, views::List};
+
+const COUNT_PATIENCE: Duration = Duration::from_millis(100);
+
+pub(super) fn routes() -> Routes<App> {
+    Routes::default()
+        .get("/api/chess/games", Shows::PublicGames, games)
+        .get("/api/chess/events", Shows::PublicResults, events)
+        .get("/api/chess/events/{tag}", Shows::PublicResults, event)
+        .get("/api/chess/events/{tag}/pgn", Shows::PublicGames, event_pgn)
+}
+
+fn encode(body: &impl Serialize) -> Result<Bytes, ApiError> {
+    Ok(serde_json::to_vec(body).expect("bodies have only string keys").into())
+}
+
+fn no_such_event() -> ApiError {
+    Code::NotFound.because("No game has this tag. Check its spelling and letter case.")
+}
+
+impl Gateway {
+    async fn list_games(&self, ids: &[GameId]) -> Result<Bytes, ApiError> {
+        let (sights, now) = (self.sights(ids, Viewer::Public).await?, self.clock.now());
+        let shown = Vec::from_iter(sights.iter().map(|sight| sight.game.setup().id));
+        let viewers =
+            timeout(COUNT_PATIENCE, self.cache.viewers(&shown)).await.ok().and_then(Result::ok).unwrap_or_default();
+        let mut games = Vec::from_iter(sights.iter().map(|sight| sight.view(now)));
+        games.iter_mut().zip(viewers).for_each(|(game, viewers)| game.viewers = Some(viewers));
+        encode(&GameList { games })
+    }
+}
+
+#[derive(Deserialize)]
+struct Wanted {
+    tag: Option<String>,
+}
+
+async fn games(State(app): State<App>, _: Visitor, Params(wanted): Params<Wanted>) -> Reply<Encoded> {
+    let body = match parameter::<Tag>("tag", wanted.tag.as_deref())? {
+        Some(tag) => {
+            let make = async { app.list_games(&app.store.event_games(tag.as_str()).await?).await };
+            app.list(List::EventGames(tag.to_string()), make).await?
+        }
+        None => {
+            app.list(List::TopGames, async { app.list_games(&app.store.top_games(app.clock.now()).await?).await })
+                .await?
+        }
+    };
+    Ok(Encoded(body))
+}
+
+async fn events(State(app): State<App>, _: Visitor) -> Reply<Encoded> {
+    let make = async {
+        let (mut events, now) = (Vec::new(), app.clock.now());
+        for tag in app.store.current_events(now).await? {
+            events.push(app.store.event_summary(&tag, now).await?);
+        }
+        encode(&EventList { events })
+    };
+    Ok(Encoded(app.list(List::Events, make).await?))
+}
+
+async fn event(State(app): State<App>, _: Visitor, Segment(tag): Segment<Tag>) -> Reply<Encoded> {
+    let make = async {
+        let summary = app.store.event_summary(tag.as_str(), app.clock.now()).await?;
+        if summary.game_count == 0 { Err(no_such_event()) } else { encode(&summary) }
+    };
+    Ok(Encoded(app.list(List::Event(tag.to_string()), make).await?))
+}
+
+async fn event_pgn(State(app): State<App>, _: Visitor, Segment(tag): Segment<Tag>) -> Reply<Pgn<Bytes>> {
+    let make = async {
+        let sights = app.sights(&app.store.event_games(tag.as_str()).await?, Viewer::Public).await?;
+        if sights.is_empty() { Err(no_such_event()) } else { Ok(pgn::write_event(&sights).into()) }
+    };
+    Ok(Pgn(app.list(List::EventPgn(tag.to_string()), make).await?))
+}

@@ -1,0 +1,153 @@
+//! `/ws/chess`: opening a player's socket. [`conversation`] carries it from its `hello` on.
+
+mod conversation;
+mod round_trip;
+
+use std::time::Duration;
+
+use axum::{
+    extract::State,
+    http::{
+        HeaderMap,
+        header::{HOST, ORIGIN},
+    },
+    response::Response,
+};
+use flagfall_api::{ApiError, ClientId, ClientMessage, Code, ServerMessage, Write};
+use flagfall_game::{Command, Key};
+use flagfall_http::{CloseCode, Heard, Params, Peer, Reply, Socket, SocketPermit, Upgrade};
+use flagfall_link::{Ask, Caller, Greeting};
+use serde::Deserialize;
+use tokio::time::timeout;
+
+use self::conversation::Conversation;
+use crate::{App, Gateway, auth::Session};
+
+const AUTH_PATIENCE: Duration = Duration::from_secs(10);
+
+#[derive(Deserialize)]
+pub(crate) struct Credentials {
+    token: Option<String>,
+    device_id: Option<ClientId>,
+}
+
+/// A write without a key gets a random one, so that sending it again to a new owner cannot apply it twice.
+pub(crate) fn command(Caller { player, device }: Caller, write: &Write, round_trip_ms: u32) -> Ask {
+    let key = write.idempotency_key.as_ref().map_or_else(|| Key(rand::random()), ClientId::key);
+    Ask::Command(Command { player, device, key, epoch: write.epoch, round_trip_ms, action: write.action })
+}
+
+impl Gateway {
+    /// Programs send no `Origin`. A browser's must be the site that it is talking to.
+    fn check_origin(&self, headers: &HeaderMap) -> Result<(), ApiError> {
+        let Some(origin) = headers.get(ORIGIN) else { return Ok(()) };
+        let origin = origin.to_str().unwrap_or_default();
+        let host = headers.get(HOST).and_then(|host| host.to_str().ok());
+        let is_own =
+            origin.split_once("://").zip(host).is_some_and(|((_, site), host)| site.eq_ignore_ascii_case(host));
+        if is_own || self.config.public_url.as_ref().is_some_and(|url| url.eq_ignore_ascii_case(origin)) {
+            return Ok(());
+        }
+        Err(Code::Forbidden.because("Open this socket from the site's own pages. Behind a proxy, set --public-url."))
+    }
+}
+
+pub(crate) async fn open(
+    State(app): State<App>,
+    peer: Peer,
+    headers: HeaderMap,
+    Params(credentials): Params<Credentials>,
+    upgrade: Upgrade,
+) -> Reply<Response> {
+    app.check_origin(&headers)?;
+    let signed_in = match credentials.token {
+        Some(token) => {
+            let found = app.sessions.look_up(&token).await;
+            Some(Box::new((
+                found.map_err(|error| app.limits.visit(peer).err().unwrap_or(error))?,
+                credentials.device_id,
+            )))
+        }
+        None => None,
+    };
+    let is_exempt = signed_in.as_ref().is_some_and(|signed_in| signed_in.0.is_synthetic());
+    if !is_exempt {
+        app.limits.visit(peer)?;
+    }
+    let permit = app.sockets.admit((!is_exempt).then_some(peer.address))?;
+    // Boxed, so that a socket does not keep room for its opening for as long as it lives.
+    Ok(upgrade.run(async move |socket| {
+        if let Some(conversation) = Box::pin(greet(app, socket, signed_in, permit)).await {
+            conversation.run().await;
+        }
+    }))
+}
+
+type SignedIn = (Session, Option<ClientId>);
+
+async fn greet(
+    app: App,
+    mut socket: Socket,
+    signed_in: Option<Box<SignedIn>>,
+    mut permit: SocketPermit,
+) -> Option<Conversation> {
+    let (session, device) = match signed_in {
+        Some(signed_in) => *signed_in,
+        None => match timeout(AUTH_PATIENCE, first_message(&app, &mut socket)).await.ok()?? {
+            Ok(signed_in) => signed_in,
+            Err(error) => return refuse(socket, error).await,
+        },
+    };
+    if session.is_synthetic() {
+        permit.exempt();
+    }
+    let caller = session.caller(device.as_ref());
+    let (client, deliveries) = app.shards.open(caller).await;
+    // It enters the hub first, so that a game which starts now is in its `hello`, or is pushed to it, or both.
+    let entered = app.hub.enter(caller.player, client.clone(), session.token.hash.clone());
+    let games = match async {
+        entered?;
+        app.running_games.ask(caller.player).await
+    }
+    .await
+    {
+        Ok(games) => games,
+        Err(error) => {
+            app.hub.leave(caller.player, &client, app.clock.now());
+            client.close(false).await;
+            return refuse(socket, error).await;
+        }
+    };
+    for &game in &games {
+        client.subscribe(game, Greeting::Silent).await;
+    }
+    let hello =
+        ServerMessage::Hello { player: session.account.player(), games: games.into_iter().map(String::from).collect() };
+    // If the socket is lost, the conversation finds that out and tidies up.
+    socket.queue(hello.to_json().into()).await;
+    Some(Conversation::new(app, socket, permit, client, deliveries, caller, session.is_synthetic()))
+}
+
+/// `None` if the socket closes first.
+async fn first_message(app: &Gateway, socket: &mut Socket) -> Option<Result<SignedIn, ApiError>> {
+    let text = loop {
+        match socket.hear().await {
+            Heard::Text(text) => break text,
+            Heard::Pong(_) | Heard::Other => {}
+            Heard::TooLarge | Heard::Closed => return None,
+        }
+    };
+    Some(match ClientMessage::read(&text) {
+        Ok(ClientMessage::Auth { token, device_id }) => {
+            app.sessions.look_up(&token).await.map(|session| (session, device_id))
+        }
+        _ => Err(Code::Unauthorized
+            .because(r#"Send {"type": "auth", "token": "…"} first, with a device_id of at most 64 bytes."#)),
+    })
+}
+
+async fn refuse(socket: Socket, error: ApiError) -> Option<Conversation> {
+    let code = if error.code == Code::Unauthorized { CloseCode::Unauthorized } else { CloseCode::TryLater };
+    socket.close(code, Some(error)).await;
+    None
+}

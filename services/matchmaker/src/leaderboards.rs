@@ -1,0 +1,61 @@
+//! Keeping the cache's leaderboards equal to the database's ratings.
+//!
+//! The cache itself records up to when its boards are complete. So one loop serves a new game's result, a cache that
+//! was away or restored from an old copy, and one that was emptied.
+
+use std::{collections::BTreeMap, error::Error, time::Duration};
+
+use flagfall_cache::{Scores, board};
+use flagfall_game::PlayerId;
+use flagfall_store::Share;
+use flagfall_telemetry::warn_rarely;
+use tokio::{sync::watch, time::sleep};
+
+use crate::Matchmaker;
+
+const ROUND_EVERY: Duration = Duration::from_secs(1);
+/// A transaction may commit this long after the time in its rows.
+const OVERLAP_MS: u32 = 10_000;
+const PLAYERS_AT_ONCE: usize = 500;
+
+type Failure = Box<dyn Error + Send + Sync>;
+
+impl Matchmaker {
+    pub(crate) async fn keep_leaderboards(&self, mut share: watch::Receiver<Option<Share>>) {
+        // One matchmaker does it, so that two cannot write the same player's scores out of order.
+        while share.wait_for(|share| share.is_some_and(|share| share.index == 0)).await.is_ok() {
+            if let Err(error) = self.update_leaderboards().await {
+                warn_rarely!(%error, "cannot update the leaderboards");
+            }
+            sleep(ROUND_EVERY).await;
+        }
+    }
+
+    async fn update_leaderboards(&self) -> Result<(), Failure> {
+        let (round, began) = (self.cache.begin_ranking().await?, self.clock.now());
+        if let Some(until) = self.cache.ranked_until().await? {
+            for players in self.store.leaders_changed_since(until - OVERLAP_MS).await?.chunks(PLAYERS_AT_ONCE) {
+                self.rank(players).await?;
+            }
+        } else {
+            let mut page = self.store.leaders_after(None).await?;
+            while let Some(&last) = page.last() {
+                self.rank(&page).await?;
+                page = self.store.leaders_after(Some(last)).await?;
+            }
+            tracing::debug!(took_ms = self.clock.now().ms_since(began), "built the leaderboards");
+        }
+        Ok(self.cache.finish_ranking(round, began).await?)
+    }
+
+    async fn rank(&self, players: &[PlayerId]) -> Result<(), Failure> {
+        let mut scores = BTreeMap::<PlayerId, Scores>::new();
+        for standing in self.store.standings(players).await? {
+            let (speed, boards) = (standing.speed, scores.entry(standing.player).or_default());
+            boards.push((board::global(speed), standing.rating));
+            boards.extend(standing.region.map(|region| (board::regional(speed, &region), standing.rating)));
+            boards.extend(standing.gains.iter().map(|&(season, gain)| (board::seasonal(speed, season), gain)));
+        }
+        Ok(self.cache.rank(&Vec::from_iter(scores)).await?)
+    }
+}

@@ -1,0 +1,84 @@
+//! The life around games: pairing the queue, settling ratings, keeping leaderboards and packing logs.
+//!
+//! Any number of matchmakers is safe, because every change is claimed in a transaction. They divide the pools between
+//! them only so that each pool is seen whole by one.
+
+mod leaderboards;
+mod pairing;
+mod records;
+
+use std::{sync::Arc, time::Duration};
+
+use flagfall_cache::{Cache, Notice};
+use flagfall_link::Shards;
+use flagfall_pairing::Schedule;
+use flagfall_store::{Clock, Role, RunId, Share, Store};
+use flagfall_telemetry::warn_rarely;
+use tokio::{
+    sync::watch,
+    time::{sleep, timeout},
+};
+use tokio_util::sync::CancellationToken;
+
+const HEARTBEAT_EVERY: Duration = Duration::from_secs(1);
+const ANNOUNCE_PATIENCE: Duration = Duration::from_millis(100);
+
+#[derive(Debug, Clone)]
+pub struct Config {
+    pub schedule: Schedule,
+    /// Of games from the queue.
+    pub broadcast_delay_s: u16,
+    /// How long after its end has become public a game's log is packed.
+    pub pack_after: Duration,
+}
+
+pub struct Matchmaker {
+    pub config: Config,
+    pub store: Store,
+    pub cache: Arc<dyn Cache>,
+    pub clock: Clock,
+    pub shards: Shards,
+}
+
+impl Matchmaker {
+    pub async fn run(self, stop: CancellationToken) {
+        let run = RunId::from_entropy(rand::random());
+        let (share, _) = watch::channel(None);
+        let work = async {
+            tokio::join!(
+                self.keep_share(&run, &share),
+                self.pair(share.subscribe()),
+                self.keep_leaderboards(share.subscribe()),
+                self.keep_records(),
+            )
+        };
+        stop.run_until_cancelled(work).await;
+        // So that the others take our pools at once. If it fails, they do so when our heartbeat is missed.
+        timeout(HEARTBEAT_EVERY, self.store.retire(&run, self.clock.now())).await.ok();
+    }
+
+    async fn keep_share(&self, run: &RunId, share: &watch::Sender<Option<Share>>) {
+        loop {
+            let beat = async {
+                self.store.beat(run, Role::Matchmaker).await?;
+                self.store.runs(Role::Matchmaker).await
+            };
+            match beat.await {
+                Ok(runs) => {
+                    let ours = runs.iter().position(|each| each == run).map(|index| Share { index, count: runs.len() });
+                    share.send_if_modified(|share| std::mem::replace(share, ours) != ours);
+                }
+                Err(error) => warn_rarely!(%error, "cannot send a heartbeat"),
+            }
+            sleep(HEARTBEAT_EVERY).await;
+        }
+    }
+
+    async fn announce(&self, notices: &[Notice]) {
+        if !notices.is_empty()
+            && let Ok(Err(error)) = timeout(ANNOUNCE_PATIENCE, self.cache.announce(notices)).await
+        {
+            warn_rarely!(%error, "cannot tell the gateways; they will find new games in the database");
+        }
+    }
+}

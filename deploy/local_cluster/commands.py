@@ -23,8 +23,9 @@ def up(folder: Path, counts: dict[str, int]) -> str:
         settings = roles.callers_settings() | {"FLAGFALL_BIN": tools.flagfall()}
         token = settings.pop("FLAGFALL_ADMIN_TOKEN", "") or secrets.token_hex(16)
         cluster = Cluster(folder, f"flagfall-{secrets.token_hex(4)}", token, broker, settings)
-        for role in (*STORES, *(role for role in FLAGFALL_ROLES for _ in range(counts[role])), "balancer"):
-            cluster.add(role)
+        for role, count in (dict.fromkeys(STORES, 1) | counts | {"balancer": 1}).items():
+            for _ in range(count):
+                cluster.add(role)
         cluster.log("kafka").unlink(missing_ok=True)  # It may name an earlier broker's port.
         try:
             _launch(cluster, cluster.with_role(*STORES))

@@ -31,6 +31,10 @@ pub fn family(pid: i32) -> Vec<i32> {
     std::iter::once(pid).chain(children.split_whitespace().filter_map(|child| child.parse().ok())).collect()
 }
 
+pub fn descriptors(pid: i32) -> usize {
+    fs::read_dir(format!("/proc/{pid}/fd")).map_or(0, Iterator::count)
+}
+
 /// In a container, a dead process may stay as a zombie for good.
 pub fn is_running(pid: i32) -> bool {
     stat(pid).is_some_and(|fields| !fields.starts_with('Z'))

@@ -17,7 +17,7 @@ pub enum Target {
     ResumesWithin {
         ms: u64,
     },
-    /// The first attempt of every socket succeeds.
+    /// Players lose their sockets, and the first attempt of each succeeds.
     OneReconnect,
 }
 
@@ -46,7 +46,7 @@ impl Effect<'_> {
     pub fn meets_target(&self) -> Option<bool> {
         let in_time = match self.fault.kind.target()? {
             Target::StallUnder { ms } | Target::ResumesWithin { ms } => self.stall_ms < ms,
-            Target::OneReconnect => self.during.most_attempts <= 1,
+            Target::OneReconnect => self.during.most_attempts == 1,
         };
         let Second { moves, lost_moves, forked_games, errors, .. } = self.during;
         Some(in_time && self.billed_fairly() && moves > 0 && lost_moves + forked_games + errors == 0)
@@ -80,7 +80,7 @@ mod tests {
         seconds[0].lost_moves = 1;
         seconds[2].longest_stall_ms = 200;
         (seconds[6].longest_stall_ms, seconds[6].outage_end_ms) = (3_400, 6_400);
-        seconds[8].worst_bill = Some((100, String::new()));
+        (seconds[8].most_attempts, seconds[8].worst_bill) = (1, Some((100, String::new())));
         let judged: Vec<_> =
             effects(&faults, &seconds).iter().map(|each| (each.stall_ms, each.meets_target())).collect();
         assert_eq!(judged, [(200, Some(false)), (1_400, Some(true)), (0, Some(false))]);

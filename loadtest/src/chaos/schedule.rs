@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, ensure};
 use rand::rngs::StdRng;
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use tokio::sync::watch;
 use tokio::time::sleep;
@@ -12,6 +12,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Blow, Fault, Kind, LocalCluster};
 use crate::cluster::Cluster;
+use crate::procfs;
 use crate::run::Pulse;
 
 /// On average, and only to bound the run.
@@ -20,35 +21,26 @@ pub const LONGEST_FAULT_S: u32 = 40;
 const AFTERMATH: Duration = Duration::from_millis(500);
 /// If the games have not caught up by then, the next fault comes anyway.
 const LONGEST_RECOVERY_S: u32 = 15;
+const ROLLING_ORDER: [&str; 4] = ["shard", "matchmaker", "fanout", "gateway"];
 
 #[derive(Debug, PartialEq)]
 pub struct Planned {
     kind: Kind,
-    victims: Vec<String>,
+    /// Picks the victim from those with its role.
+    lot: usize,
     absence: Duration,
 }
 
 /// Deals from a shuffled deck of the kinds, so that every kind comes up before any comes again.
-pub fn schedule(cluster: &Cluster, kinds: &[Kind], count: usize, seed: u64) -> Result<Vec<Planned>> {
-    let names = |role| cluster.with_role(role).map(|process| process.name.clone()).collect::<Vec<_>>();
-    let mut deck = kinds.to_vec();
-    if cluster.has_memory_broker() && deck.contains(&Kind::BrokerKilled) {
-        eprintln!("Leaving out {}: the in-memory broker cannot be started again", Kind::BrokerKilled);
-        deck.retain(|&kind| kind != Kind::BrokerKilled);
-    }
-    ensure!(!deck.is_empty(), "no kind of fault is left");
+pub fn schedule(mut deck: Vec<Kind>, count: usize, seed: u64) -> Vec<Planned> {
     let mut rng = StdRng::seed_from_u64(seed);
     let plan = |number: usize| {
         if number.is_multiple_of(deck.len()) {
             deck.shuffle(&mut rng);
         }
         let kind = deck[number % deck.len()];
-        let victims = match kind.recipe() {
-            (_, Blow::Add) => Vec::new(),
-            (_, Blow::Roll) => ["shard", "matchmaker", "fanout", "gateway"].into_iter().flat_map(names).collect(),
-            (role, _) => vec![names(role).choose(&mut rng).with_context(|| format!("there is no {role}"))?.clone()],
-        };
-        Ok(Planned { kind, victims, absence: kind.least_absence() + Duration::from_millis(rng.random_range(0..400)) })
+        let absence = kind.least_absence() + Duration::from_millis(rng.random_range(0..400));
+        Planned { kind, lot: rng.random::<u16>().into(), absence }
     };
     (0..count).map(plan).collect()
 }
@@ -62,24 +54,34 @@ pub async fn inflict(
     stop: &CancellationToken,
     faults: &mut Vec<Fault>,
 ) -> Result<()> {
+    let everyone = cluster.describe()?.processes.len();
     let mut at_s = calm(&mut pulses, Duration::from_secs(1)).await?;
     for planned in schedule.iter().take_while(|_| !stop.is_cancelled()) {
-        let mut fault = Fault { kind: planned.kind, victim: planned.victims.join(" "), at_s, back_at_ms: 0 };
-        eprintln!("Fault {} of {}: {} {}\n", faults.len() + 1, schedule.len(), fault.kind, fault.victim);
-        let struck = strike(cluster, planned).await.with_context(|| format!("{} at {at_s} s", fault.kind));
+        let (kind, victims) = (planned.kind, victims(&cluster.describe()?, planned));
+        let victim = if let [only] = &victims[..] { only.clone() } else { String::new() };
+        eprintln!("Fault {} of {}: {kind} {victim}\n", faults.len() + 1, schedule.len());
+        let struck = strike(cluster, planned, &victims).await.with_context(|| format!("{kind} at {at_s} s"));
         let back_at = start.elapsed()?;
-        fault.back_at_ms = back_at.as_millis() as u64;
-        if planned.victims.len() != 1 {
-            fault.victim.clear();
-        }
-        faults.push(fault);
+        faults.push(Fault { kind, victim, at_s, back_at_ms: back_at.as_millis() as u64 });
         struck?;
         at_s = calm(&mut pulses, back_at + AFTERMATH).await?;
+        ensure!(cluster.describe()?.processes.len() == everyone, "a process died by itself after {kind}");
     }
     Ok(())
 }
 
-async fn strike(cluster: &LocalCluster, Planned { kind, victims, absence }: &Planned) -> Result<()> {
+fn victims(cluster: &Cluster, planned: &Planned) -> Vec<String> {
+    let chosen: Vec<_> = match planned.kind.recipe() {
+        (_, Blow::Add) => Vec::new(),
+        (_, Blow::Roll) => ROLLING_ORDER.into_iter().flat_map(|role| cluster.with_role(role)).collect(),
+        // Sockets stay where an earlier fault drove them, and hitting an empty gateway would prove nothing.
+        ("gateway", _) => Vec::from_iter(cluster.with_role("gateway").max_by_key(|each| procfs::descriptors(each.pid))),
+        (role, _) => Vec::from_iter(cluster.with_role(role).nth(planned.lot % cluster.with_role(role).count().max(1))),
+    };
+    chosen.into_iter().map(|process| process.name.clone()).collect()
+}
+
+async fn strike(cluster: &LocalCluster, Planned { kind, absence, .. }: &Planned, victims: &[String]) -> Result<()> {
     let (_, blow) = kind.recipe();
     if blow == Blow::Add {
         let added = cluster.call("add-shard", &[]).await?;
@@ -113,19 +115,13 @@ mod tests {
     use std::collections::BTreeSet;
 
     use clap::ValueEnum;
-    use serde_json::json;
 
     use super::*;
 
     #[test]
     fn a_seed_decides_the_faults_and_every_kind_comes_up() {
-        let roles = ["shard", "gateway", "matchmaker", "fanout", "redis", "kafka", "postgres"];
-        let processes = roles.map(|role| json!({"name": role, "role": role, "pid": 0}));
-        let described =
-            json!({"url": "", "admin_url": "", "admin_token": "", "broker": "tansu", "processes": processes});
-        let cluster = serde_json::from_value(described).unwrap();
         let kinds = Kind::value_variants();
-        let drawn = |seed| schedule(&cluster, kinds, kinds.len(), seed).unwrap();
+        let drawn = |seed| schedule(kinds.to_vec(), kinds.len(), seed);
         assert_eq!(drawn(1), drawn(1));
         assert_ne!(drawn(1), drawn(2));
         assert_eq!(drawn(1).iter().map(|planned| planned.kind).collect::<BTreeSet<_>>().len(), kinds.len());

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
 use tokio_util::sync::CancellationToken;
 
@@ -84,7 +84,13 @@ impl Chaos {
 
     async fn measure(&self, cluster: &LocalCluster, scenario: Scenario, stop: &CancellationToken) -> Result<Results> {
         let described = cluster.describe()?;
-        let schedule = chaos::schedule(&described, self.kinds(), self.faults() as usize, self.seed)?;
+        let mut kinds = self.kinds().to_vec();
+        if described.has_memory_broker() && kinds.contains(&Kind::BrokerKilled) {
+            eprintln!("Leaving out {}: the in-memory broker cannot be started again", Kind::BrokerKilled);
+            kinds.retain(|&kind| kind != Kind::BrokerKilled);
+        }
+        ensure!(!kinds.is_empty(), "no kind of fault is left");
+        let schedule = chaos::schedule(kinds, self.faults() as usize, self.seed);
         let site = described.site_behind_balancer();
         let venue = Venue { site, servers: Vec::new(), part: Share::ALL, least_processes: 1, start_at: None };
         let run = stop.run_until_cancelled(Run::set_up(scenario, &venue)).await.context("interrupted")??;

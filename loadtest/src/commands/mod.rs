@@ -37,6 +37,7 @@ pub enum Command {
         conditions: Conditions,
     },
     /// Have players join the queue, and measure their waits and rating gaps
+    #[group(skip)]
     Queue {
         #[command(flatten)]
         queue: Queue,
@@ -130,4 +131,14 @@ fn report(files: &[PathBuf], output: &Output) -> Result<bool> {
     }
     results.scenario.require.extend_from_slice(&output.require);
     output.write(&results)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_flags_of_every_command_fit_together() {
+        Command::command().debug_assert();
+    }
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use futures::future::join_all;
 use tokio::sync::Notify;
 use tokio::task::spawn_local;
@@ -49,7 +49,8 @@ pub async fn play(stage: &Rc<Stage>, scenario: &Scenario, share: Share) -> Resul
         let storm = table.storm.clone();
         let first = if players.follows_recording() { None } else { room.next_script() };
         if let Some(script) = &first {
-            table.begin(&room.starter, script, 0).await.context("cannot start a game")?;
+            let id = table.begin(&room.starter, script, 0).await.context("cannot start a game")?;
+            ensure!(table.is_live(), "game {id} was made, but its players cannot subscribe to it");
         }
         let pace = players.rate.map_or(Pace::Recorded, |rate| Pace::even(epoch, number, players.games, rate));
         Ok((spawn_local(room.clone().keep_playing(table, pace, first)), (number, storm)))

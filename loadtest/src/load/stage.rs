@@ -120,14 +120,11 @@ impl Stage {
         Push::parse(text).inspect_err(|error| self.problem("unreadable message", format_args!("{error:#}"))).ok()
     }
 
-    /// The link has proved to work. If it had been down, that was a reconnect.
-    pub fn note_working(&self, link: &mut Link) {
-        if let Some(outage) = link.end_outage() {
-            self.measure(|second| {
-                second.reconnects.record(outage.since.elapsed());
-                second.most_attempts = second.most_attempts.max(outage.attempts);
-            });
-        }
+    /// The link has proved to work. If it had been down, that was a reconnect, and this returns its attempts.
+    pub fn note_working(&self, link: &mut Link) -> Option<u32> {
+        let outage = link.end_outage()?;
+        self.measure(|second| second.reconnects.record(outage.since.elapsed()));
+        Some(outage.attempts)
     }
 
     pub fn add_table(&self) -> usize {

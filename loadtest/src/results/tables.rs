@@ -83,7 +83,6 @@ fn kinds(effects: &[Effect]) -> Table {
     Table { title: "The worst of each kind of fault", head, rows: by_kind.into_iter().map(row).collect() }
 }
 
-/// Reconnects are the most attempts that any one socket needed.
 fn harm(during: &Second, stall_ms: u64) -> Vec<String> {
     row![stall_ms, during.most_attempts, during.lost_moves, during.forked_games, during.wrongly_billed_ms()]
 }

@@ -50,6 +50,7 @@ pub struct Second {
     pub views: Histogram,
     /// From losing a socket until being back in the game.
     pub reconnects: Histogram,
+    /// The most that one reconnect of a player in a game took.
     pub most_attempts: u32,
     /// Commands that were answered with `unavailable`.
     pub retries: u64,

@@ -82,8 +82,10 @@ impl Table {
                     None => {}
                 }
                 let seat = &mut self.seats[color];
-                if self.game.id.is_empty() || seat.sight.is_subscribed() {
-                    self.stage.note_working(&mut seat.link);
+                if (self.game.id.is_empty() || seat.sight.is_subscribed())
+                    && let Some(attempts) = self.stage.note_working(&mut seat.link)
+                {
+                    self.stage.measure(|second| second.most_attempts = second.most_attempts.max(attempts));
                 }
                 if !was_subscribed && seat.sight.is_subscribed() && seat.command.is_some() {
                     self.speak(color).await;
@@ -102,11 +104,11 @@ impl Table {
             Event::Error { code, message } => return self.refused(code, message),
             Event::Hello { .. } | Event::Matched(_) | Event::Other => return,
         };
-        if seat.sight.plies() > plies_before {
+        if seat.sight.plies() > plies_before && self.game.mover(seat.sight.plies()) == color {
             // From the earliest that the message can have come: this process's delays are not the server's fault.
             seat.turn.begin(Instant::now() - self.stage.lag());
-            seat.command.take_if(|sent| matches!(*sent, Command::Move { number, .. } if number <= seat.sight.plies()));
         }
+        seat.command.take_if(|sent| matches!(*sent, Command::Move { number, .. } if number <= seat.sight.plies()));
         if let Some(reason) = end_reason {
             (seat.saw_end, seat.command) = (true, None);
             self.game.end_reason = Some(reason.to_owned());

@@ -50,7 +50,10 @@ pub async fn join(stage: &Rc<Stage>, scenario: &Scenario, share: Share) -> Resul
     let wishes: Vec<_> = backlog.chain(share.of_range(queue.players).map(|n| wish(queue, scenario.seed, n))).collect();
     let ratings: Vec<_> = wishes.iter().map(|wish| Some(wish.rating)).collect();
     let players = stage.api.make_players(&ratings).await.context("cannot make players")?;
-    check_choices(stage, queue).await?;
+    // One process only, or the players who check could be paired with each other.
+    if share.has(0) {
+        check_choices(stage, queue).await?;
+    }
     let setups = wishes.into_iter().zip(players).enumerate().map(async |(turn, (wish, player))| {
         let link = Link::open(&stage.dialer, turn, player.socket_path()).await?;
         if wish.due.is_none() {

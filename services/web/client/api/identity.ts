@@ -1,6 +1,6 @@
 // Who this tab is to the server: a player's token, and a device.
 import { computed, signal } from '@preact/signals';
-import { load, save } from '../shell/storage.ts';
+import { load, save, storageFailed } from '../shell/storage.ts';
 import type { Api } from './types.ts';
 
 type SignedIn = Api['SignedIn'];
@@ -37,8 +37,10 @@ export function keepIdentity(): void {
     if (stored()?.token !== token.value) signedIn.value = stored();
   });
   // "Duplicate tab" copies the tab's storage, so the id is in there only while the page is out of sight.
-  const shelve = (isLeaving: boolean): void => save('device', isLeaving ? deviceId : undefined, 'tab');
+  // The history entry, which stands in for a failed storage, cannot be written on the way out.
+  const shelve = (isLeaving: boolean): void =>
+    save('device', isLeaving || storageFailed.peek() ? deviceId : undefined, 'tab');
   document.addEventListener('visibilitychange', () => shelve(document.hidden));
   addEventListener('pagehide', () => shelve(true));
-  shelve(document.hidden);
+  storageFailed.subscribe(() => shelve(document.hidden));
 }

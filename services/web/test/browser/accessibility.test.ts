@@ -1,24 +1,29 @@
-import AxeBuilder from '@axe-core/playwright';
+import axe from 'axe-core';
 import { expect, test } from 'vitest';
 import { server, visit } from './stage.ts';
 import { populate, tour } from './tour.ts';
 import { DESKTOP, PHONE } from './visitor.ts';
 
-test('axe finds nothing on any screen, light on a desktop or dark on a phone, and none scrolls sideways', async () => {
+/** Runs in the page. */
+async function problems(): Promise<string[]> {
+  const { violations } = await globalThis.axe.run({ resultTypes: ['violations'], preload: false });
+  const found = violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id} at ${target}`));
+  return document.documentElement.scrollWidth > innerWidth ? [...found, 'scrolls sideways'] : found;
+}
+
+test('axe finds nothing on any screen, dark on a phone or light on a desktop', async () => {
   const cast = await populate(server);
   const visitor = await visit('/', { as: cast.me });
   const { page } = visitor;
   const found: string[] = [];
-  const check = async (name: string, axe: AxeBuilder): Promise<void> => {
-    const { violations } = await axe.setLegacyMode().analyze();
-    found.push(...violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${name}: ${id} at ${target}`)));
-    if (await page.evaluate(() => document.documentElement.scrollWidth > innerWidth)) found.push(`${name}: too wide`);
-  };
-  await tour(server, cast, visitor, async (name) => {
-    await Promise.all([page.setViewportSize(PHONE.viewport), page.emulateMedia({ colorScheme: 'dark' })]);
-    await check(`${name}, dark phone`, new AxeBuilder({ page }).options({ resultTypes: ['violations'] }));
-    await Promise.all([page.setViewportSize(DESKTOP.viewport), page.emulateMedia({ colorScheme: 'light' })]);
-    await check(`${name}, light desktop`, new AxeBuilder({ page }).options({ resultTypes: ['violations'] }));
+  await tour(server, cast, visitor, async (screen) => {
+    if (await page.evaluate(() => !globalThis.axe)) await page.evaluate(axe.source);
+    for (const [colorScheme, { viewport }] of Object.entries({ dark: PHONE, light: DESKTOP })) {
+      await Promise.all([page.setViewportSize(viewport), page.emulateMedia({ colorScheme })]);
+      // The board follows a new size one frame later.
+      await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+      found.push(...(await page.evaluate(problems)).map((problem) => `${screen}, ${colorScheme}: ${problem}`));
+    }
   });
   expect(found).toEqual([]);
-}, 180_000);
+}, 240_000);

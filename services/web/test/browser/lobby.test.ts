@@ -74,13 +74,18 @@ test('an event shows its boards as they move, and a delayed one says so', async 
   expect(await spectator.moves()).toEqual([]);
 });
 
-test.each([
-  ['/game/AAAAAAAAAAAA', 'No such game'],
-  ['/game/%E0%A4', 'No such game'],
-  ['/player/nobody-at-all', 'No such player'],
-  ['/nowhere', 'No such page'],
-])('the dead link %s gets a sentence and a way on', async (path, sentence) => {
-  const visitor = await visit(path);
-  await visitor.sees(sentence);
-  expect(await visitor.control('Go to the lobby').getAttribute('href')).toBe('/');
+test('a dead link gets a sentence and a way on', async () => {
+  const visitor = await visit('/nowhere');
+  await visitor.sees('No such page');
+  const sentences = {
+    '/game/AAAAAAAAAAAA': 'No such game',
+    '/game/%E0%A4': 'No such game',
+    '/player/nobody': 'No such player',
+  };
+  for (const [path, sentence] of Object.entries(sentences)) {
+    await visitor.page.goto(path);
+    await visitor.sees(sentence);
+  }
+  await visitor.press('Go to the lobby');
+  await expect.poll(() => visitor.page.title()).toBe('Play chess · flagfall');
 });

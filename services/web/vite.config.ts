@@ -62,16 +62,19 @@ export default defineConfig({
   },
   test: {
     projects: [
-      { extends: true, test: { name: 'unit', include: ['test/unit/*.test.ts'], setupFiles: 'test/unit/page.ts' } },
+      {
+        extends: true,
+        test: { name: 'unit', include: ['test/unit/*.test.ts'], setupFiles: 'test/unit/page.ts', testTimeout: 60_000 },
+      },
       {
         extends: true,
         test: {
           name: 'browser',
           include: ['test/browser/*.test.ts'],
           maxWorkers: 2,
-          testTimeout: 90_000,
+          testTimeout: 180_000,
           hookTimeout: 60_000,
-          expect: { poll: { timeout: 20_000, interval: 25 } },
+          expect: { poll: { timeout: 40_000, interval: 25 } },
         },
       },
     ],

@@ -1,11 +1,13 @@
 // Plays each level against the one before it: ten fixed openings, with both colours.
 // Usage: npm run bench:levels [-- LOWER HIGHER]
-import { after, automaticEnd, type Line, startAt, tip } from '../client/chess/line.ts';
+
+import { automaticEnd, type Line, startAt, tip } from '../client/chess/line.ts';
 import { afterWritten } from '../client/chess/notation.ts';
 import { winnerOf } from '../client/chess/result.ts';
 import { strengthAt } from '../client/computer/bot.ts';
 import { chooseMove } from '../client/computer/choice.ts';
-import { seeded } from '../test/seeded.ts';
+import { must } from '../test/must.ts';
+import { extended, seeded } from '../test/seeded.ts';
 import { startStockfish } from '../test/stockfish.ts';
 
 /** Quick games: both sides keep their depth limit, and get this part of their search time. */
@@ -27,17 +29,17 @@ const random = seeded(1);
 // An engine each, so that neither learns from the other's search.
 const engines = [await startStockfish(), await startStockfish()];
 
-async function play(opening: string, levels: number[], higherPlays: string): Promise<string> {
-  const line: Line = [startAt()];
-  for (const san of opening.split(' ')) line.push(afterWritten(tip(line), san));
+async function play(opening: string, levels: number[], higherPlays: string) {
+  let line: Line = [startAt()];
+  for (const san of opening.split(' ')) line = [...line, must(afterWritten(tip(line), san))];
   while (!automaticEnd(line)) {
     const side = Number(tip(line).position.turn === higherPlays);
-    const strength = strengthAt(levels[side]);
+    const strength = strengthAt(must(levels[side]));
     const quick = { ...strength, searchMs: strength.searchMs * TIME_SHARE };
-    const { uci } = await chooseMove(line, quick, (search) => engines[side].search(search), random);
-    line.push(after(tip(line), uci));
+    const { uci } = must(await chooseMove(line, quick, (search) => must(engines[side]).search(search), random));
+    line = extended(line, uci);
   }
-  const winner = winnerOf(automaticEnd(line));
+  const winner = winnerOf(must(automaticEnd(line)));
   return winner ? (winner === higherPlays ? 'wins' : 'losses') : 'draws';
 }
 

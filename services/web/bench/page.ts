@@ -1,8 +1,14 @@
 // Measures the client's targets in Chromium, against the binary named by FLAGFALL_BIN. Usage: npm run bench
-import { after, movesOf, startAt, tip } from '../client/chess/line.ts';
+
+import type { PieceNode } from '@lichess-org/chessground/types';
+import { type Line, movesOf, startAt } from '../client/chess/line.ts';
 import { Server } from '../test/browser/server.ts';
 import { launchChromium, type VisitOptions, Visitor } from '../test/browser/visitor.ts';
+import { must } from '../test/must.ts';
+import { extended } from '../test/seeded.ts';
 import { startStockfish } from '../test/stockfish.ts';
+
+type Pair = Awaited<ReturnType<Server['pair']>>;
 
 const server = await Server.start();
 const browser = await launchChromium();
@@ -34,26 +40,24 @@ async function firstPageKb(visitor: Visitor): Promise<number> {
 }
 
 /** Counts frames from the press on the target square until the piece belongs there. */
-async function framesToShowMove(visitor: Visitor, game): Promise<number> {
+async function framesToShowMove(visitor: Visitor, game: Pair): Promise<number> {
   let most = 0;
   await visitor.sees('Your first move');
   for (const [index, file] of [...'abcdefgh'].entries()) {
     await visitor.page.mouse.click(...(await visitor.centreOf(`${file}2`)));
     await visitor.page.evaluate((square) => {
-      const isShown = () => [...document.querySelectorAll('cg-board piece')].some((piece) => piece.cgKey === square);
-      globalThis.counted = new Promise((resolve) => {
+      const isShown = () =>
+        [...document.querySelectorAll<PieceNode>('cg-board piece')].some((piece) => piece.cgKey === square);
+      const counted = new Promise((resolve) => {
         // A task posted from a frame’s callback runs just after that frame is painted.
-        const afterFrame = (frames) =>
-          requestAnimationFrame(() =>
-            scheduler.postTask(() => (isShown() ? resolve(frames) : afterFrame(frames + 1)), {
-              priority: 'user-blocking',
-            }),
-          );
+        const afterFrame = (frames: number): unknown =>
+          requestAnimationFrame(() => setTimeout(() => (isShown() ? resolve(frames) : afterFrame(frames + 1))));
         addEventListener('mousedown', () => afterFrame(1), { once: true, capture: true });
       });
+      Object.assign(globalThis, { counted });
     }, `${file}3`);
     await visitor.page.mouse.click(...(await visitor.centreOf(`${file}3`)));
-    most = Math.max(most, await visitor.page.evaluate('counted'));
+    most = Math.max(most, await visitor.page.evaluate<number>('counted'));
     await visitor.seesPlies(2 * index + 1);
     await visitor.page.locator('.board:not(.unconfirmed)').waitFor();
     await server.move(game.id, game.black, 2 * index + 2, `${file}7${file}6`);
@@ -68,21 +72,21 @@ const anHourWrong = () => {
 };
 
 /** Compares the moments at which the seconds turn with the server's, which shares this machine's true time. */
-async function clockErrorMs(visitor: Visitor, game): Promise<number> {
+async function clockErrorMs(visitor: Visitor, game: Pair): Promise<number> {
   await visitor.sees('Your first move');
   const turns = await visitor.page.locator('.clock.running').evaluate(
     (face) =>
-      new Promise((resolve) => {
-        const seen = [];
+      new Promise<[string, number][]>((resolve) => {
+        const seen: [string, number][] = [];
         const note = () =>
-          seen.push([face.textContent, performance.timeOrigin + performance.now()]) === 12 && resolve(seen);
+          seen.push([face.textContent ?? '', performance.timeOrigin + performance.now()]) === 12 && resolve(seen);
         new MutationObserver(note).observe(face, { subtree: true, characterData: true });
       }),
   );
   const { clock, server_now_ms } = await server.game(game.id, game.white);
   const errors = turns.map(([text, at]) => {
-    const [minutes, seconds] = text.split(':').map(Number);
-    return Math.abs((60 * minutes + seconds + 1) * 1000 - (clock.white_ms - (at - server_now_ms)));
+    const [minutes = 0, seconds = 0] = text.split(':').map(Number);
+    return Math.abs((60 * minutes + seconds + 1) * 1000 - (must(clock).white_ms - (at - server_now_ms)));
   });
   return Math.max(...errors);
 }
@@ -104,8 +108,8 @@ async function instantReplyMs(visitor: Visitor): Promise<number> {
 
 async function fortyMoves(): Promise<string> {
   const engine = await startStockfish();
-  const line = [startAt()];
-  while (line.length <= 80) line.push(after(tip(line), (await engine.search({ line, ms: 5000, depth: 8 })).best));
+  let line: Line = [startAt()];
+  while (line.length <= 80) line = extended(line, (await engine.search({ line, ms: 5000, depth: 8 })).best);
   engine.close();
   return movesOf(line).join(' ');
 }

@@ -11,7 +11,7 @@ for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
     const cast = await populate(server);
     const visitor = await Visitor.arrive(browser, server.url, { as: cast.me, ...device });
     await tour(server, cast, visitor, async (name) => {
-      for (const colorScheme of ['light', 'dark']) {
+      for (const colorScheme of ['light', 'dark'] as const) {
         await visitor.page.emulateMedia({ colorScheme });
         await visitor.page.screenshot({ path: `${folder}/${size}-${colorScheme}-${name}.png` });
       }

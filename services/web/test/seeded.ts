@@ -1,5 +1,7 @@
 // Seeded randomness, and the random games that tests are made of.
+
 import { after, automaticEnd, type Line, legalMoves, startAt, tip } from '../client/chess/line.ts';
+import { must } from './must.ts';
 
 export function seeded(seed: number): () => number {
   let state = Math.imul(seed, 0x9e3779b1);
@@ -9,13 +11,15 @@ export function seeded(seed: number): () => number {
   };
 }
 
+export const extended = (line: Line, uci: string): Line => [...line, must(after(tip(line), uci))];
+
 /** Random legal moves, until the browser's rules end the game or `mostPlies` are played. */
 export function randomGame(seed: number, fen?: string, mostPlies = 400): Line {
   const random = seeded(seed);
-  const line = [startAt(fen)];
+  let line: Line = [startAt(fen)];
   while (!automaticEnd(line) && line.length <= mostPlies) {
     const moves = legalMoves(tip(line).position);
-    line.push(after(tip(line), moves[Math.floor(random() * moves.length)]));
+    line = extended(line, must(moves[Math.floor(random() * moves.length)]));
   }
   return line;
 }

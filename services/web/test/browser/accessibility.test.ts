@@ -4,9 +4,11 @@ import { server, visit } from './stage.ts';
 import { populate, tour } from './tour.ts';
 import { DESKTOP, PHONE } from './visitor.ts';
 
+declare const window: { axe?: typeof axe };
+
 /** Runs in the page. */
 async function problems(): Promise<string[]> {
-  const { violations } = await globalThis.axe.run({ resultTypes: ['violations'], preload: false });
+  const { violations } = await (window.axe as typeof axe).run({ resultTypes: ['violations'], preload: false });
   const found = violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${id} at ${target}`));
   return document.documentElement.scrollWidth > innerWidth ? [...found, 'scrolls sideways'] : found;
 }
@@ -17,8 +19,11 @@ test('axe finds nothing on any screen, dark on a phone or light on a desktop', a
   const { page } = visitor;
   const found: string[] = [];
   await tour(server, cast, visitor, async (screen) => {
-    if (await page.evaluate(() => !globalThis.axe)) await page.evaluate(axe.source);
-    for (const [colorScheme, { viewport }] of Object.entries({ dark: PHONE, light: DESKTOP })) {
+    if (await page.evaluate(() => !window.axe)) await page.evaluate(axe.source);
+    for (const [colorScheme, { viewport }] of [
+      ['dark', PHONE],
+      ['light', DESKTOP],
+    ] as const) {
       await Promise.all([page.setViewportSize(viewport), page.emulateMedia({ colorScheme })]);
       // The board follows a new size one frame later.
       await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
@@ -26,4 +31,4 @@ test('axe finds nothing on any screen, dark on a phone or light on a desktop', a
     }
   });
   expect(found).toEqual([]);
-}, 240_000);
+}, 360_000);

@@ -1,9 +1,12 @@
 // The browser and the server each have the rules. These tests hold them to the same answers.
+
 import { expect, test } from 'vitest';
-import { automaticEnd, movesOf, tip } from '../../client/chess/line.ts';
-import { explanation, headline } from '../../client/chess/result.ts';
+import { automaticEnd, type Line, moverOf, movesOf, replay, tip } from '../../client/chess/line.ts';
+import { explanation, headline, resultOf } from '../../client/chess/result.ts';
+import { must } from '../must.ts';
 import { randomGame } from '../seeded.ts';
 import { server, visit } from './stage.ts';
+import type { Visitor } from './visitor.ts';
 
 /** Positions from which random play soon reaches each kind of ending. */
 const STARTS = [
@@ -18,11 +21,11 @@ const GAMES_PER_REASON = 3;
 
 /** The first seeds that end in each way. */
 function seededGames() {
-  const games = new Map(REASONS.map((reason) => [reason, []]));
+  const games = new Map<string | undefined, Line[]>(REASONS.map((reason) => [reason, []]));
   for (let seed = 1; [...games.values()].some((lines) => lines.length < GAMES_PER_REASON); seed++) {
     const line = randomGame(seed, STARTS[seed % STARTS.length], 90);
     const lines = games.get(automaticEnd(line)?.reason);
-    if (lines?.length < GAMES_PER_REASON) lines.push(line);
+    if (lines && lines.length < GAMES_PER_REASON) lines.push(line);
   }
   return [...games.values()].flat();
 }
@@ -33,31 +36,33 @@ async function startFrom(fen: string, time_control: object | null) {
 }
 
 /** Opens a same-device game as it was saved. */
-async function resume(player, record: object): Promise<void> {
+async function resume(player: Visitor, record: object): Promise<void> {
   await player.page.evaluate((saved) => localStorage.setItem('flagfall.local', JSON.stringify(saved)), record);
   await player.page.goto('/local');
 }
 
-const resultOn = (player) => player.page.locator('.result').textContent();
+async function expectResult(player: Visitor, end: Parameters<typeof resultOf>[0]): Promise<void> {
+  const result = must(resultOf(end));
+  expect(await player.page.locator('.result').textContent()).toContain(headline(result) + explanation(result));
+}
 
 test('seeded games end on the same ply for the same reason', async () => {
   const player = await visit('/', { stored: { settings: { typedMoves: true } } });
-  const onServer = async (line) => {
+  const onServer = async (line: Line) => {
     const game = await startFrom(line[0].fen, null);
-    let reply: { status: string; reason: string; fen: string };
     for (const [index, ply] of line.slice(1).entries()) {
-      reply = await server.move(game.id, game[line[index].position.turn], index + 1, ply.uci);
+      const reply = await server.move(game.id, game[moverOf(ply)], index + 1, must(ply.uci));
       expect([reply.fen, reply.status === 'active']).toEqual([ply.fen, ply !== tip(line)]);
     }
-    return reply;
+    return server.game(game.id, game.white);
   };
   const lines = seededGames();
   const ends = await Promise.all(lines.map(onServer));
   for (const [index, line] of lines.entries()) {
     await resume(player, { fen: line[0].fen, control: null, moves: movesOf(line).slice(0, -1), times: [] });
     await player.sees(/(White|Black) to move/);
-    await player.type(tip(line).uci);
-    expect(await resultOn(player)).toContain(headline(ends[index]) + explanation(ends[index]));
+    await player.type(must(tip(line).uci));
+    await expectResult(player, must(ends[index]));
   }
   expect(new Set(ends.map(({ reason }) => reason))).toEqual(new Set(REASONS));
 });
@@ -68,9 +73,7 @@ test.each([
 ])('a flag in %s is a %s for both', async (fen, reason) => {
   const control = { base_ms: 2000, increment_ms: 0 };
   const player = await visit('/local', { stored: { local: { fen, control, moves: ['e8e7'], times: [] } } });
-  const game = await startFrom(fen, control);
-  await server.move(game.id, game.black, 1, 'e8e7');
+  const game = await startFrom(tip(replay(fen, ['e8e7'])).fen, control);
   await expect.poll(async () => (await server.game(game.id, game.white)).reason).toBe(reason);
-  const end = await server.game(game.id, game.white);
-  expect(await resultOn(player)).toContain(headline(end) + explanation(end));
+  await expectResult(player, await server.game(game.id, game.white));
 });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { must } from '../must.ts';
 import { Server } from './server.ts';
 import { visit } from './stage.ts';
 import type { Visitor } from './visitor.ts';
@@ -10,11 +11,11 @@ const BLUNDERED = '1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0';
 
 const fourCores = () => Object.defineProperty(navigator, 'hardwareConcurrency', { value: 4 });
 const workerScripts = ({ page }: Visitor) =>
-  page.workers().map((worker) => worker.url().match(/stockfish-19-[\w-]+/)[0]);
+  page.workers().map((worker) => worker.url().match(/stockfish-19-[\w-]+/)?.[0]);
 
 async function hintOf(player: Visitor): Promise<string> {
   await player.press('Hint');
-  return (await player.page.locator('.prompt', { hasText: 'Hint: ' }).textContent()).slice('Hint: '.length);
+  return must(await player.page.locator('.prompt', { hasText: 'Hint: ' }).textContent()).slice('Hint: '.length);
 }
 
 async function beatTheComputer(player: Visitor): Promise<void> {

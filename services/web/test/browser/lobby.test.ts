@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import type { Api } from '../../client/api/types.ts';
 import { server, visit } from './stage.ts';
 import { alternate } from './visitor.ts';
 
@@ -6,10 +7,19 @@ test('one click starts a search that widens, and a match opens the board', async
   const first = await visit('/');
   await first.press(/^Region/);
   await first.page.getByRole('textbox', { name: 'Region' }).fill('Fjords');
-  await first.press('Save', '3+0 Blitz');
-  await first.sees('Nearby: fjords');
-  await first.press('Cancel', '3+2 Blitz');
-  await first.sees(/Rating ±[12]00/);
+  // The first steps last a second each, so the page itself notes them.
+  const steps = await first.page.evaluateHandle(() => {
+    const seen = new Set<string | undefined>();
+    const note = () => seen.add(document.querySelector('.search [role=status]')?.textContent);
+    new MutationObserver(note).observe(document, { subtree: true, childList: true, characterData: true });
+    return seen;
+  });
+  await first.press('Save', '3+0 Blitz', 'Cancel', '3+2 Blitz');
+  await first.sees('Worldwide');
+  expect(await steps.evaluate((seen) => [...seen])).toContain('Rating ±50Nearby: fjords');
+  await first.sees(/Rating ±[24]00/);
+  await first.press('Leaders');
+  await first.control('Searching').waitFor();
   const second = await visit('/');
   await second.press('3+2 Blitz');
   await Promise.all([first, second].map((player) => player.sees('ms lag')));
@@ -40,14 +50,16 @@ test('an account befriends, challenges and beats another, and its profile shows 
   await black.press('Resign', 'Resign');
   await white.sees(/Your rating: \d+ \+\d+/);
 
-  await expect.poll(async () => (await server.call(`/api/players/Rival/games`)).games).toHaveLength(1);
+  await expect
+    .poll(async () => (await server.call<Api['HistoryPage']>(`/api/players/Rival/games`)).games)
+    .toHaveLength(1);
   await white.press(name);
   await white.sees('Won vs Rival');
   await white.page.getByRole('img', { name: /^Rating from/ }).waitFor();
   await white.page.getByLabel('What the token is for').fill('my bot');
   await white.press('Create');
   const token = await white.page.getByLabel('New token, shown only now', { exact: true }).inputValue();
-  expect((await server.call('/api/me', undefined, token)).player.name).toBe(name);
+  expect((await server.call<Api['Me']>('/api/me', undefined, token)).player.name).toBe(name);
   await white.press('Sign out');
   await white.control('Sign in').waitFor();
 });

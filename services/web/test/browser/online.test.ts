@@ -13,9 +13,10 @@ async function inviteAndMate(url: string) {
   await white.sees('Your first move');
   await white.drag('e2e4');
   await black.seesPlies(1);
+  await alternate([white, black], 'e7e5', 1);
   const spectator = await visit(link);
-  await spectator.seesPlies(1);
-  await alternate([white, black], 'e7e5 f1c4 b8c6 d1h5 g8f6 h5f7', 1);
+  await spectator.seesPlies(2);
+  await alternate([white, black], 'f1c4 b8c6 d1h5 g8f6 h5f7', 2);
   await Promise.all([white.sees('You won'), black.sees('You lost'), spectator.sees('White wins')]);
   expect(await spectator.moves()).toEqual(['e4', 'e5', 'Bc4', 'Nc6', 'Qh5', 'Nf6', 'Qxf7#']);
   return { white, black, spectator, link };
@@ -45,7 +46,7 @@ test('a game is played by keyboard alone, and each move is announced once withou
     for (const name of names.split(' ')) await page.keyboard.press(name);
   };
   const heard = () => page.locator('#announcer p').allTextContents();
-  const focused = (selector: string) => page.evaluate((wanted) => document.activeElement.matches(wanted), selector);
+  const focused = (selector: string) => page.evaluate((wanted) => document.activeElement?.matches(wanted), selector);
   await page.getByText('ms lag').waitFor();
   await server.move(game.id, game.white, 1, 'f2f3');
   await expect.poll(heard).toContain('White: f3');
@@ -76,12 +77,13 @@ test('premoves, a takeback, chat and a draw', async () => {
 
   await white.clickMove('g1f3');
   await white.sees('Premove g1–f3');
-  await white.page.keyboard.press('Escape');
   await black.press('Takeback');
   await white.sees('Take back d5 and your exd5?');
   await white.press('Accept');
   await expect.poll(() => black.moves()).toEqual(['e4']);
+  // The premove would be legal after this reply, but the takeback has cleared it for good.
   await alternate([white, black], 'e7e5', 1);
+  await white.sees('Your turn');
 
   const line = '<img src=x onerror=alert(1)> gg 🙂';
   const box = white.page.getByLabel('Message');
@@ -131,9 +133,16 @@ test('a second device watches until it takes the seat, and the first is told', a
   await white.sees('You moved this game to another device.');
   await white.clickMove('d2d4');
   await phone.sees('Your turn');
-  for (const square of ['g1', 'f3']) await phone.page.touchscreen.tap(...(await phone.centreOf(square)));
+  await phone.tap('g1f3');
   await white.seesPlies(3);
   expect(await white.moves()).toEqual(['e4', 'e5', 'Nf3']);
+
+  // A phone's chat is below the fold, so a button beside the opponent's clock leads to it.
+  await black.press('Chat');
+  await black.page.getByLabel('Message').fill('Good luck');
+  await black.press('Send');
+  await phone.press('Read the new message');
+  await phone.control('Read the new message').waitFor({ state: 'detached' });
 
   await black.page.close();
   await phone.sees(/Claim in \d+ s/);
@@ -146,4 +155,6 @@ test('the engine stays off for a player whose game is running', async () => {
   await player.press('Open an empty board');
   await player.sees('No engine while your online game is running.');
   expect(player.page.workers()).toEqual([]);
+  await player.press('Your game');
+  await player.sees('ms lag');
 });

@@ -1,12 +1,14 @@
 import { expect, onTestFinished, test } from 'vitest';
+import type { Api } from '../../client/api/types.ts';
 import { startRelay } from './server.ts';
 import { seatBoth, server, visit } from './stage.ts';
 import { alternate } from './visitor.ts';
 
 test('a game survives a killed server, and a move made meanwhile is played once it is back', async () => {
   const { game, white, black } = await seatBoth();
-  const spectator = await visit(`/game/${game.id}`);
   await alternate([white, black], 'f2f3 e7e5');
+  const spectator = await visit(`/game/${game.id}`);
+  await spectator.seesPlies(2);
   await server.kill();
   await white.sees('Reconnecting');
   await white.play('g2g4');
@@ -32,6 +34,7 @@ test('a socket that only looks alive is found out, and the page catches up', asy
   relay.stall();
   await black.play('e7e5');
   await white.sees('Reconnecting');
+  relay.mend();
   await white.seesPlies(2);
   expect(await white.moves()).toEqual(['e4', 'e5']);
 });
@@ -65,6 +68,8 @@ test('a move that the server never accepted leaves the board', async () => {
   relay.stall();
   await white.play('e2e4');
   await black.press('Abort');
+  await black.sees('Game aborted');
+  relay.mend();
   await white.sees('Game aborted');
   expect(await white.moves()).toEqual([]);
   await expect.poll(() => white.pieces()).toEqual(start);
@@ -82,7 +87,11 @@ test('with storage blocked, a guest keeps their seat and a same-device game acro
     }
   };
   const [host] = await server.players({});
-  const invitation = await server.call('/api/chess/challenges', { time_control: '5+3', color: 'black' }, host.token);
+  const invitation = await server.call<Api['Challenge']>(
+    '/api/chess/challenges',
+    { time_control: '5+3', color: 'black' },
+    host.token,
+  );
   const guest = await visit(invitation.url, { prepare });
   await guest.sees('storage is full or blocked');
   await guest.press('Accept and play');

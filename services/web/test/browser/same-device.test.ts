@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { visit } from './stage.ts';
+import { PHONE } from './visitor.ts';
 
 const at = (fen: string) => visit('/local', { stored: { local: { fen, control: null, moves: [], times: [] } } });
 
@@ -54,12 +55,23 @@ test('undo restores everything, even after mate and a reload', async () => {
   await expect.poll(snapshot).toEqual(before);
 });
 
-test('a click lands on the square under it after the board has shifted', async () => {
-  const player = await visit('/local');
-  await player.play('e2e4');
-  await player.page.evaluate(() => document.querySelector('header').remove());
-  await player.play('e7e5');
-  expect(await player.moves()).toEqual(['e4', 'e5']);
+test('a tap lands on the square under it after the board has shifted', async () => {
+  const player = await visit('/local', PHONE);
+  await player.tap('e2e4');
+  await player.seesPlies(1);
+  await player.page.evaluate(() => document.querySelector('header')?.remove());
+  await player.tap('e7e5');
+  await expect.poll(() => player.moves()).toEqual(['e4', 'e5']);
+});
+
+test('a typed capture moves the pawn or the bishop, as its letter case says', async () => {
+  const player = await at('4k3/8/8/8/2p5/1P6/8/4KB2 w - - 0 1');
+  await player.press('Type moves');
+  await player.type('bxc4');
+  await expect.poll(() => player.pieces()).toContain('c4 white pawn');
+  await player.press('Undo');
+  await player.type('Bxc4');
+  await expect.poll(() => player.pieces()).toContain('c4 white bishop');
 });
 
 test('arrows are drawn by right-drag or the pencil, and Escape clears them', async () => {

@@ -1,11 +1,16 @@
 // The real binary, started for a test on free loopback ports, and a relay that can cut a browser off from it.
+
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { connect, createServer, type Socket } from 'node:net';
+import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
+import type { Api, Game } from '../../client/api/types.ts';
+import { must } from '../must.ts';
+
+export type Member = { id: string; name: string; token: string };
 
 export function required(variable: string): string {
   const value = process.env[variable];
@@ -32,7 +37,7 @@ export class Site {
     private readonly adminToken: string,
   ) {}
 
-  async call(route: string, body?: object, token?: string, method = body ? 'POST' : 'GET') {
+  async call<T>(route: string, body?: object, token?: string, method = body ? 'POST' : 'GET'): Promise<T> {
     const isAdmin = route.startsWith('/admin');
     const bearer = isAdmin ? this.adminToken : token;
     const response = await fetch((isAdmin ? this.adminUrl : this.url) + route, {
@@ -41,41 +46,46 @@ export class Site {
       body: body && JSON.stringify(body),
     });
     if (!response.ok) throw new Error(`${route}: ${response.status} ${await response.text()}`);
-    return response.status === 204 ? undefined : response.json();
+    return (response.status === 204 ? undefined : await response.json()) as T;
   }
 
-  async players(...wanted: object[]) {
-    return (await this.call('/admin/players', { players: wanted })).players;
+  async players<Wanted extends object[]>(...wanted: Wanted) {
+    return (await this.call<{ players: { [K in keyof Wanted]: Member } }>('/admin/players', { players: wanted }))
+      .players;
   }
 
   /** Two new players and a game between them, whose seats the first device to arrive takes. */
-  async pair(terms: object = {}, names: object[] = [{}, {}]) {
+  async pair(terms: object = {}, names: [object, object] = [{}, {}]) {
     const [white, black] = await this.players(...names);
     const pairs = [{ white: white.name, black: black.name }];
-    const { games } = await this.call('/admin/games', { pairs, time_control: '5+3', ...terms });
-    return { id: games[0].game_id, white, black };
+    const { games } = await this.call<Api['GameList']>('/admin/games', { pairs, time_control: '5+3', ...terms });
+    return { id: must(games[0]).game_id, white, black };
   }
 
   /** A game that the API holds both seats of. */
-  async challenge(white, black, terms: object) {
-    const { challenge_id } = await this.call('/api/chess/challenges', { color: 'white', ...terms }, white.token);
+  async challenge(white: Member, black: Member, terms: object) {
+    const { challenge_id } = await this.call<Api['Challenge']>(
+      '/api/chess/challenges',
+      { color: 'white', ...terms },
+      white.token,
+    );
     await this.call(`/api/chess/challenges/${challenge_id}/accept`, {}, black.token);
     return challenge_id;
   }
 
-  move(id: string, player, move_number: number, uci: string) {
+  move(id: string, player: Member, move_number: number, uci: string) {
     const body = { move_number, uci, idempotency_key: crypto.randomUUID() };
-    return this.call(`/api/chess/games/${id}/move`, body, player.token);
+    return this.call<Api['MoveEvent']>(`/api/chess/games/${id}/move`, body, player.token);
   }
 
-  game(id: string, player?) {
-    return this.call(`/api/chess/games/${id}`, undefined, player?.token);
+  game(id: string, player?: Member) {
+    return this.call<Game>(`/api/chess/games/${id}`, undefined, player?.token);
   }
 }
 
 export class Server extends Site {
   private readonly dataDir = mkdtempSync(join(tmpdir(), 'flagfall-web-'));
-  private child: ChildProcess;
+  private child: ChildProcess | undefined;
 
   static async start(): Promise<Server> {
     const server = new Server(`http://127.0.0.1:${await freePort()}`, `http://127.0.0.1:${await freePort()}`, TOKEN);
@@ -86,19 +96,20 @@ export class Server extends Site {
   async run(): Promise<void> {
     const listeners = ['--listen', new URL(this.url).host, '--admin-listen', new URL(this.adminUrl).host];
     const flags = ['standalone', ...listeners, '--admin-token', TOKEN, '--data-dir', this.dataDir];
-    this.child = spawn(required('FLAGFALL_BIN'), flags, { stdio: ['ignore', 'ignore', 'pipe'] });
+    const child = spawn(required('FLAGFALL_BIN'), flags, { stdio: ['ignore', 'ignore', 'pipe'] });
+    this.child = child;
     let log = '';
-    this.child.stderr.on('data', (text) => {
+    child.stderr.on('data', (text) => {
       log = (log + text).slice(-4000);
     });
     while (!(await fetch(`${this.adminUrl}/readyz`).catch(() => undefined))?.ok) {
-      if (this.child.exitCode !== null) throw new Error(`The server exited:\n${log}`);
+      if (child.exitCode !== null) throw new Error(`The server exited:\n${log}`);
       await pause(25);
     }
   }
 
   async kill(): Promise<void> {
-    if (this.child.kill('SIGKILL')) await once(this.child, 'exit');
+    if (this.child?.kill('SIGKILL')) await once(this.child, 'exit');
   }
 
   async stop(): Promise<void> {
@@ -112,12 +123,14 @@ const TOKEN = 'the-browser-tests-admin-token';
 /** Stands between one browser and the server. */
 export async function startRelay(target: string) {
   const sockets = new Set<Socket>();
+  let isStalled = false;
   const relay = createServer((near) => {
+    if (isStalled) return void near.destroy();
     const far = connect(Number(new URL(target).port), '127.0.0.1');
     for (const [from, to] of [
       [near, far],
       [far, near],
-    ]) {
+    ] as const) {
       sockets.add(from);
       from.pipe(to);
       from.on('error', () => to.destroy());
@@ -125,10 +138,15 @@ export async function startRelay(target: string) {
   }).listen(0, '127.0.0.1');
   await once(relay, 'listening');
   return {
-    url: `http://127.0.0.1:${relay.address().port}`,
-    /** The connections that are open now stay open, but carry nothing more. */
+    url: `http://127.0.0.1:${(relay.address() as AddressInfo).port}`,
+    /** The connections that are open now stay open, but carry nothing more. New ones are refused. */
     stall(): void {
+      isStalled = true;
       for (const socket of sockets) socket.unpipe();
+    },
+    /** New connections work again. */
+    mend(): void {
+      isStalled = false;
     },
     close(): void {
       for (const socket of sockets) socket.destroy();

@@ -1,63 +1,70 @@
 // Walks through every screen, on a site with players, games and an event. The accessibility test checks each stop,
 // and `npm run screenshots` photographs it.
 
+import type { Api } from '../../client/api/types.ts';
 import { startAt } from '../../client/chess/line.ts';
 import { afterWritten } from '../../client/chess/notation.ts';
-import type { Site } from './server.ts';
+import { must } from '../must.ts';
+import type { Member, Site } from './server.ts';
 import type { Visitor } from './visitor.ts';
 
-export const OPENINGS = [
+const OPENINGS = [
   'e4 e5 Nf3 Nc6 Bb5 a6 Ba4 Nf6 O-O Be7 Re1 b5 Bb3 O-O c3 d5 exd5 Nxd5 Nxe5 Nxe5 Rxe5 c6 d4 Bd6',
   'd4 Nf6 c4 g6 Nc3 Bg7 e4 d6 Nf3 O-O Be2 e5',
   'e4 c5 Nf3 d6 d4 cxd4 Nxd4 Nf6 Nc3 a6 Be3',
-];
+] as const;
 const ANNOTATED = '[White "Morphy"][Black "Allies"] 1. e4 e5 2. Nf3 d6 3. d4 Bg4 {Too early.} (3... exd4) 4. dxe5 dxe5';
-const NAMES = ['QuietBishop', 'night_owl', 'Zugzwang', 'OpenFile', 'fianchetto_enthusiast_1972', 'Tempo'];
 
 export function ucisOf(sans: string): string[] {
   let ply = startAt();
   return sans.split(' ').map((san) => {
-    ply = afterWritten(ply, san);
-    return ply.uci;
+    ply = must(afterWritten(ply, san));
+    return must(ply.uci);
   });
 }
 
-export async function playOut(site: Site, id: string, players: object[], sans: string): Promise<void> {
-  for (const [index, uci] of ucisOf(sans).entries()) await site.move(id, players[index % 2], index + 1, uci);
+export async function playOut(site: Site, id: string, players: Member[], sans: string): Promise<void> {
+  for (const [index, uci] of ucisOf(sans).entries()) await site.move(id, must(players[index % 2]), index + 1, uci);
 }
 
 export async function populate(site: Site) {
-  const players = await site.players(...NAMES.map((name, index) => ({ name, rating: 1850 - 37 * index })));
-  const [me, rival, third, ...rest] = players;
+  const [me, rival, third, fourth, fifth, sixth] = await site.players(
+    { name: 'QuietBishop', rating: 1850 },
+    { name: 'night_owl', rating: 1813 },
+    { name: 'Zugzwang', rating: 1776 },
+    { name: 'OpenFile', rating: 1739 },
+    { name: 'fianchetto_enthusiast_1972', rating: 1702 },
+    { name: 'Tempo', rating: 1665 },
+  );
   for (const [white, black] of [
     [rival, me],
     [me, rival],
     [third, me],
-  ]) {
+  ] as const) {
     const id = await site.challenge(white, black, { time_control: '5+3', mode: 'rated' });
     await playOut(site, id, [white, black], 'f3 e5 g4 Qh4');
   }
-  const boards = [
-    [third, rest[0]],
-    [rest[1], rest[2]],
-  ];
-  const pairs = boards.map(([white, black]) => ({ white: white.name, black: black.name }));
-  const { games } = await site.call('/admin/games', { pairs, time_control: '90+30', tag: 'Winter Open' });
-  await Promise.all(games.map((game, index) => playOut(site, game.game_id, boards[index], OPENINGS[index + 1])));
+  const board = async (white: Member, black: Member, sans: string): Promise<string> => {
+    const round = { pairs: [{ white: white.name, black: black.name }], time_control: '90+30', tag: 'Winter Open' };
+    const { game_id } = must((await site.call<Api['GameList']>('/admin/games', round)).games[0]);
+    await playOut(site, game_id, [white, black], sans);
+    return game_id;
+  };
+  const [watched] = await Promise.all([board(third, fourth, OPENINGS[1]), board(fifth, sixth, OPENINGS[2])]);
   for (const [from, to] of [
     [rival, me],
     [me, rival],
     [third, me],
-  ]) {
+  ] as const) {
     await site.call(`/api/me/friends/${to.name}`, undefined, from.token, 'PUT');
   }
-  return { me, rival, watched: games[0].game_id };
+  return { me, rival, watched };
 }
 
 /** `visitor` is signed in as `me`. */
 export async function tour(
   site: Site,
-  { me, rival, watched },
+  { me, rival, watched }: Awaited<ReturnType<typeof populate>>,
   visitor: Visitor,
   stop: (name: string) => Promise<void>,
 ) {
@@ -72,7 +79,7 @@ export async function tour(
   };
 
   const terms = { time_control: '10+5', opponent: me.name, color: 'black' };
-  const { challenge_id: id } = await site.call('/api/chess/challenges', terms, rival.token);
+  const { challenge_id: id } = await site.call<Api['Challenge']>('/api/chess/challenges', terms, rival.token);
   await open('lobby', '/', 'challenges you');
   await visitor.press('30+0 Classical');
   await at('search', 'Looking for an opponent');
@@ -96,7 +103,7 @@ export async function tour(
   await site.call(`/api/chess/games/${id}/draw`, { action: 'offer' }, rival.token);
   await at('game', 'offers a draw');
   await visitor.press('Decline');
-  if (page.viewportSize().width >= 900) await visitor.press('Chat');
+  if (must(page.viewportSize()).width >= 900) await visitor.press('Chat');
   await page.getByLabel('Message').fill('Not yet, thanks!');
   await visitor.press('Send');
   await at('chat', 'Not yet, thanks!');

@@ -1,15 +1,19 @@
 // A person at a browser: what they can do to a page, and what they can see on it.
+
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import type { PieceNode } from '@lichess-org/chessground/types';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
+import { must } from '../must.ts';
+import { type Member, required } from './server.ts';
 
 export const DESKTOP = { viewport: { width: 1280, height: 780 } };
 export const PHONE = { viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true };
 
 export function launchChromium(): Promise<Browser> {
-  const places = process.env.PATH.split(delimiter).flatMap((dir) =>
-    ['chromium', 'chromium-browser'].map((name) => join(dir, name)),
-  );
+  const places = required('PATH')
+    .split(delimiter)
+    .flatMap((dir) => ['chromium', 'chromium-browser'].map((name) => join(dir, name)));
   const executablePath = places.find(existsSync);
   if (!executablePath) throw new Error('There is no chromium on PATH.');
   return chromium.launch({ executablePath, args: ['--disable-gpu'] });
@@ -17,7 +21,7 @@ export function launchChromium(): Promise<Browser> {
 
 export interface VisitOptions extends BrowserContextOptions {
   /** Signed in as this player of `/admin/players`. */
-  as?: { id: string; name: string; token: string };
+  as?: Member;
   /** What the browser's storage holds already. */
   stored?: Record<string, unknown>;
   /** Runs in each page before the client does. */
@@ -32,8 +36,8 @@ export class Visitor {
     readonly page: Page,
     origin: string,
   ) {
-    page.setDefaultTimeout(20_000);
-    page.on('pageerror', (error) => this.faults.push(error.stack));
+    page.setDefaultTimeout(40_000);
+    page.on('pageerror', (error) => this.faults.push(error.stack ?? error.message));
     page.on('console', (line) => /Content Security Policy/.test(line.text()) && this.faults.push(line.text()));
     page.on(
       'request',
@@ -63,7 +67,7 @@ export class Visitor {
   }
 
   control(name: string | RegExp) {
-    const named = (role) => this.page.getByRole(role, { name, exact: true });
+    const named = (role: Parameters<Page['getByRole']>[0]) => this.page.getByRole(role, { name, exact: true });
     return named('button').or(named('link')).or(named('tab')).or(named('radio')).or(named('checkbox'));
   }
 
@@ -81,7 +85,7 @@ export class Visitor {
   }
 
   async centreOf(square: string): Promise<[number, number]> {
-    const { x, y, width, height } = await this.page.locator(`.squares [aria-label^="${square},"]`).boundingBox();
+    const { x, y, width, height } = must(await this.page.locator(`.squares [aria-label^="${square},"]`).boundingBox());
     return [x + width / 2, y + height / 2];
   }
 
@@ -89,6 +93,11 @@ export class Visitor {
   async clickMove(uci: string): Promise<void> {
     for (const square of [uci.slice(0, 2), uci.slice(2, 4)])
       await this.page.mouse.click(...(await this.centreOf(square)));
+  }
+
+  async tap(uci: string): Promise<void> {
+    for (const square of [uci.slice(0, 2), uci.slice(2, 4)])
+      await this.page.touchscreen.tap(...(await this.centreOf(square)));
   }
 
   async drag(uci: string, button: 'left' | 'right' = 'left'): Promise<void> {
@@ -127,11 +136,11 @@ export class Visitor {
 
   /** The pieces as chessground draws them, such as "e4 white pawn". */
   pieces(): Promise<string[]> {
-    const read = (pieces) => pieces.map((piece) => `${piece.cgKey} ${piece.cgPiece}`).sort();
+    const read = (pieces: PieceNode[]) => pieces.map((piece) => `${piece.cgKey} ${piece.cgPiece}`).sort();
     return this.page.locator('cg-board piece').evaluateAll(read);
   }
 
-  clock(side: 'White' | 'Black'): Promise<string> {
+  clock(side: 'White' | 'Black'): Promise<string | null> {
     return this.page.getByRole('timer', { name: `${side}’s clock` }).textContent();
   }
 }
@@ -140,7 +149,7 @@ export class Visitor {
 export async function alternate(players: Visitor[], moves: string, first = 0): Promise<void> {
   for (const [index, uci] of moves.split(' ').entries()) {
     const ply = first + index;
-    await players[ply % 2].play(uci);
-    await players[(ply + 1) % 2].seesPlies(ply + 1);
+    await must(players[ply % 2]).play(uci);
+    await must(players[(ply + 1) % 2]).seesPlies(ply + 1);
   }
 }

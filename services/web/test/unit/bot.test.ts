@@ -1,10 +1,11 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { replay, startAt, tip } from '../../client/chess/line.ts';
 import { DEFAULT_BOT, PACES, PRESETS, strengthAt } from '../../client/computer/bot.ts';
-import { acceptsDraw, chooseMove, naturalMove, openingMove } from '../../client/computer/choice.ts';
+import { acceptsDraw, chooseMove, naturalMove, openingMove, type Random } from '../../client/computer/choice.ts';
 import { budgetMs, difficulty, drift, replyMs } from '../../client/computer/pace.ts';
 import { MATE, scoreText } from '../../client/engine/score.ts';
-import type { Engine } from '../../client/engine/uci.ts';
+import type { Engine, Search } from '../../client/engine/uci.ts';
+import { must } from '../must.ts';
 import { seeded } from '../seeded.ts';
 import { startStockfish } from '../stockfish.ts';
 
@@ -14,8 +15,8 @@ beforeAll(async () => {
 }, 60_000);
 afterAll(() => engine.close());
 
-const variation = (uci, score, depth = 10) => ({ moves: [uci], score, depth, isExact: true });
-const sample = (draw) => {
+const variation = (uci: string, score: number, depth = 10) => ({ moves: [uci], score, depth, isExact: true });
+const sample = <T>(draw: (random: Random) => T) => {
   const random = seeded(1);
   return Array.from({ length: 300 }, () => draw(random));
 };
@@ -58,18 +59,18 @@ test.each([
 test('an oversight looks human: it grabs a guarded pawn far more often than it walks the king', () => {
   const ply = tip(replay(startAt().fen, ['e2e4', 'e7e5', 'd1h5', 'b8c6']));
   const moves = sample((random) => naturalMove(ply, random));
-  const count = (...ucis) => moves.filter((uci) => ucis.includes(uci)).length;
+  const count = (...ucis: string[]) => moves.filter((uci) => ucis.includes(must(uci))).length;
   expect(count('h5e5', 'h5f7', 'h5h7')).toBeGreaterThan(20 * count('e1e2', 'e1d1'));
 });
 
 test('contempt decides whether the bot takes a draw', async () => {
   const line = replay(startAt().fen, ['g1f3', 'g8f6', 'f3g1']);
-  const search = async ({ among }) => {
+  const search = async ({ among }: Search) => {
     const only = among ? variation('d7d5', -40) : variation('f6g8', 0);
-    return { best: only.moves[0], variations: [only] };
+    return { best: must(only.moves[0]), variations: [only] };
   };
-  const choice = async (level) =>
-    (await chooseMove(line, { ...strengthAt(level), oversight: 0 }, search, seeded(1))).uci;
+  const choice = async (level: number) =>
+    (await chooseMove(line, { ...strengthAt(level), oversight: 0 }, search, seeded(1)))?.uci;
   expect([await choice(20), await choice(10)]).toEqual(['d7d5', 'f6g8']);
   expect([-1, 0, 1].map((score) => acceptsDraw(PRESETS.Club, score))).toEqual([true, true, false]);
 });
@@ -79,7 +80,7 @@ test('a reply never outlasts the longest pause or the clock, and Instant keeps o
   expect(Math.max(...sample((random) => replyMs(DEFAULT_BOT, hard, random)))).toBe(8000);
   expect(replyMs(DEFAULT_BOT, { ...hard, budgetMs: budgetMs(2000, 0) }, seeded(1))).toBeLessThan(100);
   expect(replyMs(DEFAULT_BOT, { ...hard, isForced: true }, seeded(1))).toBeLessThan(PACES.Natural.minMs);
-  expect(replyMs({ strength: strengthAt(1), pace: PACES.Instant }, hard, seeded(1))).toBe(400);
+  expect(replyMs({ ...DEFAULT_BOT, strength: strengthAt(1), pace: PACES.Instant }, hard, seeded(1))).toBe(400);
 });
 
 test('the pace drifts toward the player’s last six moves, building over four', () => {
@@ -100,5 +101,5 @@ test('a cancelled search never answers for the next position', async () => {
   const fresh = engine.search({ line: [startAt('7r/8/8/8/8/1k6/8/K7 b - - 0 1')], ms: 5000, depth: 5 });
   await expect(stale).rejects.toThrow(/abort/);
   const { best, variations } = await fresh;
-  expect([best, scoreText(variations[0].score)]).toEqual(['h8h1', '+M1']);
+  expect([best, scoreText(must(variations[0]).score)]).toEqual(['h8h1', '+M1']);
 });

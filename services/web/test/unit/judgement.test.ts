@@ -2,8 +2,9 @@ import { expect, test } from 'vitest';
 import { accuracy, judge } from '../../client/analysis/judgement.ts';
 import { readGame, splitGames } from '../../client/analysis/pgn-reader.ts';
 import { lineThrough } from '../../client/analysis/tree.ts';
+import { must } from '../must.ts';
 
-const line = lineThrough(readGame(splitGames('e4 e5 Nf3 Nc6')[0]).root);
+const line = lineThrough(readGame(must(splitGames('e4 e5 Nf3 Nc6')[0])).root);
 const judged = (...scores: number[]) =>
   judge(
     line,

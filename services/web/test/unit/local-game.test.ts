@@ -1,16 +1,19 @@
+import { COLORS } from 'chessops/types';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { remainingMs, timeControl } from '../../client/chess/clock.ts';
 import { startAt } from '../../client/chess/line.ts';
 import { type GameRecord, LocalGame, newRecord } from '../../client/local/game.ts';
+import { must } from '../must.ts';
 
 let saved: GameRecord;
 const open = (record = newRecord(startAt().fen, timeControl(1, 2))) =>
   new LocalGame(record, (changed) => {
     saved = JSON.parse(JSON.stringify(changed));
   });
-const clocks = (game) => ['white', 'black'].map((color) => remainingMs(game.clock.value, color, performance.now()));
+const clocks = (game: LocalGame) =>
+  COLORS.map((color) => remainingMs(must(game.clock.value), color, performance.now()));
 
-function think(game, ms, uci) {
+function think(game: LocalGame, ms: number, uci: string) {
   vi.advanceTimersByTime(ms);
   game.play(uci);
 }
@@ -33,7 +36,7 @@ test('a flag ends the game, and undo restores each side’s own earlier time', (
   think(game, 52_001, 'b8c6');
   expect([game.result.value, game.line.value.length]).toEqual([{ status: 'white_won', reason: 'timeout' }, 4]);
   game.rewind(2);
-  expect([game.result.value, clocks(game), game.clock.value.running]).toEqual([undefined, [62_000, 52_000], 'white']);
+  expect([game.result.value, clocks(game), game.clock.value?.running]).toEqual([undefined, [62_000, 52_000], 'white']);
 });
 
 test('the clock stands still while the game is off screen', () => {

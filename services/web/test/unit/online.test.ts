@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { ServerTime } from '../../client/api/server-time.ts';
 import { retryDelayMs } from '../../client/api/socket.ts';
+import type { Game, ServerMessage } from '../../client/api/types.ts';
 import { movesOf, startAt } from '../../client/chess/line.ts';
 import { Mirror } from '../../client/online/mirror.ts';
 import { Mover } from '../../client/online/mover.ts';
@@ -10,7 +11,7 @@ let games = 0;
 /** White's end of a game, with what it sends and ways to play the server. */
 function seat(game_id = `game-${games++}`) {
   const sides = { white: { credited_ms: 0 }, black: { credited_ms: 0 } };
-  const view = (moves, seq) => {
+  const view = (moves: string[], seq: number) => {
     const turn = moves.length % 2 ? 'black' : 'white';
     return {
       game_id,
@@ -21,12 +22,13 @@ function seat(game_id = `game-${games++}`) {
       moves,
       move_count: moves.length,
       turn,
-    };
+    } as Game;
   };
-  const sent = [];
+  const sent: { idempotency_key?: string | null }[] = [];
   const mirror = new Mirror(view([], 1), () => 0);
   const mover = new Mover(mirror, (message) => sent.push(message));
-  const hear = (message) => {
+  const hear = (fields: object) => {
+    const message = fields as ServerMessage;
     const isWhole = mirror.receive(message);
     mover.receive(message);
     return isWhole;
@@ -37,11 +39,13 @@ function seat(game_id = `game-${games++}`) {
     sent,
     hear,
     shown: () => movesOf(mover.line.value).join(' '),
-    moved: (move_number, uci, seq = move_number + 1) =>
+    moved: (move_number: number, uci: string, seq = move_number + 1) =>
       hear({ type: 'game.move', move_number, uci, seq, status: 'active' }),
-    state: (moves, seq) => hear({ type: 'game.state', game: view(moves, seq) }),
+    state: (moves: string[], seq: number) => hear({ type: 'game.state', game: view(moves, seq) }),
   };
 }
+
+type Seat = ReturnType<typeof seat>;
 
 beforeEach(() => vi.useFakeTimers());
 afterEach(() => vi.useRealTimers());
@@ -51,14 +55,14 @@ test('a move shows at once, and a refusal takes it and the premove behind it awa
   mover.play('e2e4');
   mover.setPremove('d2d4');
   expect(shown()).toBe('e2e4');
-  hear({ type: 'error', code: 'not_your_turn', message: 'wait', idempotency_key: sent[0].idempotency_key });
+  hear({ type: 'error', code: 'not_your_turn', message: 'wait', idempotency_key: sent[0]?.idempotency_key });
   expect([shown(), mover.premove.value]).toEqual(['', undefined]);
 });
 
 test('an unanswered move is sent again under its key, also after a reload', () => {
   const first = seat();
   first.mover.play('e2e4');
-  first.hear({ type: 'error', code: 'unavailable', message: '', idempotency_key: first.sent[0].idempotency_key });
+  first.hear({ type: 'error', code: 'unavailable', message: '', idempotency_key: first.sent[0]?.idempotency_key });
   vi.advanceTimersByTime(2000);
   first.mover.close();
   const reloaded = seat(first.game_id);
@@ -97,8 +101,8 @@ test('a premove shows the moment that it is legal, without being sent twice', ()
 });
 
 test.each([
-  ['a reply that makes it illegal', ({ moved }) => moved(2, 'a7a6')],
-  ['a resync', ({ state }) => state(['e2e4'], 2)],
+  ['a reply that makes it illegal', ({ moved }: Seat) => moved(2, 'a7a6')],
+  ['a resync', ({ state }: Seat) => state(['e2e4'], 2)],
 ])('a premove is cleared for good by %s', (_cause, happen) => {
   const white = seat();
   white.moved(1, 'e2e4');

@@ -1,2 +1,2 @@
 // The one part of a page that the client's state touches on loading. Node has no storage, as if it were blocked.
-globalThis.history = { state: null, replaceState() {} };
+Object.assign(globalThis, { history: { state: null, replaceState() {} } });

@@ -3,9 +3,11 @@ import { thinkMs } from '../../client/analysis/judgement.ts';
 import { readGame, splitGames } from '../../client/analysis/pgn-reader.ts';
 import { writePgn } from '../../client/analysis/pgn-writer.ts';
 import { branch, continuation, rootAt } from '../../client/analysis/tree.ts';
+import { must } from '../must.ts';
 import { randomGame } from '../seeded.ts';
 
 const read = (text: string) => splitGames(text).map(readGame);
+const readOne = (text: string) => must(read(text)[0]);
 const mainLines = (text: string) =>
   read(text).map(({ root }) =>
     continuation(root)
@@ -57,8 +59,8 @@ test.each([
 test('tags, variations, glyphs, comments and clocks survive writing and reading', () => {
   const text = String.raw`[Event "Club \"A\" \\ B"][TimeControl "300+2"]
     1. e4 {Sharp. [%clk 0:05:01]} e5?! {[%clk 0:04:57.5]} (1... c5 {Also good.}) 2. Nf3 {[%clk 0:04:53]} 1-0`;
-  const written = writePgn(read(text)[0]);
-  const [study] = read(written);
+  const written = writePgn(readOne(text));
+  const study = readOne(written);
   expect(writePgn(study)).toBe(written);
   expect(study.tags.get('Event')).toBe('Club "A" \\ B');
   expect(written).toContain('e5 $6 { [%clk 0:04:57.5] } ( 1... c5 { Also good. } ) 2. Nf3');
@@ -70,7 +72,7 @@ test('random games survive writing and reading', () => {
     const line = randomGame(seed, seed % 2 ? undefined : 'r3k2r/pP4pp/8/8/8/8/Pp4PP/R3K2R b KQkq - 0 20', 120);
     const root = rootAt(line[0]);
     line.slice(1).reduce(branch, root);
-    const [study] = read(writePgn({ tags: new Map(), root }));
+    const study = readOne(writePgn({ tags: new Map(), root }));
     expect([study.root, ...continuation(study.root)].map((node) => node.fen)).toEqual(line.map((ply) => ply.fen));
   }
 });

@@ -5,6 +5,7 @@ import { after, automaticEnd, flagFall, replay, startAt, tip } from '../../clien
 import { capturesBy, materialLead } from '../../client/chess/material.ts';
 import { afterWritten, spoken } from '../../client/chess/notation.ts';
 import { loadBook, openingOf } from '../../client/chess/openings.ts';
+import { must } from '../must.ts';
 import { randomGame } from '../seeded.ts';
 
 const played = (moves: string, fen = startAt().fen) => replay(fen, moves.split(' '));
@@ -53,8 +54,8 @@ test('every move of a random game can be typed as its SAN and as its UCI', () =>
   for (let seed = 1; seed <= 6; seed++) {
     const line = randomGame(seed, undefined, 150);
     for (const [index, ply] of line.slice(1).entries()) {
-      expect(afterWritten(line[index], ply.san)?.fen).toBe(ply.fen);
-      expect(afterWritten(line[index], ply.uci)?.fen).toBe(ply.fen);
+      expect(afterWritten(must(line[index]), must(ply.san))?.fen).toBe(ply.fen);
+      expect(afterWritten(must(line[index]), must(ply.uci))?.fen).toBe(ply.fen);
     }
   }
 });

@@ -30,7 +30,10 @@ settings.subscribe(({ theme, board, pieces }) =>
 );
 
 // An embedded board is a guest on someone else's page: it plays as no one, and installs nothing.
-if (!location.pathname.startsWith('/embed/')) {
+if (location.pathname.startsWith('/embed/')) {
+  // No other screen may be framed, so its links open a tab of their own.
+  document.head.append(Object.assign(document.createElement('base'), { target: '_blank' }));
+} else {
   followLinks();
   allowSoundOnGesture();
   prepareOffline();

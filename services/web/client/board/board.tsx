@@ -11,6 +11,9 @@ import { PromotionChooser } from './promotion.tsx';
 import { Squares, squareLabel } from './squares.tsx';
 import type { BoardState } from './state.ts';
 
+/** A wheel's notch is more than this, and a touchpad needs several events to reach it. */
+const WHEEL_STEP_PX = 40;
+
 interface Props {
   board: BoardState;
   arrows?: DrawShape[];
@@ -57,6 +60,17 @@ export function Board({ board, arrows, unconfirmed, children }: Props): VNode {
     setTarget(isDragging ? api.getKeyAtDomPos([event.clientX, event.clientY]) : undefined);
   };
 
+  // Only in analysis: in a game, a brush of the touchpad must not take the board off the live position.
+  const wheeled = useRef(0);
+  const stepByWheel = (event: WheelEvent): void => {
+    if (!board.game.branches || event.ctrlKey) return;
+    event.preventDefault();
+    wheeled.current += event.deltaY;
+    if (Math.abs(wheeled.current) < WHEEL_STEP_PX) return;
+    board.view(board.index.value + Math.sign(wheeled.current));
+    wheeled.current = 0;
+  };
+
   const isTouchable = board.mover.value || board.pencil.value;
   return (
     <Squares
@@ -73,6 +87,7 @@ export function Board({ board, arrows, unconfirmed, children }: Props): VNode {
         onPointerMove={outlineTarget}
         onPointerUp={outlineTarget}
         onPointerLeave={outlineTarget}
+        onWheel={stepByWheel}
       />
       {board.promoting.value && <PromotionChooser board={board} squares={board.promoting.value} />}
       {children}

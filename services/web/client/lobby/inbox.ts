@@ -23,7 +23,7 @@ function changed(challenge: Challenge): void {
   if (isPlaying.value) return;
   if (challenge.status === 'open' && isIncoming(challenge)) {
     playSound('offer');
-    notify(`${challenge.challenger.name} challenges you. Answer under Play.`);
+    notify(`${challenge.challenger.name} challenges you.`, `/game/${challenge.challenge_id}`);
   }
   if (challenge.status === 'declined' && !isIncoming(challenge))
     notify(`${challenge.opponent?.name} declined your challenge.`);

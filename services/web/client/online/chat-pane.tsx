@@ -1,10 +1,17 @@
 // The chat as it is shown. Lines are only ever text.
-import { MessageSquareOff, SendHorizontal } from 'lucide-preact';
+import { MessageSquareOff, MessageSquareText, SendHorizontal } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { changeSettings, settings } from '../shell/settings.ts';
 import { Button, Form, Problem, TextField } from '../ui/controls.tsx';
 import type { Seat } from './seat.ts';
+
+/** Stands beside the opponent's clock where the chat is out of sight, and leads to it. */
+export function ChatCall({ seat }: { seat: Seat }): VNode | null {
+  if (!seat.chat.unread.value) return null;
+  const show = (): void => document.querySelector('.chat')?.scrollIntoView({ block: 'end' });
+  return <Button label="Read the new message" icon={MessageSquareText} look="icon" onClick={show} />;
+}
 
 export function ChatPane({ seat }: { seat: Seat }): VNode {
   const { chat } = seat;
@@ -16,6 +23,14 @@ export function ChatPane({ seat }: { seat: Seat }): VNode {
   useLayoutEffect(() => {
     if (newest) log.current?.scrollTo({ top: log.current.scrollHeight });
   }, [newest]);
+  // On a phone the chat is always there, but usually below the fold.
+  const unread = chat.unread.value;
+  useLayoutEffect(() => {
+    if (!unread || !log.current) return;
+    const sight = new IntersectionObserver(([entry]) => entry?.isIntersecting && chat.markRead(), { threshold: 0.9 });
+    sight.observe(log.current);
+    return () => sight.disconnect();
+  }, [unread, chat]);
   return (
     <div class="chat">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it. */}

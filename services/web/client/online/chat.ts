@@ -1,8 +1,10 @@
 // The two players' chat. A line stays in its box, with its id, until the server has echoed it.
-import { type Signal, signal } from '@preact/signals';
+import { computed, type Signal, signal } from '@preact/signals';
+import type { Color } from 'chessops/types';
 import { asSentence } from '../api/http.ts';
 import { randomId } from '../api/identity.ts';
 import type { Received, ServerMessage } from '../api/types.ts';
+import { settings } from '../shell/settings.ts';
 import { load, save } from '../shell/storage.ts';
 import { send } from './link.ts';
 
@@ -20,10 +22,27 @@ export class Chat {
   readonly lines = signal<readonly Received<'game.chat'>[]>([]);
   readonly draft: Signal<Draft>;
   readonly problem = signal<string | undefined>(undefined);
+  /** The opponent's latest line, until the chat has been in sight. */
+  readonly unread = computed(() => {
+    const theirs = this.lines.value.findLast((line) => line.from !== this.color);
+    return settings.value.muteChat || theirs?.message_id === this.readId.value ? undefined : theirs;
+  });
+  private readonly readId: Signal<string | undefined>;
   private echoTimer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(private readonly gameId: string) {
+  constructor(
+    private readonly gameId: string,
+    private readonly color: Color,
+  ) {
+    this.readId = signal(load<string>(`read.${gameId}`, 'tab'));
     this.draft = signal(load<Draft>(`draft.${gameId}`, 'tab') ?? { text: '' });
+  }
+
+  markRead(): void {
+    const line = this.unread.value;
+    if (!line) return;
+    this.readId.value = line.message_id;
+    save(`read.${this.gameId}`, line.message_id, 'tab');
   }
 
   type(text: string): void {

@@ -17,7 +17,7 @@ import { ResultCard } from '../table/result-card.tsx';
 import { Table } from '../table/table.tsx';
 import { useOwned } from '../ui/lifetime.ts';
 import { Tabs } from '../ui/tabs.tsx';
-import { ChatPane } from './chat-pane.tsx';
+import { ChatCall, ChatPane } from './chat-pane.tsx';
 import { ConnectionBanner } from './connection.tsx';
 import { link } from './link.ts';
 import { PlayingTools, RematchOffer, SeatStatus, WaysOn } from './prompts.tsx';
@@ -47,18 +47,8 @@ function SeatTabs({ seat, board }: { seat: Seat; board: BoardState }): VNode {
   const [chosen, setTab] = useState<(typeof TABS)[number]>('Moves');
   const tabs = isStacked.value ? TABS.slice(0, 2) : TABS;
   const tab = tabs.includes(chosen) ? chosen : 'Moves';
-  const [readId, setReadId] = useState<string | undefined>(undefined);
-  const theirs = settings.value.muteChat
-    ? undefined
-    : seat.chat.lines.value.findLast((line) => line.from !== seat.color);
-  if (tab === 'Chat' && readId !== theirs?.message_id) setReadId(theirs?.message_id);
   return (
-    <Tabs
-      tabs={tabs}
-      current={tab}
-      onChange={setTab}
-      marked={theirs && theirs.message_id !== readId ? 'Chat' : undefined}
-    >
+    <Tabs tabs={tabs} current={tab} onChange={setTab} marked={seat.chat.unread.value && 'Chat'}>
       {tab === 'Moves' && <Moves board={board} result={seat.result.value} />}
       {tab === 'Info' && <Info game={seat.mirror.game.value} />}
       {(tab === 'Chat' || isStacked.value) && <ChatPane seat={seat} />}
@@ -103,7 +93,12 @@ export function Playing({ first, color }: { first: Game; color: Color }): VNode 
       unconfirmed={!!seat.moves.pending.value && board.isLive.value}
       zen={settings.value.zen && !result}
       player={(side) => (
-        <SideBar mirror={seat.mirror} board={board} color={side}>
+        <SideBar
+          mirror={seat.mirror}
+          board={board}
+          color={side}
+          aside={side !== color && isStacked.value && <ChatCall seat={seat} />}
+        >
           {side === color ? <Lag /> : <Presence seat={seat} />}
         </SideBar>
       )}

@@ -47,7 +47,7 @@ export class Seat {
       (stamp) => link.peek()?.time.stampedAt(stamp, performance.now()) ?? performance.now(),
     );
     this.control = game.time_control;
-    this.chat = new Chat(game.game_id);
+    this.chat = new Chat(game.game_id, color);
     this.commands = new Commands(game.game_id, (reply) => this.answered(reply));
     this.moves = new Mover(this.mirror, (message) => {
       const lease = this.lease.peek();

@@ -39,9 +39,11 @@ interface BarProps {
   color: Color;
   /** Shown after the rating. */
   children?: ComponentChildren;
+  /** Shown before the clock. */
+  aside?: ComponentChildren;
 }
 
-export function SideBar({ mirror, board, color, children }: BarProps): VNode {
+export function SideBar({ mirror, board, color, children, aside }: BarProps): VNode {
   const side = mirror.game.value[color];
   const credit = mirror.credit.value;
   const name = (
@@ -63,6 +65,7 @@ export function SideBar({ mirror, board, color, children }: BarProps): VNode {
       control={mirror.control}
     >
       {credit?.color === color && <span class="badge strong">+{seconds(credit.ms)} back</span>}
+      {aside}
     </PlayerBar>
   );
 }

@@ -9,6 +9,7 @@ import { askToSignIn, SignInDialog, signInReason } from '../player/sign-in.tsx';
 import { Button } from '../ui/controls.tsx';
 import { address } from './location.ts';
 import { announcements, notice, notify } from './notices.ts';
+import { Ongoing } from './ongoing.tsx';
 import { screenAt } from './routes.tsx';
 import { SettingsDialog } from './settings-dialog.tsx';
 import { storageFailed } from './storage.ts';
@@ -38,6 +39,7 @@ function Header(): VNode {
             {href === '/' && incoming > 0 && <span class="badge strong">{incoming}</span>}
           </a>
         ))}
+        <Ongoing />
       </nav>
       <div class="account">
         {player ? (
@@ -60,7 +62,13 @@ function Messages(): VNode {
   }, [isUnsaved]);
   return (
     <>
-      <div role="status">{notice.value && <p class="notice">{notice.value.text}</p>}</div>
+      <div role="status">
+        {notice.value && (
+          <p class="notice">
+            {notice.value.text} {notice.value.href && <a href={notice.value.href}>Answer</a>}
+          </p>
+        )}
+      </div>
       <div class="unseen" aria-live="polite" id="announcer">
         {announcements.value.map(({ id, text }) => (
           <p key={id}>{text}</p>

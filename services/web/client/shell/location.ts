@@ -1,5 +1,6 @@
 // The address bar as a signal. Plain links move between screens without loading the page again.
 import { signal } from '@preact/signals';
+import { notice } from './notices.ts';
 import { historyState } from './storage.ts';
 
 export const address = signal(new URL(location.href));
@@ -7,6 +8,7 @@ export const address = signal(new URL(location.href));
 export function navigate(path: string, how: 'push' | 'replace' = 'push'): void {
   history[`${how}State`](historyState(), '', path);
   address.value = new URL(location.href);
+  if (notice.value?.href) notice.value = undefined;
   scrollTo(0, 0);
 }
 

@@ -4,6 +4,8 @@ import { signal } from '@preact/signals';
 export interface Message {
   readonly id: number;
   readonly text: string;
+  /** Where a notice can be answered. */
+  readonly href?: string;
 }
 
 const MAX_ANNOUNCEMENTS = 6;
@@ -17,8 +19,8 @@ export function announce(text: string): void {
   announcements.value = [...announcements.peek(), { id: nextId++, text }].slice(-MAX_ANNOUNCEMENTS);
 }
 
-export function notify(text: string): void {
-  const shown = { id: nextId++, text };
+export function notify(text: string, href?: string): void {
+  const shown = { id: nextId++, text, href };
   notice.value = shown;
   setTimeout(() => {
     if (notice.value === shown) notice.value = undefined;

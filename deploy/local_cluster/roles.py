@@ -28,6 +28,7 @@ def command(cluster: Cluster, process: Process) -> Command:
             return postgres.command(cluster, process)
         case "redis":
             flags = ["--bind", HOST, "--port", str(process.port), "--save", "", "--appendonly", "no"]
+            flags += ["--databases", "256"]  # Each test takes one.
             return Command([tools.find("redis-server"), *flags], cluster.folder)
         case "kafka" if cluster.broker == "memory":
             return _flagfall(cluster, "memory-broker", [])

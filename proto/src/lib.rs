@@ -3,6 +3,9 @@
 mod event;
 mod stored;
 
+#[cfg(test)]
+mod tests;
+
 pub use event::{pack_uci, unpack_uci};
 pub use stored::{decode_event, decode_log, encode_event, encode_log};
 

@@ -1,0 +1,80 @@
+use super::*;
+
+fn outage(lost_ms: u32, is_cut_off: bool) -> Outage {
+    Outage { lost_ms, cause: Cause::Outage, cut_off: ByColor::new_with(|_| is_cut_off) }
+}
+
+/// White has thought for 55 s of a minute when the owner dies. Its successor loads the log 20 s later.
+fn after_a_crash(fairness: Fairness) -> Play {
+    let before = Play::opened("1+0");
+    let mut play = Play { table: Table::new(before.game().clone(), fairness, Moment(75_000)), ..before };
+    play.now = Moment(75_000);
+    play.table.credit(outage(20_000, true), play.now, &mut ignore);
+    play
+}
+
+#[test]
+fn an_outage_is_given_back_and_the_clock_waits_for_its_player() {
+    let mut play = after_a_crash(Fairness::default());
+    play.arrive(socket(Black, HOME));
+    play.wait(9_000);
+    assert_eq!((play.clocks(), play.game().running()), ([5_000, 60_000], None));
+    assert_eq!(
+        Color::ALL.map(|color| play.game().credited_ms(color)),
+        Color::ALL.map(|color| color.fold_wb(20_000, 0))
+    );
+    play.arrive(socket(White, HOME));
+    play.wait(1_000);
+    assert_eq!(play.clocks(), [4_000, 60_000]);
+}
+
+#[test]
+fn after_an_outage_a_clock_waits_for_fifteen_seconds_at_most() {
+    let mut play = after_a_crash(Fairness::default());
+    play.wait(16_000);
+    assert_eq!(play.clocks(), [4_000, 60_000]);
+}
+
+#[test]
+fn outage_credit_can_be_switched_off() {
+    let mut play = after_a_crash(Fairness { outage_credit: false, ..Fairness::default() });
+    play.wait(0);
+    assert_eq!(play.end(), Some((Some(Black), Reason::Timeout)));
+}
+
+#[test]
+fn a_credit_is_at_most_what_this_turn_has_cost_and_none_is_no_event() {
+    let mut play = Play::opened("1+0");
+    let seq = play.game().seq();
+    play.table.credit(outage(5_000, false), play.now, &mut ignore);
+    assert_eq!(play.game().seq(), seq);
+    play.wait(700);
+    play.table.credit(outage(5_000, false), play.now, &mut ignore);
+    assert_eq!((play.clocks(), play.game().credited_ms(White)), ([60_000, 60_000], 700));
+}
+
+#[test]
+fn a_player_who_still_has_a_socket_is_not_waited_for() {
+    let mut play = Play::opened("1+0");
+    play.leave(Black, HOME);
+    play.arrive(socket(Black, PHONE));
+    play.table.credit(outage(0, true), play.now, &mut ignore);
+    assert_eq!(play.game().running(), Some(White));
+    play.moves("g1f3");
+    assert_eq!(play.game().running(), None, "a device without the lease cannot move");
+}
+
+#[test]
+fn a_turn_begins_when_its_player_is_told_and_a_slow_commit_is_logged() {
+    for (commit_ms, credited_ms) in [(100, 0), (101, 101), (90_000, 90_000)] {
+        let mut play = Play::opened("1+0");
+        let command = play.command(White, Action::Move(play.ply(0, "g1f3")));
+        play.table.submit(&command, play.now, &mut ignore).unwrap();
+        play.table.released(play.game().seq() - 1, play.now, &mut ignore);
+        play.wait(commit_ms);
+        play.commit();
+        play.wait(1_000);
+        play.moves("b8c6");
+        assert_eq!((play.clocks(), play.game().credited_ms(Black)), ([60_000, 59_000], credited_ms));
+    }
+}

@@ -1,0 +1,92 @@
+use std::sync::Arc;
+
+use flagfall_cache::{Cache, MemoryCache, Notice, Place, RedisCache};
+use flagfall_game::{GameId, Moment, PlayerId};
+use futures::{FutureExt, StreamExt};
+
+use crate::harness::{Services, eventually, unique};
+
+type Shared = Arc<dyn Cache>;
+
+conformance! { [memory, redis]:
+    a_snapshot_is_the_last_one_saved,
+    a_notice_reaches_every_follower,
+    a_player_is_on_exactly_the_boards_last_given_and_ties_share_a_rank,
+    boards_are_complete_only_once_a_round_has_finished,
+    viewers_add_up_over_processes,
+}
+
+async fn memory() -> (Shared, ()) {
+    (Arc::new(MemoryCache::default()), ())
+}
+
+async fn redis() -> (Shared, ()) {
+    let cache = Arc::new(RedisCache::new(&Services::fresh().await.redis_url).unwrap());
+    eventually("a connection", async || cache.ranked_until().await.ok()).await;
+    (cache, ())
+}
+
+async fn a_snapshot_is_the_last_one_saved(cache: Shared) {
+    let [a, b, c] = [1, 2, 3].map(GameId::from_entropy);
+    cache.save_snapshots(vec![(a, Some(vec![1])), (b, Some(vec![2]))]).await.unwrap();
+    cache.save_snapshots(vec![(a, Some(vec![0, 255])), (b, None)]).await.unwrap();
+    assert_eq!(cache.snapshots(&[c, b, a]).await.unwrap(), [None, None, Some(vec![0, 255])]);
+    assert_eq!(cache.snapshots(&[a]).await.unwrap(), [Some(vec![0, 255])]);
+    assert!(cache.snapshots(&[]).await.unwrap().is_empty());
+}
+
+async fn a_notice_reaches_every_follower(cache: Shared) {
+    let notice = Notice::Message { player: PlayerId::from_entropy(1), json: unique("♞") };
+    for follower in [cache.notices(), cache.notices()] {
+        let mut follower = follower.flat_map(futures::stream::iter);
+        eventually("the notice", async || {
+            cache.announce(std::slice::from_ref(&notice)).await.unwrap();
+            std::iter::from_fn(|| follower.next().now_or_never().flatten()).find(|heard| *heard == notice)
+        })
+        .await;
+    }
+}
+
+async fn a_player_is_on_exactly_the_boards_last_given_and_ties_share_a_rank(cache: Shared) {
+    let [a, b, c] = [1, 2, 3].map(PlayerId::from_entropy);
+    let on = |region: &str, score| vec![("all".to_owned(), score), (region.to_owned(), score)];
+    cache.rank(&[(a, on("east", 1_500)), (b, on("east", 1_700)), (c, on("east", -5))]).await.unwrap();
+    cache.rank(&[(a, on("west", 1_700))]).await.unwrap();
+
+    let ranks = async |board, limit| {
+        Vec::from_iter(cache.top(board, limit).await.unwrap().iter().map(|place| (place.rank, place.score)))
+    };
+    assert_eq!(ranks("all", 10).await, [(1, 1_700), (1, 1_700), (3, -5)]);
+    assert_eq!(ranks("all", 1).await, [(1, 1_700)]);
+    assert_eq!(ranks("north", 10).await, []);
+    assert_eq!(cache.place("east", a).await.unwrap(), None);
+    assert_eq!(cache.place("east", c).await.unwrap(), Some(Place { rank: 2, player: c, score: -5 }));
+    for player in [a, b] {
+        assert_eq!(cache.place("all", player).await.unwrap().unwrap().rank, 1);
+    }
+}
+
+async fn boards_are_complete_only_once_a_round_has_finished(cache: Shared) {
+    let round = cache.begin_ranking().await.unwrap();
+    assert_eq!(cache.ranked_until().await.unwrap(), None);
+    cache.finish_ranking(round, Moment(7)).await.unwrap();
+    assert_eq!(cache.ranked_until().await.unwrap(), Some(Moment(7)));
+}
+
+async fn viewers_add_up_over_processes(cache: Shared) {
+    let [a, b] = [1, 2].map(GameId::from_entropy);
+    cache.report_viewers("one", &[(a, 9)]).await.unwrap();
+    cache.report_viewers("one", &[(a, 3)]).await.unwrap();
+    assert_eq!(cache.report_viewers("two", &[(a, 4)]).await.unwrap(), [7]);
+    assert_eq!(cache.viewers(&[b, a]).await.unwrap(), [0, 7]);
+}
+
+#[tokio::test]
+async fn a_round_of_ranking_that_redis_has_forgotten_completes_nothing() {
+    let services = Services::fresh().await;
+    let cache = RedisCache::new(&services.redis_url).unwrap();
+    let round = eventually("a connection", async || cache.begin_ranking().await.ok()).await;
+    services.flush_redis().await;
+    cache.finish_ranking(round, Moment(7)).await.unwrap();
+    assert_eq!(cache.ranked_until().await.unwrap(), None);
+}

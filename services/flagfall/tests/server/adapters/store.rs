@@ -1,0 +1,183 @@
+use flagfall_game::{
+    ByColor, Change, Color, Event, Game, GameId, Mode, Moment, Origin, Outcome, PlayerId, Reason, Seq, Setup,
+};
+use flagfall_ring::Partition;
+use flagfall_store::{
+    Append, ChatLine, Claim, GameEnd, Heartbeat, Kind, Ledger, NewGame, NewPlayer, RunId, Sitter, Store, StoreError,
+    Terms, TokenHash,
+};
+use tempfile::TempDir;
+
+use crate::harness::Services;
+
+const NOW: Moment = Moment(1_000);
+const FOR_GOOD: Moment = Moment(i64::MAX);
+
+conformance! { [sqlite, postgres]:
+    a_game_reads_back_as_it_was_started_and_starts_once,
+    an_append_writes_all_or_nothing,
+    a_deposed_run_writes_nothing,
+    a_run_with_a_newer_heartbeat_is_not_deposed,
+    a_partition_has_one_owner_and_keeps_its_first_downtime_until_it_has_recovered,
+    an_ended_game_is_settled_once_when_its_end_is_public_and_packed_whole,
+}
+
+async fn sqlite() -> (Store, TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::sqlite(&folder.path().join("db")).await.unwrap();
+    store.migrate().await.unwrap();
+    (store, folder)
+}
+
+async fn postgres() -> (Store, ()) {
+    (Services::fresh().await.store(), ())
+}
+
+async fn join(store: &Store, number: u64) -> RunId {
+    let run = RunId::from_entropy(number);
+    store.join(&run, &format!("shard-{number}"), "here").await.unwrap();
+    run
+}
+
+fn new_game() -> NewGame {
+    let start = "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1".parse().unwrap();
+    NewGame {
+        id: GameId::from_entropy(1),
+        sitters: ByColor::new_with(|color| Sitter { player: PlayerId::from_entropy(color as u128), device: None }),
+        terms: Terms { time_control: "5+3".parse().ok(), mode: Mode::Casual, start, broadcast_delay_s: 10 },
+        origin: Origin::Round,
+        tag: Some("Club \"A\" \\ B's".into()),
+    }
+}
+
+async fn start_game(store: &Store) -> Setup {
+    let players = new_game().sitters.map(|Sitter { player, .. }| NewPlayer {
+        id: player,
+        name: format!("棋 {player}").parse().unwrap(),
+        kind: Kind::Member,
+        rating: 1_500,
+        password_hash: None,
+        token: TokenHash(player.to_string()),
+    });
+    store.create_players(&[players.white, players.black], NOW).await.unwrap().unwrap();
+    store.start_games(vec![new_game()], NOW).await.unwrap().remove(0)
+}
+
+fn noted(seq: Seq) -> Event {
+    Event { seq, at: NOW + seq, receipt: None, change: Change::Noted }
+}
+
+fn append(game: GameId, seqs: impl IntoIterator<Item = Seq>) -> Append {
+    Append { events: seqs.into_iter().map(|seq| (game, noted(seq))).collect(), ..Append::default() }
+}
+
+fn chat(game: GameId) -> Vec<ChatLine> {
+    vec![ChatLine { game, line: 0, from: Color::Black, message_id: "?".into(), text: "gg 🙂 '?'".into(), at: NOW }]
+}
+
+async fn log(store: &Store, game: GameId, from: Seq) -> Vec<Event> {
+    store.logs(&[(game, from)]).await.unwrap().remove(&game).map(Result::unwrap).unwrap_or_default()
+}
+
+async fn a_game_reads_back_as_it_was_started_and_starts_once(store: Store) {
+    let setup = start_game(&store).await;
+    assert_eq!(store.start_games(vec![new_game()], NOW + 5).await.unwrap(), []);
+    assert_eq!(store.game(setup.id).await.unwrap().unwrap().setup, setup);
+    assert_eq!(store.ticking_games(&[Partition::of(setup.id)]).await.unwrap(), [setup.id]);
+    assert_eq!(store.started_since(NOW).await.unwrap(), [(&setup).into()]);
+    assert_eq!(store.started_since(NOW + 1).await.unwrap(), []);
+}
+
+async fn an_append_writes_all_or_nothing(store: Store) {
+    let (run, game) = (join(&store, 1).await, start_game(&store).await.id);
+    // More rows than one of SQLite's statements takes.
+    store.append(&run, append(game, 1..=2_500)).await.unwrap();
+    for chat in [Vec::new(), chat(game)] {
+        assert!(store.append(&run, Append { chat, ..append(game, [2_501, 2_500]) }).await.is_err());
+    }
+    assert_eq!(log(&store, game, 2_499).await, [noted(2_499), noted(2_500)]);
+    assert_eq!(store.chats(&[game]).await.unwrap(), []);
+
+    store.append(&run, Append { chat: chat(game), ..Append::default() }).await.unwrap();
+    assert_eq!(store.chats(&[game]).await.unwrap(), chat(game));
+}
+
+async fn a_deposed_run_writes_nothing(store: Store) {
+    let (run, game) = (join(&store, 1).await, start_game(&store).await.id);
+    store.append(&run, append(game, [1])).await.unwrap();
+    store.depose(&run, FOR_GOOD).await.unwrap();
+    for chat in [Vec::new(), chat(game)] {
+        assert!(matches!(store.append(&run, Append { chat, ..append(game, [2]) }).await, Err(StoreError::Deposed)));
+    }
+    let heartbeat = Heartbeat { leaving: false, served_until: NOW };
+    assert!(matches!(store.heartbeat(&run, heartbeat).await, Err(StoreError::Deposed)));
+    assert!(store.claim(&run, &[Partition(0)]).await.is_err());
+    assert_eq!((log(&store, game, 1).await, store.chats(&[game]).await.unwrap()), (vec![noted(1)], vec![]));
+}
+
+async fn a_run_with_a_newer_heartbeat_is_not_deposed(store: Store) {
+    let run = join(&store, 1).await;
+    let beat_at = store.heartbeat(&run, Heartbeat { leaving: true, served_until: NOW }).await.unwrap();
+    store.depose(&run, beat_at - 1).await.unwrap();
+    assert!(matches!(&store.roster().await.unwrap()[..], [member] if member.run == run && member.leaving));
+    store.depose(&run, beat_at).await.unwrap();
+    assert_eq!(store.roster().await.unwrap(), []);
+}
+
+async fn a_partition_has_one_owner_and_keeps_its_first_downtime_until_it_has_recovered(store: Store) {
+    let (partition, runs) = (Partition(7), [join(&store, 1).await, join(&store, 2).await, join(&store, 3).await]);
+    let claim = async |run| store.claim(run, &[partition]).await.unwrap();
+    let die = async |run, served_until| {
+        store.heartbeat(run, Heartbeat { leaving: false, served_until }).await.unwrap();
+        store.depose(run, FOR_GOOD).await.unwrap();
+    };
+    assert_eq!(claim(&runs[0]).await, [Claim { partition, down_since: None }]);
+    assert_eq!(claim(&runs[1]).await, []);
+    die(&runs[0], Moment(10)).await;
+    assert_eq!(claim(&runs[1]).await, [Claim { partition, down_since: Some(Moment(10)) }]);
+    die(&runs[1], Moment(20)).await;
+    assert_eq!(claim(&runs[2]).await, [Claim { partition, down_since: Some(Moment(10)) }]);
+
+    store.recovered(&runs[2], &[partition]).await.unwrap();
+    store.release(&runs[2], &[partition], Moment(30)).await.unwrap();
+    assert_eq!(claim(&runs[2]).await, [Claim { partition, down_since: Some(Moment(30)) }]);
+}
+
+async fn an_ended_game_is_settled_once_when_its_end_is_public_and_packed_whole(store: Store) {
+    let (run, setup) = (join(&store, 1).await, start_game(&store).await);
+    let end = Change::Ended { outcome: Outcome::won(Color::White, Reason::Resign), left_ms: 5 };
+    let events = [noted(1), Event { change: end, ..noted(2) }];
+    let (id, game) = (setup.id, Game::replay(setup, &events).unwrap());
+    let ends = vec![GameEnd::of(&game)];
+    store.append(&run, Append { events: events.map(|event| (id, event)).into(), ends, chat: vec![] }).await.unwrap();
+    assert_eq!(store.ticking_games(&[Partition::of(id)]).await.unwrap(), []);
+
+    let public_at = NOW + 2 + 10_000;
+    assert_eq!(store.settle(public_at - 1).await.unwrap(), []);
+    let (first, second) = tokio::join!(store.settle(public_at), store.settle(public_at));
+    assert_eq!(first.unwrap().len() + second.unwrap().len(), 1);
+    assert_eq!(store.pack_logs(public_at).await.unwrap(), 1);
+    assert_eq!((log(&store, id, 1).await, log(&store, id, 2).await), (events.into(), vec![events[1]]));
+}
+
+#[tokio::test]
+async fn in_postgres_no_append_commits_after_the_takeover_that_it_raced() {
+    let (store, ()) = postgres().await;
+    let game = start_game(&store).await.id;
+    for number in 0..30 {
+        let (run, logged) = (join(&store, number).await, log(&store, game, 1).await.len() as Seq);
+        store.append(&run, append(game, [logged + 1])).await.unwrap();
+        let write = async {
+            let mut seq = logged + 2;
+            while store.append(&run, append(game, [seq])).await.is_ok() {
+                seq += 1;
+            }
+        };
+        let take_over = async {
+            store.depose(&run, FOR_GOOD).await.unwrap();
+            log(&store, game, 1).await.len()
+        };
+        let ((), loaded) = tokio::join!(write, take_over);
+        assert_eq!(log(&store, game, 1).await.len(), loaded);
+    }
+}

@@ -1,0 +1,163 @@
+//! The broadcast delay holds on every route, including those that are added later.
+
+use std::{collections::BTreeSet, sync::Arc, time::Duration};
+
+use flagfall_cache::MemoryCache;
+use flagfall_http::{Route, Shows};
+use flagfall_link::LocalDialer;
+use flagfall_store::{Clock, Store};
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use crate::harness::{Caller, FOOLS_MATE, Game, Site, eventually};
+
+const TAG: &str = "Final";
+/// Fields that change with the time of day or the audience, whatever is played.
+const RESTLESS: [&str; 2] = ["server_now_ms", "viewers"];
+
+fn declared() -> Vec<Route> {
+    [flagfall_gateway::declared_routes(), flagfall_fanout::declared_routes()].concat()
+}
+
+#[tokio::test]
+async fn every_route_of_the_routers_has_declared_what_it_shows() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::sqlite(&folder.path().join("db")).await.unwrap();
+    store.migrate().await.unwrap();
+    let (clock, cache) = (Clock::start(&store).await.unwrap(), Arc::new(MemoryCache::default()));
+    let dialer = Arc::new(LocalDialer(tokio::sync::mpsc::channel(1).0));
+    let (_, shards) = flagfall_link::Router::new(Arc::new(store.clone()), dialer, Duration::ZERO);
+    let gateway = flagfall_gateway::Config {
+        admin_token: None,
+        public_url: None,
+        region: "local".parse().unwrap(),
+        region_header: None,
+        schedule: Default::default(),
+        max_sockets_per_address: 1,
+        max_sockets: 1,
+    };
+    let gateway = flagfall_gateway::Gateway::new(gateway, store.clone(), cache.clone(), clock.clone(), shards);
+    let fanout = flagfall_fanout::Config { max_sockets_per_address: 1, max_sockets: 1 };
+    let routers = [
+        flagfall_gateway::public_router(gateway.clone()),
+        flagfall_gateway::admin_router(gateway),
+        flagfall_fanout::router(flagfall_fanout::Fanout::new(fanout, store, cache, clock)),
+    ];
+
+    // axum lists its paths nowhere else. Those with a wildcard only answer `not_found`.
+    let listing = format!("{routers:?}");
+    let is_path = |text: &&str| text.starts_with('/') && *text != "/" && !text.contains("{*");
+    let served = BTreeSet::from_iter(listing.split('"').filter(is_path));
+    assert_eq!(served, BTreeSet::from_iter(declared().iter().map(|route| route.path)));
+}
+
+fn calm(mut value: Value) -> Value {
+    match &mut value {
+        Value::Object(fields) => {
+            fields.retain(|name, _| !RESTLESS.contains(&name.as_str()));
+            fields.values_mut().for_each(|field| *field = calm(field.take()));
+        }
+        Value::Array(items) => items.iter_mut().for_each(|item| *item = calm(item.take())),
+        _ => {}
+    }
+    value
+}
+
+/// What a route tells this caller of the game, or of White.
+async fn read(site: &Site, caller: &Caller, route: &Route, game: &Game) -> Value {
+    let parameters = [("{game}", &*game.id), ("{name}", &game.white.name), ("{tag}", TAG), ("{speed}", "blitz")];
+    let path = parameters.iter().fold(route.path.to_owned(), |path, (name, value)| path.replace(name, value));
+    if let Some(what) = path.strip_prefix("/ws/watch/") {
+        let mut socket = site.watch(what).await;
+        // TV says nothing while no game is live.
+        socket.send(json!({"type": "ping"})).await;
+        return calm(socket.next_where("any message", |message| message["type"] != "game.viewers").await);
+    }
+    let reply = caller.get(&path).await;
+    calm(serde_json::from_str(&reply.text).unwrap_or(reply.text.into()))
+}
+
+/// Plays a rated game to mate, and gives the routes whose answer to a visitor or a stranger changes by that.
+async fn routes_that_change(broadcast_delay_s: u16) -> Vec<Route> {
+    let site = Site::standalone(&[]).await;
+    let [stranger, opponent] = site.players().await;
+    let mut game = site.game(json!({"mode": "rated", "tag": TAG, "broadcast_delay_s": broadcast_delay_s})).await;
+    let routes = Vec::from_iter(declared().into_iter().filter(|route| route.method == Method::GET));
+    let read_all = async |game: &Game| {
+        let mut answers = Vec::new();
+        for route in &routes {
+            answers.push([read(&site, &site.visitor, route, game).await, read(&site, &stranger, route, game).await]);
+        }
+        answers
+    };
+    let is_ranked = async |speed: &str, players: usize| {
+        let board =
+            Some(site.visitor.get(&format!("/api/leaderboards/{speed}")).await).filter(|it| it.status == 200)?;
+        (board.ok()["players"].as_array()?.len() == players).then_some(())
+    };
+    eventually("the empty leaderboard", async || is_ranked("blitz", 0).await).await;
+    let before = read_all(&game).await;
+    game.play(FOOLS_MATE).await;
+
+    // A later game without a delay shows when all that could follow from the first has followed.
+    let [other] = site.players().await;
+    let mut witness = site.game_between(&other, &opponent, json!({"mode": "rated", "time_control": "1+0"})).await;
+    witness.play("f2f3").await;
+    let is_listed = async || site.visitor.get("/api/chess/games").await.text.contains(&witness.id);
+    eventually("the later game to be listed", async || is_listed().await.then_some(())).await;
+    let id = witness.id.clone();
+    witness.play("e7e5 g2g4 d8h4").await;
+    eventually("the later game's rating", async || is_ranked("bullet", 2).await).await;
+    let is_gone = async || !site.visitor.get("/api/chess/games").await.text.contains(&id);
+    eventually("the later game to leave the list", async || is_gone().await.then_some(())).await;
+    if broadcast_delay_s == 0 {
+        let is_off_air = async || read(&site, &stranger, &tv(), &game).await["type"] == "pong";
+        eventually("TV to move on", async || is_off_air().await.then_some(())).await;
+    }
+
+    let after = read_all(&game).await;
+    routes.into_iter().zip(before.iter().zip(&after)).filter(|(_, (a, b))| a != b).map(|(route, _)| route).collect()
+}
+
+fn tv() -> Route {
+    Route { method: Method::GET, path: "/ws/watch/tv", shows: Shows::PublicGames }
+}
+
+#[tokio::test]
+async fn under_a_delay_no_route_changes_when_the_game_is_played_and_won() {
+    assert_eq!(routes_that_change(3_600).await, []);
+}
+
+#[tokio::test]
+async fn without_a_delay_the_routes_that_change_are_those_that_declare_it() {
+    let is_public = |route: &Route| matches!(route.shows, Shows::PublicGames | Shows::PublicResults);
+    let public = Vec::from_iter(declared().into_iter().filter(|route| route.method == Method::GET && is_public(route)));
+    assert_eq!(routes_that_change(0).await, public);
+}
+
+#[tokio::test]
+async fn a_viewer_is_shown_each_event_once_its_delay_has_passed() {
+    let site = Site::standalone(&[]).await;
+    let mut game = site.game(json!({"broadcast_delay_s": 1})).await;
+    let mut viewer = site.watch(&game.id).await;
+    for uci in FOOLS_MATE.split(' ') {
+        let sent_after = site.visitor.get("/api/site").await.ok()["server_now_ms"].as_i64().unwrap();
+        game.play(uci).await;
+        let shown = viewer.next_of("game.move").await;
+        assert_eq!(shown["uci"], uci);
+        // The shard's clock and the gateway's may differ by a few milliseconds.
+        assert!(shown["server_now_ms"].as_i64().unwrap() >= sent_after + 980, "{shown} is early");
+    }
+    assert_eq!(viewer.next_of("game.ended").await["status"], "black_won");
+}
+
+#[tokio::test]
+async fn games_from_the_queue_get_the_operators_delay() {
+    let site = Site::standalone(&["--queue-delay-s", "45"]).await;
+    let players: [_; 2] = site.players().await;
+    let mut socket = players[0].socket().await;
+    for player in &players {
+        player.post("/api/chess/queue", json!({"time_control": "5+0"})).await.ok();
+    }
+    assert_eq!(socket.next_of("game.matched").await["game"]["broadcast_delay_s"], 45);
+}

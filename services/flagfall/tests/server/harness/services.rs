@@ -1,0 +1,61 @@
+//! The local cluster's Postgres, Redis and broker, with a database of the test's own in each store.
+
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+use flagfall_store::Store;
+use serde_json::Value;
+use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
+
+use super::{Process, unique};
+
+pub struct Services {
+    pub database_url: String,
+    pub redis_url: String,
+    pub kafka_brokers: String,
+}
+
+/// A field of the shared cluster's `cluster.json`.
+pub fn cluster_setting(name: &str) -> String {
+    let folder = std::env::var("FLAGFALL_TEST_CLUSTER").expect("run this test through deploy/with-cluster");
+    let cluster: Value = serde_json::from_slice(&std::fs::read(format!("{folder}/cluster.json")).unwrap()).unwrap();
+    cluster[name].as_str().unwrap().into()
+}
+
+impl Services {
+    /// Postgres has the schema and no data.
+    pub async fn fresh() -> Self {
+        // Redis has the databases 0 to 255, and the shared cluster uses the first.
+        static REDIS_DATABASES: AtomicU8 = AtomicU8::new(1);
+        let (shared_url, name) = (cluster_setting("database_url"), unique("test_"));
+        let mut connection = PgConnection::connect(&shared_url).await.unwrap();
+        connection.execute(AssertSqlSafe(format!("CREATE DATABASE {name}"))).await.unwrap();
+        let services = Self {
+            database_url: format!("{}/{name}", shared_url.rsplit_once('/').unwrap().0),
+            redis_url: format!("{}/{}", cluster_setting("redis_url"), REDIS_DATABASES.fetch_add(1, Relaxed)),
+            kafka_brokers: cluster_setting("kafka_brokers"),
+        };
+        services.store().migrate().await.unwrap();
+        services.flush_redis().await;
+        services
+    }
+
+    pub fn store(&self) -> Store {
+        Store::postgres(&self.database_url, 6).unwrap()
+    }
+
+    pub async fn sql(&self) -> PgConnection {
+        PgConnection::connect(&self.database_url).await.unwrap()
+    }
+
+    pub async fn flush_redis(&self) {
+        let flush = tokio::process::Command::new("redis-cli").args(["-u", &self.redis_url, "flushdb"]).output();
+        assert_eq!(flush.await.unwrap().stdout, b"OK\n");
+    }
+
+    /// Starts a role on these stores and without a broker, since nothing listens at the address that it is given.
+    pub async fn role(&self, role: &str, flags: &[&str]) -> Process {
+        let stores = ["--database-url", &self.database_url, "--redis-url", &self.redis_url];
+        let rest = ["--database-connections", "6", "--kafka-brokers", "127.99.0.1:19092"];
+        Process::start(&[&[role], &stores[..], &rest, flags].concat()).await
+    }
+}

@@ -1,0 +1,16 @@
+//! The real binary and the real services, driven from outside. It is one test binary, because each costs a link.
+//!
+//! Tests of a cluster need the one that `deploy/with-cluster` starts.
+
+#[macro_use]
+mod harness;
+
+mod accounts;
+mod adapters;
+mod delay;
+mod lag;
+mod queue;
+mod ratings;
+mod recovery;
+mod social;
+mod watching;

@@ -1,0 +1,102 @@
+//! Friends, blocking, and what two players do around a game.
+
+use serde_json::{Value, json};
+
+use crate::harness::{Caller, FOOLS_MATE, Response, Site, each, eventually};
+
+in_both_modes! {
+    friends_ask_accept_see_each_other_online_and_part,
+    a_player_can_take_challenges_from_friends_only,
+    a_block_ends_a_friendship_and_bars_challenges_both_ways,
+    chat_is_delivered_once_and_kept,
+    a_rematch_swaps_the_colours,
+}
+
+async fn befriend(asker: &Caller, other: &Caller) -> Response {
+    asker.put(&format!("/api/me/friends/{}", other.name), Value::Null).await
+}
+
+async fn challenge(from: &Caller, to: &Caller) -> String {
+    from.post("/api/chess/challenges", json!({"time_control": "5+0", "opponent": to.name})).await.code()
+}
+
+async fn friends_of(player: &Caller) -> Value {
+    player.get("/api/me/friends").await.ok()
+}
+
+async fn friends_ask_accept_see_each_other_online_and_part(site: Site) {
+    let [asker, other] = site.players().await;
+    let mut socket = other.socket().await;
+    befriend(&asker, &other).await.ok();
+    socket.next_of("friends").await;
+    assert_eq!(each(&friends_of(&other).await["incoming"], "/name"), [&asker.name]);
+    assert_eq!(friends_of(&asker).await["friends"], json!([]), "a request is no friendship");
+
+    befriend(&other, &asker).await.ok();
+    assert_eq!(each(&friends_of(&asker).await["friends"], "/name"), [&other.name]);
+    let shows = async |online: bool| (friends_of(&asker).await["friends"][0]["online"] == online).then_some(());
+    eventually("the friend to be online", async || shows(true).await).await;
+    drop(socket);
+    eventually("the friend to be offline", async || shows(false).await).await;
+
+    other.delete(&format!("/api/me/friends/{}", asker.name)).await.ok();
+    assert_eq!(friends_of(&asker).await, json!({"friends": [], "incoming": [], "outgoing": []}));
+}
+
+async fn a_player_can_take_challenges_from_friends_only(site: Site) {
+    let [shy, friend, stranger] = site.players().await;
+    shy.put("/api/me/settings", json!({"challenges_from": "friends"})).await.ok();
+    befriend(&stranger, &shy).await.ok();
+    befriend(&friend, &shy).await.ok();
+    befriend(&shy, &friend).await.ok();
+    let mut socket = shy.socket().await;
+    assert_eq!([challenge(&stranger, &shy).await, challenge(&friend, &shy).await], ["forbidden", "ok"]);
+    assert_eq!(socket.next_of("challenge").await["challenge"]["challenger"]["name"], friend.name);
+}
+
+async fn a_block_ends_a_friendship_and_bars_challenges_both_ways(site: Site) {
+    let [blocker, pest] = site.players().await;
+    befriend(&blocker, &pest).await.ok();
+    befriend(&pest, &blocker).await.ok();
+    let link = blocker.post("/api/chess/challenges", json!({"time_control": "5+0"})).await.ok();
+    let block = format!("/api/me/blocks/{}", pest.name);
+    blocker.put(&block, Value::Null).await.ok();
+
+    assert_eq!(each(&blocker.get("/api/me/blocks").await.ok()["blocked"], "/name"), [&pest.name]);
+    assert_eq!(friends_of(&pest).await["friends"], json!([]));
+    assert_eq!(befriend(&pest, &blocker).await.code(), "forbidden");
+    assert_eq!([challenge(&pest, &blocker).await, challenge(&blocker, &pest).await], ["forbidden"; 2]);
+    let accept = format!("/api/chess/challenges/{}/accept", link["challenge_id"].as_str().unwrap());
+    assert_eq!(pest.post(&accept, Value::Null).await.code(), "forbidden");
+
+    blocker.delete(&block).await.ok();
+    assert_eq!(challenge(&pest, &blocker).await, "ok");
+}
+
+async fn chat_is_delivered_once_and_kept(site: Site) {
+    let game = site.game(json!({})).await;
+    let (mut white, mut black) = (game.subscribe(&game.white).await, game.subscribe(&game.black).await);
+    let lines = ["gg 🙂", "'); DROP TABLE chat; -- <b>\"\\"];
+    for (id, text) in [("1", lines[0]), ("1", lines[0]), ("2", lines[1])] {
+        white.send(json!({"type": "game.chat", "game_id": game.id, "message_id": id, "text": text})).await;
+    }
+    for line in lines {
+        assert_eq!(black.next_of("game.chat").await["text"], line);
+    }
+    let mut later = game.subscribe(&game.black.on_device("b")).await;
+    for line in lines {
+        assert_eq!(later.next_of("game.chat").await["text"], line);
+    }
+}
+
+async fn a_rematch_swaps_the_colours(site: Site) {
+    let mut game = site.game(json!({})).await;
+    let (mut white, mut black) = (game.subscribe(&game.white).await, game.subscribe(&game.black).await);
+    game.play(FOOLS_MATE).await;
+    let rematch = json!({"type": "game.rematch", "game_id": game.id});
+    white.send(rematch.clone()).await;
+    assert_eq!(black.next_of("game.rematch").await["offer"], "white");
+    black.send(rematch).await;
+    let matched = white.next_where("the rematch", |it| it["type"] == "game.matched" && it["game_id"] != game.id).await;
+    assert_eq!((&matched["color"], &matched["game"]["white"]["name"]), (&json!("black"), &json!(game.black.name)));
+}

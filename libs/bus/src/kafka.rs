@@ -3,16 +3,18 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use flagfall_proto::{decode_log, encode_log};
-use flagfall_telemetry::warn_rarely;
+use flagfall_telemetry::{TraceParent, warn_rarely};
 use futures::{StreamExt, stream::BoxStream};
+use parking_lot::Mutex;
 use rdkafka::{
     ClientConfig, ClientContext, Message, Offset, TopicPartitionList,
     admin::{AdminClient, AdminOptions, NewTopic, TopicReplication},
     config::RDKafkaLogLevel,
     consumer::{BaseConsumer, Consumer, ConsumerContext},
     error::{KafkaError, RDKafkaErrorCode},
+    message::{Header, Headers, OwnedHeaders},
     mocking::MockCluster,
-    producer::{BaseProducer, BaseRecord, DefaultProducerContext, DeliveryResult, ProducerContext},
+    producer::{BaseProducer, BaseRecord, DefaultProducerContext, DeliveryResult, Producer, ProducerContext},
 };
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
@@ -23,13 +25,24 @@ const PATIENCE: Duration = Duration::from_secs(5);
 /// The most records that the consumer hands on at once, and how many such batches may wait.
 const BATCH: usize = 1_000;
 const QUEUED_BATCHES: usize = 16;
+const TRACE_HEADER: &str = "traceparent";
 
 #[derive(Debug, thiserror::Error)]
 #[error("Kafka: {0}")]
-pub struct BusError(#[from] KafkaError);
+pub struct BusError(String);
+
+impl From<KafkaError> for BusError {
+    fn from(error: KafkaError) -> Self {
+        match error {
+            // Its own text would add the setting's value, which may be a password under a misspelt key.
+            KafkaError::ClientConfig(_, why, ..) => Self(why),
+            other => Self(other.to_string()),
+        }
+    }
+}
 
 /// How to reach the topic.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Kafka {
     pub brokers: String,
     pub topic: String,
@@ -44,15 +57,21 @@ pub struct Topic {
     pub retention: Duration,
 }
 
-/// Keeps a dead broker from filling the log.
-struct Quiet;
+/// Keeps a dead broker from filling the log, and remembers why it failed: a request only says that it timed out.
+#[derive(Default)]
+struct Quiet(Mutex<Option<String>>);
 
 impl ClientContext for Quiet {
     fn log(&self, _: RDKafkaLogLevel, _: &str, line: &str) {
         tracing::debug!(line, "librdkafka");
     }
 
-    fn error(&self, _: KafkaError, reason: &str) {
+    fn error(&self, error: KafkaError, reason: &str) {
+        // This follows the error that has the cause, and would hide it.
+        if error.rdkafka_error_code() == Some(RDKafkaErrorCode::AllBrokersDown) {
+            return;
+        }
+        *self.0.lock() = Some(reason.into());
         warn_rarely!(reason, "Kafka is failing; spectators are served from the log meanwhile");
     }
 }
@@ -81,13 +100,26 @@ impl Kafka {
         config
     }
 
+    pub fn check_settings(&self) -> Result<(), BusError> {
+        Ok(self.config(&[]).create_native_config().map(drop)?)
+    }
+
+    fn has_topic(&self) -> Result<bool, BusError> {
+        let probe: BaseProducer<Quiet> = self.config(&[]).create_with_context(Quiet::default())?;
+        // Asking for all topics, because asking for one can create it with the broker's defaults.
+        let found = probe.client().fetch_metadata(None, PATIENCE).map_err(|error| {
+            probe.poll(Duration::from_millis(100));
+            probe.context().0.lock().take().map_or(error.into(), BusError)
+        })?;
+        Ok(found.topics().iter().any(|topic| topic.name() == self.topic))
+    }
+
     /// Leaves a topic that exists as it is.
     pub async fn create_topic(&self, topic: Topic) -> Result<(), BusError> {
-        let admin: AdminClient<Quiet> = self.config(&[]).create_with_context(Quiet)?;
-        // Asking for all topics, because asking for one can create it with the broker's defaults.
-        if admin.inner().fetch_metadata(None, PATIENCE)?.topics().iter().any(|found| found.name() == self.topic) {
+        if self.has_topic()? {
             return Ok(());
         }
+        let admin: AdminClient<Quiet> = self.config(&[]).create_with_context(Quiet::default())?;
         let retention_ms = topic.retention.as_millis().to_string();
         let new = NewTopic::new(&self.topic, topic.partitions, TopicReplication::Fixed(topic.replicas))
             .set("retention.ms", &retention_ms);
@@ -111,7 +143,7 @@ impl Kafka {
             ("queue.buffering.max.kbytes", "32768"),
             ("delivery.report.only.error", "true"),
         ]);
-        Ok(KafkaPublisher { producer: config.create_with_context(Quiet)?, topic: self.topic.clone() })
+        Ok(KafkaPublisher { producer: config.create_with_context(Quiet::default())?, topic: self.topic.clone() })
     }
 
     /// Fails now for settings that librdkafka refuses, rather than when someone follows.
@@ -130,7 +162,7 @@ impl Kafka {
             ("fetch.wait.max.ms", "100"),
             ("queued.max.messages.kbytes", "16384"),
         ]);
-        config.create_with_context(Quiet)
+        config.create_with_context(Quiet::default())
     }
 
     /// Reads the whole topic from its end, until nobody listens.
@@ -150,7 +182,12 @@ impl Kafka {
             let waits = std::iter::once(Duration::from_millis(200)).chain(std::iter::repeat(Duration::ZERO));
             let records = waits.map_while(|wait| consumer.poll(wait)).take(BATCH).flatten();
             let batch = Vec::from_iter(records.filter_map(|record| {
-                Some(Published { game: record.key()?.try_into().ok()?, events: decode_log(record.payload()?).ok()? })
+                let header = record.headers().and_then(|all| all.iter().find(|header| header.key == TRACE_HEADER));
+                Some(Published {
+                    game: record.key()?.try_into().ok()?,
+                    events: decode_log(record.payload()?).ok()?,
+                    trace: header.and_then(|header| TraceParent::read(header.value?)),
+                })
             }));
             if !batch.is_empty() {
                 batches.blocking_send(batch).ok();
@@ -165,11 +202,30 @@ pub struct KafkaPublisher {
     topic: String,
 }
 
+impl KafkaPublisher {
+    fn span(&self) -> tracing::Span {
+        let topic = self.topic.as_str();
+        tracing::info_span!(
+            "publish",
+            otel.kind = "producer",
+            messaging.system = "kafka",
+            messaging.destination.name = topic
+        )
+    }
+}
+
 impl Publisher for KafkaPublisher {
     fn publish(&self, commit: Vec<Published>) {
-        for Published { game, events } in commit {
+        for Published { game, events, trace } in commit {
             let payload = encode_log(&events);
-            if self.producer.send(BaseRecord::to(&self.topic).key(game.as_str()).payload(&payload)).is_err() {
+            let mut record = BaseRecord::to(&self.topic).key(game.as_str()).payload(&payload);
+            let span = trace.map(|parent| parent.adopt(self.span()));
+            // A shard that exports nothing passes the trace on as it came.
+            if let Some(parent) = span.as_ref().and_then(TraceParent::of).or(trace) {
+                let value = parent.to_string();
+                record = record.headers(OwnedHeaders::new().insert(Header { key: TRACE_HEADER, value: Some(&value) }));
+            }
+            if self.producer.send(record).is_err() {
                 metrics::counter!("flagfall_bus_dropped_total").increment(1);
             }
         }

@@ -6,6 +6,7 @@ mod kafka;
 mod memory;
 
 use flagfall_game::{Event, GameId};
+use flagfall_telemetry::TraceParent;
 use futures::stream::BoxStream;
 pub use kafka::{BusError, Kafka, KafkaPublisher, MemoryBroker, Topic};
 pub use memory::MemoryBus;
@@ -15,6 +16,8 @@ pub use memory::MemoryBus;
 pub struct Published {
     pub game: GameId,
     pub events: Vec<Event>,
+    /// If a sampled move is among them.
+    pub trace: Option<TraceParent>,
 }
 
 pub trait Publisher: Send + Sync {

@@ -1,17 +1,16 @@
 //! The cache that a cluster shares.
 
+mod connection;
+
 use std::time::Duration;
 
 use async_trait::async_trait;
 use flagfall_game::{GameId, Moment, PlayerId};
 use futures::{StreamExt, stream::BoxStream};
-use redis::{
-    AsyncCommands, Client, IntoConnectionInfo,
-    aio::{ConnectionManager, ConnectionManagerConfig},
-    io::tcp::TcpSettings,
-};
+use redis::{AsyncCommands, Client, IntoConnectionInfo, io::tcp::TcpSettings};
 use tokio::time::{sleep, timeout};
 
+use self::connection::{Connection, PATIENCE, off_thread};
 use crate::{Cache, Notice, Place, Result, SNAPSHOT_LIFE, Scores, VIEWERS_LIFE, places};
 
 const NOTICES: &str = "flagfall:notices";
@@ -21,13 +20,12 @@ const RANKED_UNTIL: &str = "flagfall:ranked-until";
 /// Chosen when it is first asked for, so it changes whenever Redis has been emptied.
 const GENERATION: &str = "flagfall:generation";
 const FANOUTS: &str = "flagfall:fanouts";
-const PATIENCE: Duration = Duration::from_secs(1);
 /// A subscription that stays silent this long may be dead, and is made anew.
 const RESUBSCRIBE_AFTER: Duration = Duration::from_secs(60);
 
 pub struct RedisCache {
     client: Client,
-    connection: ConnectionManager,
+    connection: Connection,
 }
 
 fn snapshot_key(game: GameId) -> String {
@@ -43,33 +41,42 @@ fn viewers_key(process: &str) -> String {
 }
 
 impl RedisCache {
-    /// Connects when first used, and again after any failure.
+    /// Connects in the background, and again after any failure.
     pub fn new(url: &str) -> Result<Self> {
-        let client =
-            Client::open(url.into_connection_info()?.set_tcp_settings(TcpSettings::default().set_nodelay(true)))?;
-        // Without retries, a call to a dead Redis fails at once.
-        let config = ConnectionManagerConfig::new()
-            .set_number_of_retries(0)
-            .set_connection_timeout(Some(PATIENCE))
-            .set_response_timeout(Some(PATIENCE));
-        Ok(Self { connection: ConnectionManager::new_lazy_with_config(client.clone(), config)?, client })
+        Self::with_password(url, None)
     }
 
-    fn connection(&self) -> ConnectionManager {
-        self.connection.clone()
+    /// A password that is given apart needs no escaping, and replaces any in the URL.
+    pub fn with_password(url: &str, password: Option<&str>) -> Result<Self> {
+        let mut server = url.into_connection_info()?.set_tcp_settings(TcpSettings::default().set_nodelay(true));
+        if let Some(password) = password {
+            let settings = server.redis_settings().clone().set_password(password);
+            server = server.set_redis_settings(settings);
+        }
+        let client = Client::open(server)?;
+        Ok(Self { connection: Connection::keep(client.clone()), client })
     }
 
     async fn run<T: redis::FromRedisValue + Default>(&self, pipeline: &redis::Pipeline) -> Result<T> {
-        Ok(if pipeline.is_empty() { T::default() } else { pipeline.query_async(&mut self.connection()).await? })
+        Ok(if pipeline.is_empty() {
+            T::default()
+        } else {
+            pipeline.query_async(&mut self.connection.get().await?).await?
+        })
     }
 }
 
-async fn subscribe(client: &Client) -> Option<impl futures::Stream<Item = Vec<Notice>> + use<>> {
-    let subscribed = async {
-        let mut subscription = client.get_async_pubsub().await.ok()?;
-        subscription.subscribe(NOTICES).await.ok().map(|()| subscription)
-    };
-    let messages = timeout(PATIENCE, subscribed).await.ok()??.into_on_message();
+async fn subscribe(
+    client: Client,
+    connection: &Connection,
+) -> Option<impl futures::Stream<Item = Vec<Notice>> + use<>> {
+    // While the other connection is down, trying would only cost.
+    connection.get().await.ok()?;
+    let subscribed = off_thread(async move {
+        let mut subscription = client.get_async_pubsub().await?;
+        subscription.subscribe(NOTICES).await.map(|()| subscription)
+    });
+    let messages = timeout(PATIENCE * 3, subscribed).await.ok()?.ok()?.into_on_message();
     let until_silent =
         tokio_stream::StreamExt::map_while(tokio_stream::StreamExt::timeout(messages, RESUBSCRIBE_AFTER), |m| m.ok());
     // A later release may send notices that this one does not know.
@@ -98,18 +105,24 @@ impl Cache for RedisCache {
     }
 
     async fn announce(&self, notices: &[Notice]) -> Result<()> {
-        Ok(self.connection().publish(NOTICES, serde_json::to_vec(notices).expect("notices are plain data")).await?)
+        Ok(self
+            .connection
+            .get()
+            .await?
+            .publish(NOTICES, serde_json::to_vec(notices).expect("notices are plain data"))
+            .await?)
     }
 
     fn notices(&self) -> BoxStream<'static, Vec<Notice>> {
-        let subscriptions = futures::stream::unfold(self.client.clone(), async |client| {
-            loop {
-                match subscribe(&client).await {
-                    Some(subscription) => return Some((subscription, client)),
-                    None => sleep(Duration::from_millis(500)).await,
+        let subscriptions =
+            futures::stream::unfold((self.client.clone(), self.connection.clone()), async |(client, connection)| {
+                loop {
+                    match subscribe(client.clone(), &connection).await {
+                        Some(subscription) => return Some((subscription, (client, connection))),
+                        None => sleep(Duration::from_millis(500)).await,
+                    }
                 }
-            }
-        });
+            });
         subscriptions.flatten().boxed()
     }
 
@@ -135,7 +148,7 @@ impl Cache for RedisCache {
     }
 
     async fn ranked_until(&self) -> Result<Option<Moment>> {
-        Ok(self.connection().get::<_, Option<i64>>(RANKED_UNTIL).await?.map(Moment))
+        Ok(self.connection.get().await?.get::<_, Option<i64>>(RANKED_UNTIL).await?.map(Moment))
     }
 
     async fn begin_ranking(&self) -> Result<i64> {
@@ -153,14 +166,14 @@ impl Cache for RedisCache {
 
     async fn top(&self, board: &str, limit: usize) -> Result<Vec<Place>> {
         let best: Vec<(String, i32)> =
-            self.connection().zrevrange_withscores(board_key(board), 0, limit as isize - 1).await?;
+            self.connection.get().await?.zrevrange_withscores(board_key(board), 0, limit as isize - 1).await?;
         Ok(places(best.into_iter().filter_map(|(player, score)| Some((player.parse().ok()?, score)))))
     }
 
     async fn place(&self, board: &str, player: PlayerId) -> Result<Option<Place>> {
-        let score: Option<i32> = self.connection().zscore(board_key(board), player.as_str()).await?;
+        let score: Option<i32> = self.connection.get().await?.zscore(board_key(board), player.as_str()).await?;
         let Some(score) = score else { return Ok(None) };
-        let better: u64 = self.connection().zcount(board_key(board), score + 1, "+inf").await?;
+        let better: u64 = self.connection.get().await?.zcount(board_key(board), score + 1, "+inf").await?;
         Ok(Some(Place { rank: better + 1, player, score }))
     }
 
@@ -182,13 +195,13 @@ impl Cache for RedisCache {
             return Ok(totals);
         }
         let ids = Vec::from_iter(games.iter().map(GameId::as_str));
-        for process in self.connection().smembers::<_, Vec<String>>(FANOUTS).await? {
+        for process in self.connection.get().await?.smembers::<_, Vec<String>>(FANOUTS).await? {
             let key = viewers_key(&process);
             let (is_live, counts): (bool, Vec<Option<u32>>) =
                 self.run(redis::pipe().exists(&key).cmd("HMGET").arg(&key).arg(&ids)).await?;
             totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count.unwrap_or(0));
             if !is_live {
-                self.connection().srem::<_, _, ()>(FANOUTS, process).await?;
+                self.connection.get().await?.srem::<_, _, ()>(FANOUTS, process).await?;
             }
         }
         Ok(totals)

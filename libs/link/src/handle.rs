@@ -12,8 +12,9 @@ use tokio::{
     sync::{mpsc, oneshot},
     time::Instant,
 };
+use tracing::Span;
 
-use crate::{Ask, Caller, Greeting, Reply};
+use crate::{Ask, Caller, Greeting, Reply, measure};
 
 /// How many messages may wait for one socket. A client that reads more slowly than that is dropped.
 const QUEUED_DELIVERIES: usize = 1_024;
@@ -21,8 +22,14 @@ const QUEUED_DELIVERIES: usize = 1_024;
 pub(crate) enum Order {
     Open { client: u64, caller: Caller, outbox: mpsc::Sender<Delivery> },
     Subscribe { client: u64, game: GameId, greeting: Greeting },
-    Ask { game: GameId, ask: Ask, since: Instant, asker: Asker },
+    Ask { game: GameId, ask: Ask, since: Instant, asker: Asker, span: Span },
     Close { client: u64, evicted: bool },
+}
+
+impl Order {
+    fn ask(game: GameId, ask: Ask, asker: Asker) -> Self {
+        Self::Ask { span: measure::span(game, &ask), game, ask, since: Instant::now(), asker }
+    }
 }
 
 /// Who waits for a reply.
@@ -71,13 +78,13 @@ impl Shards {
     /// Answers within a few seconds, with `unavailable` if it must.
     pub async fn ask(&self, game: GameId, ask: Ask) -> Reply {
         let (sender, reply) = oneshot::channel();
-        self.order(Order::Ask { game, ask, since: Instant::now(), asker: Asker::Http(sender) }).await;
+        self.order(Order::ask(game, ask, Asker::Http(sender))).await;
         reply.await.unwrap_or_else(|_| ApiError::unavailable().into())
     }
 
     /// Lets a new game's owner know of it.
     pub async fn hint(&self, game: GameId) {
-        self.order(Order::Ask { game, ask: Ask::Load, since: Instant::now(), asker: Asker::Nobody }).await;
+        self.order(Order::ask(game, Ask::Load, Asker::Nobody)).await;
     }
 
     /// Whether running games need all the room that there is, so that no new one should start.
@@ -121,7 +128,7 @@ impl Client {
     /// The answer comes among the deliveries.
     pub async fn ask(&self, game: GameId, ask: Ask, echo: Echo) {
         let asker = Asker::Socket { client: self.id, echo };
-        self.shards.order(Order::Ask { game, ask, since: Instant::now(), asker }).await;
+        self.shards.order(Order::ask(game, ask, asker)).await;
     }
 
     /// Adds a delivery that comes from no shard, if there is room.

@@ -10,6 +10,7 @@ mod measure;
 mod message;
 mod pace;
 mod router;
+mod token;
 mod transport;
 mod wire;
 
@@ -18,6 +19,7 @@ pub use handle::{Client, Delivery, Echo, Shards};
 pub use message::*;
 pub use pace::Pace;
 pub use router::Router;
+pub use token::ClusterTokens;
 pub use transport::{Dialer, Duplex, GatewayEnd, LocalDialer, ShardEnd, duplex};
 
 /// How often each gateway sends at least an empty batch. A shard credits its players for any longer silence.

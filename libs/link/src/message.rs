@@ -4,6 +4,7 @@ use bytes::Bytes;
 use flagfall_api::ApiError;
 use flagfall_game::{ByColor, Command, DeviceId, GameId, Outcome, PlayerId};
 use flagfall_ring::Partition;
+use flagfall_telemetry::TraceParent;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Requests {
@@ -23,6 +24,8 @@ pub struct Request {
     pub waited_ms: u32,
     pub via: Via,
     pub ask: Ask,
+    /// Of a sampled move.
+    pub trace: Option<TraceParent>,
 }
 
 /// How the caller came, which decides what they need to be sent.

@@ -13,10 +13,12 @@ use flagfall_api::{ApiError, Code};
 use flagfall_game::GameId;
 use flagfall_ring::{PARTITIONS, Partition};
 use flagfall_store::Ledger;
+use flagfall_telemetry::TraceParent;
 use tokio::{
     sync::mpsc,
     time::{Instant, sleep_until},
 };
+use tracing::Span;
 
 use self::{
     clients::Clients,
@@ -63,6 +65,7 @@ struct Pending {
     ask: Ask,
     since: Instant,
     asker: Asker,
+    span: Span,
 }
 
 impl Router {
@@ -124,7 +127,7 @@ impl Router {
                     self.send(request);
                 }
             }
-            Order::Ask { game, ask, since, asker } => self.admit(Pending { game, ask, since, asker }),
+            Order::Ask { game, ask, since, asker, span } => self.admit(Pending { game, ask, since, asker, span }),
             Order::Close { client, evicted } => self.clients.close(client, evicted),
         }
         self.send_farewells();
@@ -151,7 +154,8 @@ impl Router {
             Asker::Http(_) | Asker::Nobody => Via::Http,
         };
         let waited_ms = pending.since.elapsed().as_millis() as u32;
-        self.send(Request { id: self.next_id, game: pending.game, waited_ms, via, ask: pending.ask.clone() });
+        let (ask, trace) = (pending.ask.clone(), TraceParent::of(&pending.span));
+        self.send(Request { id: self.next_id, game: pending.game, waited_ms, via, ask, trace });
         self.pending.insert(self.next_id, pending);
     }
 
@@ -167,9 +171,9 @@ impl Router {
         }
     }
 
-    fn answer(&mut self, Pending { game, ask, since, asker }: Pending, reply: Reply) {
+    fn answer(&mut self, Pending { game, ask, since, asker, span }: Pending, reply: Reply) {
         if let Ask::Command(command) = ask {
-            crate::measure::command(command.action, &reply, since.elapsed());
+            crate::measure::command(game, command.action, &reply, since.elapsed(), &span);
         }
         match asker {
             Asker::Http(sender) => drop(sender.send(reply)),
@@ -200,7 +204,7 @@ impl Router {
             Answer::Subscribed { subscription: id, game } => {
                 if !self.clients.note_subscribed(id) {
                     let ask = Ask::Unsubscribe { evicted: false };
-                    self.links.queue(link, Request { id, game, waited_ms: 0, via: Via::Socket, ask });
+                    self.links.queue(link, Request { id, game, waited_ms: 0, via: Via::Socket, ask, trace: None });
                 }
             }
             Answer::Disowned(partition) => self.lose(partition, link),

@@ -8,6 +8,7 @@ use flagfall_proto::{
     v1::{self, answer::Answer as WireAnswer, request::Ask as WireAsk},
 };
 use flagfall_ring::Partition;
+use flagfall_telemetry::TraceParent;
 
 use crate::{Answer, Answers, Ask, Caller, Greeting, Reply, Request, Requests, Via};
 
@@ -75,6 +76,7 @@ fn write_request(request: Request) -> v1::Request {
         caller: caller
             .map(|caller| v1::Caller { player_id: id_bytes(caller.player.as_str()), device: caller.device.0 }),
         ask: Some(ask),
+        traceparent: request.trace.map(|trace| trace.to_string().into()).unwrap_or_default(),
     }
 }
 
@@ -103,7 +105,8 @@ fn read_request(request: v1::Request) -> Result<Request, Undecodable> {
         WireAsk::Adjudicate(outcome) => Ask::Adjudicate(outcome.try_into()?),
     };
     let game = (*request.game_id).try_into().or(Err(Undecodable::Field("game")))?;
-    Ok(Request { id: request.id, game, waited_ms: request.waited_ms, via, ask })
+    let trace = Some(request.traceparent).filter(|text| !text.is_empty()).and_then(|text| TraceParent::read(&text));
+    Ok(Request { id: request.id, game, waited_ms: request.waited_ms, via, ask, trace })
 }
 
 fn write_command(command: Command) -> v1::Command {

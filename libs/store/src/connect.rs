@@ -21,7 +21,12 @@ const SQLITE_READERS: u32 = 3;
 impl Store {
     /// Connects only when first used, so that a role can wait for its database.
     pub fn postgres(url: &str, max_connections: u32) -> Result<Self> {
-        let options =
+        Self::postgres_with_password(url, None, max_connections)
+    }
+
+    /// A password that is given apart needs no escaping, and replaces any in the URL.
+    pub fn postgres_with_password(url: &str, password: Option<&str>, max_connections: u32) -> Result<Self> {
+        let mut options =
             url.parse::<PgConnectOptions>()?.application_name("flagfall").disable_statement_logging().options([
                 ("synchronous_commit", "on"),
                 ("lock_timeout", "3s"),
@@ -35,6 +40,9 @@ impl Store {
                 ("max_parallel_workers_per_gather", "0"),
                 ("client_min_messages", "warning"),
             ]);
+        if let Some(password) = password {
+            options = options.password(password);
+        }
         let pool = PgPoolOptions::new()
             .max_connections(max_connections)
             .acquire_timeout(ACQUIRE_TIMEOUT)
@@ -69,11 +77,17 @@ impl Store {
 
     /// Says why the database cannot be used, if it cannot.
     pub async fn check(&self) -> Result<()> {
+        self.reach().await?;
+        self.check_schema().await
+    }
+
+    /// Whether a new connection is let in, whatever the schema.
+    pub async fn reach(&self) -> Result<()> {
         if let Database::Postgres { pool, .. } = &*self.db {
             // The pool retries until its timeout, and then forgets the cause.
             timeout(ACQUIRE_TIMEOUT, pool.connect_options().connect()).await??.close().await?;
         }
-        self.check_schema().await
+        Ok(())
     }
 
     pub async fn close(&self) {

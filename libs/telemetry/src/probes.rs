@@ -6,7 +6,11 @@ use axum::{Router, http::StatusCode, routing::get};
 use metrics_exporter_prometheus::{BuildError, Matcher, PrometheusBuilder};
 use parking_lot::Mutex;
 
-const SECONDS: [f64; 14] = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.15, 0.25, 0.5, 1.0, 2.5, 5.0, 30.0];
+use crate::{Role, catalogue};
+
+/// The objectives, 150 ms and 5 s, are edges, so that alerts on them need no interpolation.
+const SECONDS: [f64; 16] =
+    [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.15, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0, 120.0];
 const COUNTS: [f64; 9] = [1.0, 2.0, 5.0, 10.0, 25.0, 100.0, 250.0, 1_000.0, 10_000.0];
 
 /// A process is ready while none of its conditions is unmet.
@@ -45,11 +49,12 @@ impl Condition {
 }
 
 /// Also starts recording metrics, so call it once, before any is written.
-pub fn probes(readiness: Readiness) -> Result<Router, BuildError> {
+pub fn probes(role: Role, readiness: Readiness) -> Result<Router, BuildError> {
     let metrics = PrometheusBuilder::new()
         .set_buckets(&COUNTS)?
         .set_buckets_for_metric(Matcher::Suffix("_seconds".into()), &SECONDS)?
         .install_recorder()?;
+    catalogue::register(role);
     // Samples pile up until they are folded into their buckets, and nobody may be scraping.
     let upkeep = metrics.clone();
     tokio::spawn(async move {
@@ -58,12 +63,29 @@ pub fn probes(readiness: Readiness) -> Result<Router, BuildError> {
             upkeep.run_upkeep();
         }
     });
+    let watched = readiness.clone();
+    let scrape = async move || {
+        metrics::gauge!("flagfall_ready").set(u8::from(watched.obstacles().is_empty()));
+        metrics.render() + &process_metrics().unwrap_or_default()
+    };
     let ready = async move || match readiness.obstacles() {
         obstacles if obstacles.is_empty() => (StatusCode::OK, "ready\n".into()),
         obstacles => (StatusCode::SERVICE_UNAVAILABLE, obstacles),
     };
-    Ok(Router::new()
-        .route("/healthz", get("alive\n"))
-        .route("/readyz", get(ready))
-        .route("/metrics", get(async move || metrics.render())))
+    Ok(Router::new().route("/healthz", get("alive\n")).route("/readyz", get(ready)).route("/metrics", get(scrape)))
+}
+
+/// Under Prometheus's usual names. A role has one thread by default, so a CPU second each second is all that it has.
+fn process_metrics() -> Option<String> {
+    const TICKS_A_SECOND: f64 = 100.0;
+    let read = |file| std::fs::read_to_string(file).ok();
+    let (stat, status) = (read("/proc/self/stat")?, read("/proc/self/status")?);
+    let ticks = stat.rsplit_once(") ")?.1.split(' ').skip(11).take(2).map(|ticks| ticks.parse::<f64>().ok());
+    let resident_kib: u64 = status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()?;
+    Some(format!(
+        "# TYPE process_cpu_seconds_total counter\nprocess_cpu_seconds_total {}\n\
+         # TYPE process_resident_memory_bytes gauge\nprocess_resident_memory_bytes {}\n",
+        ticks.sum::<Option<f64>>()? / TICKS_A_SECOND,
+        resident_kib << 10
+    ))
 }

@@ -7,7 +7,7 @@ use std::{
 };
 
 use flagfall_api::ApiError;
-use flagfall_bus::Subscriber;
+use flagfall_bus::{Published, Subscriber};
 use flagfall_game::{Event, GameId, Moment};
 use flagfall_store::{Ledger, RunId, StoreError};
 use flagfall_telemetry::warn_rarely;
@@ -98,7 +98,13 @@ impl Fanout {
     pub(crate) async fn follow(&self, bus: &dyn Subscriber) {
         let mut batches = bus.follow();
         while let Some(batch) = batches.next().await {
-            batch.iter().for_each(|published| self.receive(published.game, &published.events));
+            for Published { game, events, trace } in batch {
+                let _span = trace.map(|parent| {
+                    let viewers = i64::from(self.feeds.find(game).map_or(0, |feed| feed.viewers_here()));
+                    parent.adopt(tracing::info_span!("fanout", otel.kind = "consumer", %game, viewers)).entered()
+                });
+                self.receive(game, &events);
+            }
         }
     }
 

@@ -3,12 +3,13 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, ensure};
-use flagfall_bus::{Kafka, MemoryBroker, Topic};
-use flagfall_cache::RedisCache;
+use flagfall_bus::{MemoryBroker, Topic};
 use flagfall_link::GrpcDialer;
 use flagfall_shard::Shard;
-use flagfall_store::Store;
-use tokio::{sync::mpsc, time::sleep};
+use tokio::{
+    sync::mpsc,
+    time::{Instant, sleep},
+};
 
 use crate::{
     flags::{self, Services},
@@ -23,25 +24,16 @@ const LAST_BATCHES: Duration = Duration::from_millis(50);
 const QUEUED_LINKS: usize = 256;
 
 impl Services {
-    fn store(&self) -> Result<Store> {
-        Store::postgres(&self.database_url, self.database_connections).context("--database-url is not valid")
-    }
-
-    fn kafka(&self) -> Kafka {
-        Kafka { brokers: self.kafka_brokers.clone(), topic: self.kafka_topic.clone(), settings: Default::default() }
-    }
-
     async fn base(&self, process: &Process) -> Result<Option<Base>> {
-        let cache = RedisCache::new(&self.redis_url).context("--redis-url is not valid")?;
-        Ok(Base::start(process, self.store()?, Arc::new(cache)).await)
+        Ok(Base::start(process, self.store()?, Arc::new(self.cache()?)).await)
     }
 }
 
 pub async fn gateway(process: Process, flags: flags::Gateway) -> Result<()> {
-    let listener = listen(flags.listener.listen, "--listen")?;
+    let (dialer, listener) = (GrpcDialer(flags.link.tokens()?), listen(flags.listener.listen, "--listen")?);
     let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
     let gateway =
-        base.gateway(&process, base.shards(GrpcDialer, BATCH_WAIT), &flags.listener, &flags.site, &flags.widening);
+        base.gateway(&process, base.shards(dialer, BATCH_WAIT), &flags.listener, &flags.site, &flags.widening);
     tracing::info!(address = %listener.local_addr()?, "the gateway is serving");
     let router = flagfall_gateway::public_router(gateway.clone()).merge(flagfall_web::router());
     serve(&process, listener, &flags.listener, router).await;
@@ -55,14 +47,19 @@ pub async fn shard(process: Process, flags: flags::Shard) -> Result<()> {
     let listener = listen(flags.listen, "--listen")?;
     let bound = listener.local_addr()?;
     ensure!(flags.advertise.is_some() || !bound.ip().is_unspecified(), "gateways cannot dial {bound}: set --advertise");
+    let tokens = flags.link.tokens()?;
+    ensure!(
+        tokens.is_some() || bound.ip().is_loopback(),
+        "whoever reaches {bound} could move for any player: set --cluster-token on all roles"
+    );
     let address = flags.advertise.unwrap_or(bound.to_string());
-    let publisher = Arc::new(flags.services.kafka().publisher().context("the settings for Kafka are not valid")?);
+    let publisher = Arc::new(flags.services.kafka()?.publisher().context("the settings for Kafka are not valid")?);
     let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
 
     let config = flags.play.shard_config(flags.name.unwrap_or(address.clone()), address);
     let shard = Shard { config, ledger: Arc::new(base.store), cache: base.cache, publisher };
     let (opened, links) = mpsc::channel(QUEUED_LINKS);
-    let mut grpc = tokio::spawn(flagfall_link::serve_grpc(listener, opened));
+    let mut grpc = tokio::spawn(flagfall_link::serve_grpc(listener, opened, tokens));
     tokio::select! {
         stopped = tokio::spawn(shard.run(links, ready, process.stop)) => stopped?,
         served = &mut grpc => served?.context("the gRPC listener failed")?,
@@ -72,15 +69,16 @@ pub async fn shard(process: Process, flags: flags::Shard) -> Result<()> {
 }
 
 pub async fn matchmaker(process: Process, flags: flags::Matchmaker) -> Result<()> {
+    let dialer = GrpcDialer(flags.link.tokens()?);
     let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
     tracing::info!("the matchmaker is pairing");
-    base.matchmaker(base.shards(GrpcDialer, BATCH_WAIT), &flags.widening, &flags.records).run(process.stop).await;
+    base.matchmaker(base.shards(dialer, BATCH_WAIT), &flags.widening, &flags.records).run(process.stop).await;
     Ok(())
 }
 
 pub async fn fanout(process: Process, flags: flags::Fanout) -> Result<()> {
     let listener = listen(flags.listener.listen, "--listen")?;
-    let bus = Arc::new(flags.services.kafka().subscriber().context("the settings for Kafka are not valid")?);
+    let bus = Arc::new(flags.services.kafka()?.subscriber().context("the settings for Kafka are not valid")?);
     let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
     let fanout = base.fanout(bus, &flags.listener);
     tracing::info!(address = %listener.local_addr()?, "the fanout is serving");
@@ -91,16 +89,38 @@ pub async fn fanout(process: Process, flags: flags::Fanout) -> Result<()> {
 
 #[tokio::main(flavor = "current_thread")]
 pub async fn migrate(flags: &flags::Migrate) -> Result<()> {
-    flags.services.store()?.migrate().await.context("cannot migrate the database")?;
+    let (store, kafka) = (flags.services.store()?, flags.services.kafka()?);
+    let deadline = Instant::now() + Duration::from_secs(flags.wait_s.into());
+    patiently(deadline, "the database", || store.reach()).await.context("cannot reach the database")?;
+    store.migrate().await.context("cannot migrate the database")?;
     let retention = Duration::from_secs(flags.kafka_retention_s.into());
     let topic = Topic { partitions: flags.kafka_partitions, replicas: flags.kafka_replicas, retention };
     let Services { kafka_topic, kafka_brokers, .. } = &flags.services;
-    let created = flags.services.kafka().create_topic(topic).await;
-    created.with_context(|| {
+    patiently(deadline, "Kafka", || kafka.create_topic(topic)).await.with_context(|| {
         format!("the schema is current, but the topic {kafka_topic} cannot be created at {kafka_brokers}")
     })?;
     println!("The schema is current, and the topic {kafka_topic} exists.");
     Ok(())
+}
+
+/// Tries until the deadline, and says each new reason once.
+async fn patiently<E: ToString, F: Future<Output = Result<(), E>>>(
+    deadline: Instant,
+    what: &str,
+    attempt: impl Fn() -> F,
+) -> Result<(), E> {
+    let mut said = String::new();
+    loop {
+        match attempt().await {
+            Err(error) if Instant::now() < deadline => {
+                if std::mem::replace(&mut said, error.to_string()) != said {
+                    eprintln!("waiting for {what}: {said}");
+                }
+            }
+            done => return done,
+        }
+        sleep(Duration::from_millis(500)).await;
+    }
 }
 
 pub fn memory_broker(flags: &flags::MemoryBroker) -> Result<()> {

@@ -1,5 +1,7 @@
 //! The command line. Every flag is also a variable: `--admin-token` is `FLAGFALL_ADMIN_TOKEN`.
 
+mod services;
+
 use std::{net::SocketAddr, num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use axum::http::{HeaderName, Uri};
@@ -8,6 +10,8 @@ use flagfall_api::Region;
 use flagfall_game::Fairness;
 use flagfall_pairing::{Schedule, Windows};
 use ipnet::IpNet;
+
+pub use self::services::{Link, MemoryBroker, Migrate, Services, Status};
 
 /// A chess server with one timeline for each game, no lost move and a fair flag.
 ///
@@ -35,6 +39,8 @@ pub enum Command {
     Fanout(Fanout),
     /// Prepare Postgres's schema and create Kafka's topic
     Migrate(Migrate),
+    /// Show a cluster's shards, partitions, games and lag. Fails if something is wrong
+    Status(Status),
     /// Run librdkafka's in-memory broker for a benchmark, and print its address
     MemoryBroker(MemoryBroker),
 }
@@ -69,6 +75,8 @@ pub struct Gateway {
     #[command(flatten)]
     pub services: Services,
     #[command(flatten)]
+    pub link: Link,
+    #[command(flatten)]
     pub process: Process,
 }
 
@@ -78,7 +86,7 @@ pub struct Shard {
     #[arg(long, env = "FLAGFALL_LISTEN", default_value = "127.0.0.1:7070", value_name = "ADDRESS")]
     pub listen: SocketAddr,
     /// Where gateways should dial this shard [default: the address that it listens on]
-    #[arg(long, env = "FLAGFALL_ADVERTISE", value_name = "HOST:PORT")]
+    #[arg(long, env = "FLAGFALL_ADVERTISE", value_parser = host_and_port, value_name = "HOST:PORT")]
     pub advertise: Option<String>,
     /// Its place on the ring, unique among shards. A name that survives restarts gets the same games back
     /// [default: its advertised address]
@@ -88,6 +96,8 @@ pub struct Shard {
     pub play: Play,
     #[command(flatten)]
     pub services: Services,
+    #[command(flatten)]
+    pub link: Link,
     #[command(flatten)]
     pub process: Process,
 }
@@ -101,6 +111,8 @@ pub struct Matchmaker {
     #[command(flatten)]
     pub services: Services,
     #[command(flatten)]
+    pub link: Link,
+    #[command(flatten)]
     pub process: Process,
 }
 
@@ -112,56 +124,6 @@ pub struct Fanout {
     pub services: Services,
     #[command(flatten)]
     pub process: Process,
-}
-
-#[derive(Args)]
-pub struct Migrate {
-    #[command(flatten)]
-    pub services: Services,
-    /// How many partitions a new topic gets
-    #[arg(long, env = "FLAGFALL_KAFKA_PARTITIONS", default_value_t = 12, value_parser = value_parser!(i32).range(1..))]
-    pub kafka_partitions: i32,
-    /// How many copies a new topic keeps. The log is the truth, so one is safe
-    #[arg(long, env = "FLAGFALL_KAFKA_REPLICAS", default_value_t = 1, value_parser = value_parser!(i32).range(1..))]
-    pub kafka_replicas: i32,
-    /// How long a new topic keeps its records
-    #[arg(long, env = "FLAGFALL_KAFKA_RETENTION_S", default_value_t = 3_600, value_parser = value_parser!(u32).range(1..))]
-    pub kafka_retention_s: u32,
-}
-
-#[derive(Args)]
-pub struct MemoryBroker {
-    /// The topic to create
-    #[arg(long, env = "FLAGFALL_KAFKA_TOPIC", default_value = DEFAULT_TOPIC)]
-    pub kafka_topic: String,
-}
-
-const DEFAULT_TOPIC: &str = "flagfall.events";
-
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Services")]
-pub struct Services {
-    /// Postgres, as postgres://USER:PASSWORD@HOST/DATABASE
-    #[arg(long, env = "FLAGFALL_DATABASE_URL", hide_env_values = true, value_name = "URL")]
-    pub database_url: String,
-    /// The most connections that this process opens to Postgres. A shard has one more, for its commits
-    #[arg(long, env = "FLAGFALL_DATABASE_CONNECTIONS", default_value_t = 8, value_parser = value_parser!(u32).range(6..))]
-    pub database_connections: u32,
-    /// Redis, as redis://HOST:PORT
-    #[arg(
-        long,
-        env = "FLAGFALL_REDIS_URL",
-        hide_env_values = true,
-        default_value = "redis://127.0.0.1:6379",
-        value_name = "URL"
-    )]
-    pub redis_url: String,
-    /// Kafka's bootstrap servers
-    #[arg(long, env = "FLAGFALL_KAFKA_BROKERS", default_value = "127.0.0.1:9092", value_name = "HOST:PORT,…")]
-    pub kafka_brokers: String,
-    /// The topic that carries events to the fanout
-    #[arg(long, env = "FLAGFALL_KAFKA_TOPIC", default_value = DEFAULT_TOPIC)]
-    pub kafka_topic: String,
 }
 
 #[derive(Args, Clone)]
@@ -276,6 +238,12 @@ fn network(text: &str) -> Result<IpNet, &'static str> {
     text.parse()
         .or(text.parse::<std::net::IpAddr>().map(IpNet::from))
         .or(Err("write an address, or a network such as 10.0.0.0/8"))
+}
+
+fn host_and_port(text: &str) -> Result<String, &'static str> {
+    services::is_host_and_port(text.trim())
+        .then(|| text.trim().into())
+        .ok_or("write a host and a port, as shard-1:7070")
 }
 
 fn origin(text: &str) -> Result<String, &'static str> {

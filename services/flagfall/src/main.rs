@@ -4,11 +4,14 @@ mod cluster;
 mod flags;
 mod process;
 mod roles;
+mod secrets;
 mod standalone;
+mod status;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
+use flagfall_telemetry::Role;
 
 use crate::flags::{Cli, Command};
 
@@ -16,24 +19,36 @@ use crate::flags::{Cli, Command};
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let done = match cli.command.unwrap_or(Command::Standalone(cli.standalone)) {
-        Command::Standalone(flags) => process::run(flags.process.clone(), |process| standalone::run(process, flags)),
-        Command::Gateway(flags) => process::run(flags.process.clone(), |process| cluster::gateway(process, flags)),
-        Command::Shard(flags) => process::run(flags.process.clone(), |process| cluster::shard(process, flags)),
-        Command::Matchmaker(flags) => {
-            process::run(flags.process.clone(), |process| cluster::matchmaker(process, flags))
-        }
-        Command::Fanout(flags) => process::run(flags.process.clone(), |process| cluster::fanout(process, flags)),
-        Command::Migrate(flags) => cluster::migrate(&flags),
-        Command::MemoryBroker(flags) => cluster::memory_broker(&flags),
-    };
-    match done {
+    match run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("flagfall: {}", one_line(&error));
             ExitCode::FAILURE
         }
+    }
+}
+
+fn run() -> anyhow::Result<()> {
+    let cli = Cli::from_arg_matches(&secrets::from_files(Cli::command())?.get_matches())?;
+    match cli.command.unwrap_or(Command::Standalone(cli.standalone)) {
+        Command::Standalone(flags) => {
+            process::run(Role::Standalone, flags.process.clone(), |process| standalone::run(process, flags))
+        }
+        Command::Gateway(flags) => {
+            process::run(Role::Gateway, flags.process.clone(), |process| cluster::gateway(process, flags))
+        }
+        Command::Shard(flags) => {
+            process::run(Role::Shard, flags.process.clone(), |process| cluster::shard(process, flags))
+        }
+        Command::Matchmaker(flags) => {
+            process::run(Role::Matchmaker, flags.process.clone(), |process| cluster::matchmaker(process, flags))
+        }
+        Command::Fanout(flags) => {
+            process::run(Role::Fanout, flags.process.clone(), |process| cluster::fanout(process, flags))
+        }
+        Command::Migrate(flags) => cluster::migrate(&flags),
+        Command::Status(flags) => status::run(&flags),
+        Command::MemoryBroker(flags) => cluster::memory_broker(&flags),
     }
 }
 

@@ -1,4 +1,4 @@
-//! What every long-running role has: logs, an admin listener with probes, and a clean stop on a signal.
+//! What every long-running role has: logs, traces, an admin listener with probes, and a clean stop on a signal.
 
 use std::{
     net::SocketAddr,
@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use axum::{Router, extract::Request, response::IntoResponse};
 use flagfall_api::Code;
 use flagfall_http::{Failure, Proxies};
-use flagfall_telemetry::{LogFormat, Readiness};
+use flagfall_telemetry::{Exporter, LogFormat, Readiness, Role};
 use tokio::{
     net::{TcpListener, TcpSocket},
     runtime::Builder,
@@ -33,12 +33,17 @@ pub struct Process {
     pub admin_routes: Arc<OnceLock<Router>>,
 }
 
-pub fn run<F: Future<Output = Result<()>>>(flags: flags::Process, role: impl FnOnce(Process) -> F) -> Result<()> {
+pub fn run<F: Future<Output = Result<()>>>(
+    role: Role,
+    flags: flags::Process,
+    work: impl FnOnce(Process) -> F,
+) -> Result<()> {
     let format = match flags.log_format {
         flags::LogFormat::Text => LogFormat::Text,
         flags::LogFormat::Json => LogFormat::Json,
     };
-    flagfall_telemetry::start_logging(format, &flags.log).context("--log is not a valid filter")?;
+    let exporter = Exporter::start(role)?;
+    flagfall_telemetry::start_logging(format, &flags.log, exporter.as_ref()).context("--log is not a valid filter")?;
     // Each socket is a file, and many systems start a process with room for only a thousand.
     rlimit::increase_nofile_limit(u64::MAX).context("cannot raise the limit on open files")?;
     // A panic is a broken invariant. Without its task the process might look healthy, so it ends and is replaced.
@@ -51,12 +56,12 @@ pub fn run<F: Future<Output = Result<()>>>(flags: flags::Process, role: impl FnO
         1 => Builder::new_current_thread().enable_all().build(),
         threads => Builder::new_multi_thread().worker_threads(threads).enable_all().build(),
     }?;
-    let done = runtime.block_on(async { role(start(&flags)?).await });
+    let done = runtime.block_on(async { work(start(role, &flags)?).await });
     runtime.shutdown_timeout(Duration::from_secs(1));
     done
 }
 
-fn start(flags: &flags::Process) -> Result<Process> {
+fn start(role: Role, flags: &flags::Process) -> Result<Process> {
     let (readiness, stop, admin_routes) =
         (Readiness::default(), CancellationToken::new(), Arc::<OnceLock<Router>>::default());
     let listener = listen(flags.admin_listen, "--admin-listen")?;
@@ -73,7 +78,7 @@ fn start(flags: &flags::Process) -> Result<Process> {
             Failure(Code::Unavailable.because("Admin routes are served by a gateway that is ready.")).into_response()
         }
     };
-    let router = flagfall_telemetry::probes(readiness.clone())?.fallback(others);
+    let router = flagfall_telemetry::probes(role, readiness.clone())?.fallback(others);
     tokio::spawn(flagfall_http::serve(listener, router, Proxies::default(), CancellationToken::new()));
 
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);

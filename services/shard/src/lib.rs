@@ -15,6 +15,7 @@ mod output;
 mod partitions;
 mod room;
 mod stalls;
+mod traces;
 mod writer;
 
 use std::{sync::Arc, time::Duration};
@@ -28,6 +29,7 @@ use flagfall_telemetry::{Condition, warn_rarely};
 use tokio::{sync::mpsc, time::sleep};
 use tokio_util::sync::CancellationToken;
 
+pub use crate::writer::DOUBT_MS;
 use crate::{membership::Membership, writer::Writer};
 
 const REJOIN_AFTER: Duration = Duration::from_millis(100);

@@ -34,6 +34,7 @@ use crate::{
     partitions::Partitions,
     room::{Room, Visit},
     stalls::{STALL_MS, Stalls},
+    traces::Traces,
 };
 
 /// How often alarms ring, and so how late a flag may be called. It is never billed late.
@@ -41,7 +42,7 @@ const TICK: Duration = Duration::from_millis(25);
 /// A stall that cost a clock less than this is not worth an event.
 const LEAST_CREDIT_MS: u32 = 40;
 /// What a successor gives back beyond the known downtime. It covers delays too short to have been logged.
-const DOUBT_MS: u32 = 100;
+pub const DOUBT_MS: u32 = 100;
 /// How many batches from gateways are taken before commits and alarms get their turn.
 const BATCHES_AT_ONCE: usize = 64;
 
@@ -58,6 +59,7 @@ pub(crate) struct Writer<'a> {
     gate: Gate,
     pace: Pace,
     stalls: Stalls,
+    traces: Traces,
     calls: FuturesUnordered<BoxFuture<'a, Result<Done>>>,
     /// Reused by every visit, and the keeper of the present time.
     visit: Visit,
@@ -87,6 +89,7 @@ impl<'a> Writer<'a> {
             alarms: BinaryHeap::new(),
             gate: Gate::default(),
             stalls: Stalls::default(),
+            traces: Traces::default(),
             calls: FuturesUnordered::new(),
         }
     }

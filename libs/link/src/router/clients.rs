@@ -41,7 +41,7 @@ struct Subscription {
 
 impl Subscription {
     fn request(self, ask: Ask) -> Request {
-        Request { id: self.id, game: self.game, waited_ms: 0, via: Via::Socket, ask }
+        Request { id: self.id, game: self.game, waited_ms: 0, via: Via::Socket, ask, trace: None }
     }
 }
 

@@ -34,15 +34,16 @@ impl Writer<'_> {
                 append.events.extend(events.iter().map(|&event| (id, event)));
                 append.ends.extend(game.outcome().map(|_| GameEnd::of(game)));
                 snapshots.push((id, game.outcome().is_none().then(|| encode_log(game.log()))));
-                batch.events.push(Published { game: id, events: events.to_vec() });
+                batch.events.push(Published { game: id, events: events.to_vec(), trace: None });
             }
         }
         self.pace.sent(append.len(), began);
         metrics::histogram!("flagfall_commit_events").record(append.events.len() as f64);
 
-        let (shard, run) = (self.shard, self.run.clone());
+        let (shard, run, spans) = (self.shard, self.run.clone(), self.traces.seal(append.events.len()));
         let commit = async move {
             shard.ledger.append(&run, append).await?;
+            drop(spans);
             metrics::histogram!("flagfall_commit_seconds").record(began.elapsed());
             match timeout(SNAPSHOT_PATIENCE, shard.cache.save_snapshots(snapshots)).await {
                 Ok(Ok(())) => return Ok(Done::Committed),
@@ -57,9 +58,10 @@ impl Writer<'_> {
 
     /// The sealed batch is in the log. Its outputs go, the clocks that it began start, and spectators are told.
     pub(super) fn release(&mut self) {
-        let committed = self.gate.committed();
+        let mut committed = self.gate.committed();
         self.send_passed();
-        for Published { game, events } in &committed {
+        self.traces.release(&mut committed);
+        for Published { game, events, .. } in &committed {
             let seq = events.last().expect("a game without events is not published").seq;
             self.enter(*game, 0, |room, visit| room.table.released(seq, visit.now, &mut visit.witness()));
         }

@@ -4,9 +4,10 @@ use flagfall_api::ApiError;
 use flagfall_game::SocketAddress;
 use flagfall_link::{Answer, Ask, Request, Requests};
 use flagfall_ring::Partition;
+use tracing::Span;
 
 use super::{TICK, Writer};
-use crate::{gateways::GatewayId, partitions::State, stalls::STALL_MS};
+use crate::{gateways::GatewayId, partitions::State, stalls::STALL_MS, traces};
 
 /// How many games may wait for the next commit. New games are refused at a quarter of this, commands at all of it.
 const MAX_BACKLOG: usize = 40_000;
@@ -61,7 +62,12 @@ impl Writer<'_> {
             }
             _ => {}
         }
+        let (seq, span) = (room.table.game().seq(), traces::span(&request));
+        let entered = span.map(Span::entered);
         self.enter(game, delayed_ms, |room, visit| room.serve(id, request, visit));
+        if let Some(span) = entered.filter(|_| self.rooms[&game].table.game().seq() > seq) {
+            self.traces.keep(game, span.exit());
+        }
     }
 
     /// For an error that depends on no game's state, and so need not wait at the gate.

@@ -2,6 +2,7 @@ use std::{sync::Arc, time::Duration};
 
 use flagfall_bus::{Kafka, MemoryBus, Published, Publisher, Subscriber, Topic};
 use flagfall_game::{Change, Event, GameId, Moment};
+use flagfall_telemetry::TraceParent;
 use futures::{FutureExt, StreamExt};
 use tokio::time::timeout;
 
@@ -27,7 +28,9 @@ async fn kafka() -> (Bus, ()) {
 
 fn published(game: u128, seq: u32) -> Published {
     let event = |seq| Event { seq, at: Moment(seq.into()), receipt: None, change: Change::Noted };
-    Published { game: GameId::from_entropy(game), events: vec![event(seq), event(seq + 1)] }
+    // Some records are of sampled moves, and carry their trace.
+    let trace = TraceParent::read(format!("00-{:032x}-{seq:016x}-0{}", game + 1, game % 2).as_bytes());
+    Published { game: GameId::from_entropy(game), events: vec![event(seq), event(seq + 1)], trace }
 }
 
 async fn every_follower_gets_each_games_events_in_order((publisher, subscriber): Bus) {

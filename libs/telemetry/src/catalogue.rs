@@ -1,0 +1,100 @@
+//! Every metric, with the role that keeps it and what it means.
+//!
+//! Each exists from the start of its process, because Prometheus cannot see the first rise of a counter that appears
+//! only when it rises, and the first takeover is the one that matters. No label takes a value that a client chooses.
+
+use metrics::{Label, counter, describe_counter, describe_gauge, describe_histogram, gauge, histogram};
+
+use self::{
+    Kind::{Counter, CounterBy, Gauge, Histogram, OwnGauge},
+    Role::{Fanout, Gateway, Matchmaker, Shard, Standalone},
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Standalone,
+    Gateway,
+    Shard,
+    Matchmaker,
+    Fanout,
+}
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Standalone => "standalone",
+            Gateway => "gateway",
+            Shard => "shard",
+            Matchmaker => "matchmaker",
+            Fanout => "fanout",
+        }
+    }
+}
+
+enum Kind {
+    Counter,
+    /// With a label, and those of its values that an alert or a graph needs from the start.
+    CounterBy(&'static str, &'static [&'static str]),
+    Gauge,
+    /// Its keeper sets it on starting, if this process has one.
+    OwnGauge,
+    Histogram,
+}
+
+const ALL: &[Role] = &[Gateway, Shard, Matchmaker, Fanout];
+const UNAVAILABLE: Kind = CounterBy("code", &["unavailable"]);
+
+#[rustfmt::skip]
+const METRICS: &[(&str, Kind, &[Role], &str)] = &[
+    ("flagfall_build_info", OwnGauge, ALL, "Always 1, with the role and the version"),
+    ("flagfall_ready", Gauge, ALL, "1 while /readyz says ready"),
+    ("flagfall_redis_up", OwnGauge, ALL, "1 while Redis takes this process's writes"),
+    ("flagfall_spans_dropped_total", Counter, ALL, "Spans that the collector did not take"),
+    ("flagfall_sockets", OwnGauge, &[Gateway, Fanout], "Open sockets, of players or of spectators"),
+    ("flagfall_http_errors_total", UNAVAILABLE, &[Gateway, Fanout], "Refused requests and sockets, by error code"),
+    ("flagfall_move_seconds", Histogram, &[Gateway], "From a move's arrival at the gateway to its committed answer"),
+    ("flagfall_moves_refused_total", UNAVAILABLE, &[Gateway], "Refused moves, by error code"),
+    ("flagfall_router_pending", Gauge, &[Gateway, Matchmaker], "Requests that wait for a shard's answer"),
+    ("flagfall_commit_seconds", Histogram, &[Shard], "How long the database took over a batch"),
+    ("flagfall_commit_events", Histogram, &[Shard], "Events in a batch"),
+    ("flagfall_clock_credit_ms_total", CounterBy("cause", &["outage", "stall", "gateway"]), &[Shard],
+        "Time given back to players' clocks, by cause"),
+    ("flagfall_shard_games", Gauge, &[Shard], "Games in memory"),
+    ("flagfall_shard_partitions", Gauge, &[Shard], "Partitions owned, of 256"),
+    ("flagfall_shard_backlog", Gauge, &[Shard], "Games that wait for the next commit"),
+    ("flagfall_shard_stall_ms_total", Counter, &[Shard], "Time in which the shard's loop did not run"),
+    ("flagfall_shard_takeovers_total", Counter, &[Shard], "Shards that this one found dead and deposed"),
+    ("flagfall_shard_rejoins_total", Counter, &[Shard], "Times that this shard dropped its games and joined again"),
+    ("flagfall_link_refused_total", Counter, &[Shard], "gRPC calls without the cluster's token"),
+    ("flagfall_snapshot_failures_total", Counter, &[Shard], "Batches whose snapshots did not reach Redis in time"),
+    ("flagfall_snapshots_refused_total", Counter, &[Shard], "Snapshots that disagreed with the log, and were ignored"),
+    ("flagfall_bus_dropped_total", Counter, &[Shard], "Records that Kafka did not take"),
+    ("flagfall_match_seconds", Histogram, &[Matchmaker], "From joining the queue to having a game"),
+    ("flagfall_queue_entries", Gauge, &[Matchmaker], "Players who wait in this matchmaker's pools"),
+    ("flagfall_games_settled_total", Counter, &[Matchmaker], "Ended games whose results have been counted"),
+    ("flagfall_fanout_lag_seconds", Histogram, &[Fanout], "From when an event may be shown until it is sent"),
+    ("flagfall_fanout_games", Gauge, &[Fanout], "Games that are being watched"),
+    ("flagfall_fanout_loads_total", Counter, &[Fanout], "Games loaded for a first spectator"),
+    ("flagfall_fanout_resyncs_total", Counter, &[Fanout], "Times that a slow spectator was sent a fresh state"),
+];
+
+pub(crate) fn register(role: Role) {
+    for (name, kind, _, help) in METRICS.iter().filter(|metric| role == Standalone || metric.2.contains(&role)) {
+        let (name, help) = (*name, *help);
+        match kind {
+            Counter | CounterBy(..) => describe_counter!(name, help),
+            Gauge | OwnGauge => describe_gauge!(name, help),
+            Histogram => describe_histogram!(name, help),
+        }
+        match *kind {
+            Counter => drop(counter!(name)),
+            CounterBy(label, values) => {
+                values.iter().for_each(|&value| drop(counter!(name, vec![Label::new(label, value)])));
+            }
+            Gauge => drop(gauge!(name)),
+            OwnGauge => {}
+            Histogram => drop(histogram!(name)),
+        }
+    }
+    gauge!("flagfall_build_info", "role" => role.name(), "version" => env!("CARGO_PKG_VERSION")).set(1);
+}

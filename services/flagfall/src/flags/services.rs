@@ -1,0 +1,190 @@
+//! The flags that say where a cluster's services are and how to sign in to them, and the adapters that they open.
+
+use std::{collections::BTreeMap, fs::File};
+
+use anyhow::{Context, Result, ensure};
+use clap::{ArgAction, Args, ValueEnum, builder::BoolishValueParser, value_parser};
+use flagfall_bus::Kafka;
+use flagfall_cache::RedisCache;
+use flagfall_link::ClusterTokens;
+use flagfall_store::Store;
+
+const DEFAULT_TOPIC: &str = "flagfall.events";
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Services")]
+pub struct Services {
+    /// Postgres, as postgres://USER@HOST/DATABASE. Add ?sslmode=verify-full to insist on TLS
+    #[arg(long, env = "FLAGFALL_DATABASE_URL", hide_env_values = true, value_name = "URL")]
+    pub database_url: String,
+    /// Postgres's password, if it is not in the URL
+    #[arg(long, env = "FLAGFALL_DATABASE_PASSWORD", hide_env_values = true, value_name = "PASSWORD")]
+    pub database_password: Option<String>,
+    /// The most connections that this process opens to Postgres. A shard has one more, for its commits
+    #[arg(long, env = "FLAGFALL_DATABASE_CONNECTIONS", default_value_t = 8, value_parser = value_parser!(u32).range(6..))]
+    pub database_connections: u32,
+    /// Redis, as redis://HOST:PORT, or rediss://HOST:PORT for TLS
+    #[arg(
+        long,
+        env = "FLAGFALL_REDIS_URL",
+        hide_env_values = true,
+        default_value = "redis://127.0.0.1:6379",
+        value_name = "URL"
+    )]
+    pub redis_url: String,
+    /// Redis's password, if it is not in the URL
+    #[arg(long, env = "FLAGFALL_REDIS_PASSWORD", hide_env_values = true, value_name = "PASSWORD")]
+    pub redis_password: Option<String>,
+    /// Kafka's bootstrap servers
+    #[arg(long, env = "FLAGFALL_KAFKA_BROKERS", default_value = "127.0.0.1:9092", value_parser = brokers, value_name = "HOST:PORT,…")]
+    pub kafka_brokers: String,
+    /// The topic that carries events to the fanout
+    #[arg(long, env = "FLAGFALL_KAFKA_TOPIC", default_value = DEFAULT_TOPIC, value_parser = topic)]
+    pub kafka_topic: String,
+    /// Whether to reach Kafka by TLS
+    #[arg(long, env = "FLAGFALL_KAFKA_TLS", default_value_t = false, action = ArgAction::Set, value_parser = BoolishValueParser::new(), value_name = "BOOL")]
+    pub kafka_tls: bool,
+    /// The user for SASL. Without one, Kafka is reached unauthenticated
+    #[arg(long, env = "FLAGFALL_KAFKA_USERNAME", value_name = "NAME")]
+    pub kafka_username: Option<String>,
+    /// That user's password
+    #[arg(long, env = "FLAGFALL_KAFKA_PASSWORD", hide_env_values = true, value_name = "PASSWORD")]
+    pub kafka_password: Option<String>,
+    /// How that user signs in
+    #[arg(long, env = "FLAGFALL_KAFKA_MECHANISM", default_value = "SCRAM-SHA-512", ignore_case = true)]
+    pub kafka_mechanism: Mechanism,
+    /// librdkafka's own settings, which override all others, such as ssl.certificate.location=/tls/client.pem
+    #[arg(long, env = "FLAGFALL_KAFKA_SETTINGS", hide_env_values = true, value_name = "KEY=VALUE;…")]
+    pub kafka_settings: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Mechanism {
+    #[value(name = "PLAIN")]
+    Plain,
+    #[value(name = "SCRAM-SHA-256")]
+    ScramSha256,
+    #[value(name = "SCRAM-SHA-512")]
+    ScramSha512,
+}
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Links to shards")]
+pub struct Link {
+    /// The secret that gateways and matchmakers show to shards. Of several, the first is shown and all are accepted
+    #[arg(long, env = "FLAGFALL_CLUSTER_TOKEN", hide_env_values = true, value_name = "TOKEN,…")]
+    pub cluster_token: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Migrate {
+    /// How many partitions a new topic gets
+    #[arg(long, env = "FLAGFALL_KAFKA_PARTITIONS", default_value_t = 12, value_parser = value_parser!(i32).range(1..))]
+    pub kafka_partitions: i32,
+    /// How many copies a new topic keeps. The log is the truth, so one is safe
+    #[arg(long, env = "FLAGFALL_KAFKA_REPLICAS", default_value_t = 1, value_parser = value_parser!(i32).range(1..))]
+    pub kafka_replicas: i32,
+    /// How long a new topic keeps its records
+    #[arg(long, env = "FLAGFALL_KAFKA_RETENTION_S", default_value_t = 3_600, value_parser = value_parser!(u32).range(1..))]
+    pub kafka_retention_s: u32,
+    /// How long to go on trying while Postgres or Kafka is not up yet
+    #[arg(long, env = "FLAGFALL_WAIT_S", default_value_t = 0, value_name = "SECONDS")]
+    pub wait_s: u32,
+    #[command(flatten)]
+    pub services: Services,
+}
+
+#[derive(Args)]
+pub struct Status {
+    /// Print one JSON object instead
+    #[arg(long, env = "FLAGFALL_JSON")]
+    pub json: bool,
+    #[command(flatten)]
+    pub services: Services,
+}
+
+#[derive(Args)]
+pub struct MemoryBroker {
+    /// The topic to create
+    #[arg(long, env = "FLAGFALL_KAFKA_TOPIC", default_value = DEFAULT_TOPIC, value_parser = topic)]
+    pub kafka_topic: String,
+}
+
+/// Whether this is a host, a colon and a port.
+pub fn is_host_and_port(text: &str) -> bool {
+    let address = text.parse::<axum::http::uri::Authority>();
+    address.is_ok_and(|address| !address.host().is_empty() && address.port_u16().is_some())
+}
+
+fn brokers(text: &str) -> Result<String, &'static str> {
+    let each = text.split([',', ' ']).filter(|broker| !broker.is_empty());
+    // Consoles of managed brokers show addresses such as SASL_SSL://host:9092.
+    let addresses = Vec::from_iter(each.map(|broker| broker.split_once("://").map_or(broker, |(_, address)| address)));
+    let is_valid = !addresses.is_empty() && addresses.iter().all(|address| is_host_and_port(address));
+    is_valid.then(|| addresses.join(",")).ok_or("write HOST:PORT, or several with commas between them")
+}
+
+fn topic(text: &str) -> Result<String, &'static str> {
+    let text = text.trim();
+    let is_valid = (1..=249).contains(&text.len())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
+    is_valid.then(|| text.into()).ok_or("write 1 to 249 letters, digits, dots, dashes or underscores")
+}
+
+impl Services {
+    pub fn store(&self) -> Result<Store> {
+        // OpenSSL would ignore a missing file, and then trust none of the servers.
+        if let Some(path) = std::env::var_os("SSL_CERT_FILE").filter(|path| !path.is_empty()) {
+            File::open(&path).with_context(|| format!("cannot read SSL_CERT_FILE, {}", path.display()))?;
+        }
+        let url = self.database_url.trim();
+        ensure!(
+            url.starts_with("postgres://") || url.starts_with("postgresql://"),
+            "--database-url is not valid: write postgres://USER@HOST/DATABASE"
+        );
+        Store::postgres_with_password(url, self.database_password.as_deref(), self.database_connections)
+            .context("--database-url is not valid")
+    }
+
+    pub fn cache(&self) -> Result<RedisCache> {
+        RedisCache::with_password(self.redis_url.trim(), self.redis_password.as_deref())
+            .context("--redis-url is not valid")
+    }
+
+    pub fn kafka(&self) -> Result<Kafka> {
+        let sasl = self.kafka_username.as_ref().zip(self.kafka_password.as_ref());
+        ensure!(
+            self.kafka_username.is_some() == self.kafka_password.is_some(),
+            "give both --kafka-username and --kafka-password, or neither"
+        );
+        let protocol = match (sasl, self.kafka_tls) {
+            (None, false) => "plaintext",
+            (None, true) => "ssl",
+            (Some(_), false) => "sasl_plaintext",
+            (Some(_), true) => "sasl_ssl",
+        };
+        let mut settings = BTreeMap::new();
+        let mut set = |key: &str, value: &str| settings.insert(key.to_owned(), value.to_owned());
+        set("security.protocol", protocol);
+        if let Some((username, password)) = sasl {
+            set("sasl.mechanism", self.kafka_mechanism.to_possible_value().expect("none is skipped").get_name());
+            set("sasl.username", username);
+            set("sasl.password", password);
+        }
+        let theirs = self.kafka_settings.as_deref().unwrap_or_default().split([';', '\n']).map(str::trim);
+        for setting in theirs.filter(|setting| !setting.is_empty()) {
+            let (key, value) = setting.split_once('=').context("--kafka-settings is not valid: write KEY=VALUE;…")?;
+            set(key.trim(), value.trim());
+        }
+        let kafka = Kafka { brokers: self.kafka_brokers.clone(), topic: self.kafka_topic.clone(), settings };
+        kafka.check_settings().context("--kafka-settings is not valid")?;
+        Ok(kafka)
+    }
+}
+
+impl Link {
+    pub fn tokens(&self) -> Result<Option<ClusterTokens>> {
+        let tokens = self.cluster_token.as_deref().map(str::parse).transpose();
+        tokens.map_err(|remedy| anyhow::anyhow!("--cluster-token is not valid: {remedy}"))
+    }
+}

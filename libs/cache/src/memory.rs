@@ -13,11 +13,13 @@ use crate::{Cache, Notice, Place, Result, SNAPSHOT_LIFE, Scores, VIEWERS_LIFE, p
 
 const QUEUED_NOTICES: usize = 1_024;
 
+type ViewerReport = (Instant, HashMap<GameId, u32>);
+
 pub struct MemoryCache {
     snapshots: Mutex<Expiring<GameId, Vec<u8>>>,
     notices: broadcast::Sender<Vec<Notice>>,
     boards: Mutex<Boards>,
-    viewers: Mutex<HashMap<String, (Instant, HashMap<GameId, u32>)>>,
+    viewers: Mutex<HashMap<String, ViewerReport>>,
 }
 
 /// Keeps an entry for at least [`SNAPSHOT_LIFE`] after it was written, and at most twice that while writes go on.

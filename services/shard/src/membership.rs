@@ -158,7 +158,7 @@ async fn keep_share(
             roster = ledger.roster().await?;
         }
         let is_leaving = stop.is_cancelled();
-        roster.retain(|member| !member.leaving && !(is_leaving && member.run == *run));
+        roster.retain(|member| if member.run == *run { !is_leaving } else { !member.leaving });
         let gives_notice =
             is_leaving && !roster.is_empty() && leaving_since.get_or_insert(Instant::now()).elapsed() < NOTICE;
         if !gives_notice {

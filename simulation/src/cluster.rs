@@ -1,0 +1,147 @@
+//! The cluster's processes, each kept by a supervisor that also kills, freezes and stops it.
+
+use std::{sync::Arc, time::Duration};
+
+use flagfall_bus::{Published, Publisher};
+use flagfall_cache::{Cache, MemoryCache};
+use flagfall_game::Fairness;
+use flagfall_shard::{Config, Shard};
+use flagfall_telemetry::Readiness;
+use parking_lot::Mutex;
+use tokio::{
+    sync::mpsc,
+    time::{sleep, timeout},
+};
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    database::{Connection, Database},
+    gateway::{self, Socket},
+    host::Host,
+    network::Network,
+    world::{Promise, Sabotage, World},
+};
+
+pub struct Cluster {
+    pub world: Arc<World>,
+    pub database: Arc<Database>,
+    network: Arc<Network>,
+    cache: Arc<MemoryCache>,
+    /// Every gateway that has been started. A dead one's is closed.
+    gateways: Mutex<Vec<mpsc::UnboundedSender<Socket>>>,
+}
+
+impl Cluster {
+    pub fn start(world: Arc<World>) -> Arc<Self> {
+        let cluster = Arc::new(Self {
+            database: Arc::new(Database::new(world.clone())),
+            network: Arc::new(Network { world: world.clone(), listeners: Mutex::default() }),
+            cache: Arc::default(),
+            gateways: Mutex::default(),
+            world: world.clone(),
+        });
+        for number in 0..world.roll(1..4) {
+            tokio::spawn(cluster.clone().keep_shard(number));
+        }
+        for number in 0..world.roll(1..3) {
+            tokio::spawn(cluster.clone().keep_gateway(number));
+        }
+        tokio::spawn(cluster.clone().spoil_cache());
+        let database = cluster.database.clone();
+        tokio::spawn(async move { database.suffer().await });
+        cluster
+    }
+
+    /// Hands the socket to any gateway that runs, frozen or not. Without one it is dropped.
+    pub fn connect(&self, socket: Socket) {
+        let mut gateways = self.gateways.lock();
+        gateways.retain(|gateway| !gateway.is_closed());
+        if !gateways.is_empty() {
+            gateways[self.world.roll(0..gateways.len())].send(socket).ok();
+        }
+    }
+
+    async fn keep_shard(self: Arc<Self>, number: u32) {
+        let (world, name, misfortune) = (&self.world, format!("shard-{number}"), self.world.misfortune());
+        if number > 0 && world.one_in(3) {
+            sleep(world.roll_ms(0..8_000)).await;
+        }
+        loop {
+            let config = Config {
+                name: name.clone(),
+                address: name.clone(),
+                fairness: Fairness { outage_credit: world.sabotage != Some(Sabotage::NoCredit), ..Fairness::default() },
+                overdue_after: Duration::from_secs(2),
+                commit_interval: Duration::from_millis(10),
+                entropy: world.roll(0..u64::MAX),
+            };
+            let ledger = Arc::new(Connection(self.database.clone()));
+            let shard = Shard { config, ledger, cache: self.cache.clone(), publisher: self.clone() };
+            let ((opened, links), stop) = (mpsc::channel(16), CancellationToken::new());
+            self.network.listeners.lock().insert(name.clone(), opened);
+            let mut host = Host::start(shard.run(links, Readiness::default().condition("shard"), stop.clone()));
+
+            self.freeze_until_worse(&host, &name, &misfortune).await;
+            if world.one_in(2) {
+                world.fault(format_args!("{name} is asked to stop"));
+                stop.cancel();
+                timeout(world.roll_spell(), &mut host.ended).await.ok();
+            }
+            world.fault(format_args!("{name} is gone"));
+            drop(host);
+            sleep(if world.one_in(3) { Duration::ZERO } else { world.roll_spell() }).await;
+        }
+    }
+
+    async fn keep_gateway(self: Arc<Self>, number: u32) {
+        let (name, misfortune) = (format!("gateway-{number}"), self.world.misfortune());
+        loop {
+            let (door, opened) = mpsc::unbounded_channel();
+            self.gateways.lock().push(door);
+            let ledger = Arc::new(Connection(self.database.clone()));
+            let host = Host::start(gateway::serve(ledger, self.network.clone(), opened));
+            self.freeze_until_worse(&host, &name, &misfortune).await;
+            self.world.fault(format_args!("{name} is gone"));
+            drop(host);
+            sleep(self.world.roll_spell()).await;
+        }
+    }
+
+    async fn freeze_until_worse(&self, host: &Host, name: &str, misfortune: &crate::world::Misfortune<'_>) {
+        loop {
+            misfortune.strikes().await;
+            if !self.world.one_in(3) {
+                return;
+            }
+            let spell = self.world.roll_spell();
+            self.world.fault(format_args!("{name} freezes for {spell:?}"));
+            host.freeze(spell);
+        }
+    }
+
+    /// Puts the cache back as it was at the fault before, which is at first empty.
+    async fn spoil_cache(self: Arc<Self>) {
+        let (misfortune, mut earlier) = (self.world.misfortune(), Vec::new());
+        loop {
+            misfortune.strikes().await;
+            self.world.fault("the cache goes back in time");
+            let games = Vec::from_iter(self.database.tables.lock().games.keys().copied());
+            let current = self.cache.snapshots(&games).await.expect("it is in memory");
+            let stale = std::mem::replace(&mut earlier, current).into_iter().chain(std::iter::repeat(None));
+            // Games that began since then shift the list, so some also get another game's snapshot.
+            self.cache.save_snapshots(games.into_iter().zip(stale).collect()).await.expect("it is in memory");
+        }
+    }
+}
+
+/// What spectators would be told.
+impl Publisher for Cluster {
+    fn publish(&self, commit: Vec<Published>) {
+        let tables = self.database.tables.lock();
+        for Published { game, events, .. } in commit {
+            if events.iter().any(|event| tables.log(game).get(event.seq as usize - 1) != Some(event)) {
+                self.world.broke(Promise::NothingSeenIsLost, format_args!("{game} published what is not in its log"));
+            }
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The database as its clients meet it. A write travels by itself, so it can land after its sender has died or given
+//! up, and its answer can be lost after it has committed.
+
+mod ledger;
+mod tables;
+
+use std::{sync::Arc, time::Duration};
+
+use flagfall_game::Moment;
+use flagfall_store::{Result, StoreError};
+use parking_lot::Mutex;
+use tokio::time::{Instant, sleep, sleep_until, timeout};
+
+pub use self::tables::Tables;
+use crate::world::World;
+
+/// As long as the real store waits for a statement.
+const PATIENCE: Duration = Duration::from_secs(10);
+const EPOCH: Moment = Moment(1_800_000_000_000);
+
+pub struct Database {
+    world: Arc<World>,
+    pub tables: Mutex<Tables>,
+    condition: Mutex<Condition>,
+    /// How much faster its clock runs than everyone else's, in millionths.
+    drift_ppm: i64,
+}
+
+struct Condition {
+    down_until: Instant,
+    frozen_until: Instant,
+    clock_error_ms: i64,
+    next_append: Option<Mishap>,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Mishap {
+    HeldUp(Duration),
+    AnswerLost,
+}
+
+/// A process's way to the database.
+#[derive(Clone)]
+pub struct Connection(pub Arc<Database>);
+
+impl Database {
+    pub fn new(world: Arc<World>) -> Self {
+        let now = Instant::now();
+        let condition = Condition { down_until: now, frozen_until: now, clock_error_ms: 0, next_append: None };
+        Self { drift_ppm: world.roll(-500..500), world, tables: Mutex::default(), condition: Mutex::new(condition) }
+    }
+
+    pub fn now(&self) -> Moment {
+        let elapsed_ms = self.world.elapsed().as_millis() as i64;
+        Moment(EPOCH.0 + elapsed_ms + elapsed_ms * self.drift_ppm / 1_000_000 + self.condition.lock().clock_error_ms)
+    }
+
+    pub async fn suffer(&self) {
+        let (world, misfortune) = (&self.world, self.world.misfortune());
+        loop {
+            misfortune.strikes().await;
+            let (condition, spell) = (&mut *self.condition.lock(), world.roll_spell());
+            match world.roll(0..7) {
+                0 => {
+                    world.fault(format_args!("the database is down for {spell:?}"));
+                    condition.down_until = Instant::now() + spell;
+                }
+                1 => {
+                    world.fault(format_args!("the database freezes for {spell:?}"));
+                    condition.frozen_until = Instant::now() + spell;
+                }
+                2 => {
+                    let step_ms = if world.one_in(2) { world.roll(-900..900) } else { world.roll(-5_000..60_000) };
+                    world.fault(format_args!("the database's clock is set by {step_ms} ms"));
+                    condition.clock_error_ms += step_ms;
+                }
+                kind => {
+                    let mishap = if kind < 5 { Mishap::AnswerLost } else { Mishap::HeldUp(spell * 2) };
+                    world.fault(format_args!("the next append meets {mishap:?}"));
+                    condition.next_append = Some(mishap);
+                }
+            }
+        }
+    }
+
+    /// One way of a call.
+    async fn travel(&self) -> Result<()> {
+        let arrives_at = (Instant::now() + self.world.roll_ms(0..3)).max(self.condition.lock().frozen_until);
+        if arrives_at > Instant::now() {
+            sleep_until(arrives_at).await;
+        }
+        if Instant::now() < self.condition.lock().down_until { Err(StoreError::TimedOut) } else { Ok(()) }
+    }
+
+    async fn run<T>(&self, statement: impl FnOnce(&mut Tables, Moment) -> Result<T>) -> Result<T> {
+        self.travel().await?;
+        let result = statement(&mut self.tables.lock(), self.now());
+        self.travel().await?;
+        result
+    }
+}
+
+impl Connection {
+    async fn read<T>(&self, statement: impl FnOnce(&Tables, Moment) -> T) -> Result<T> {
+        self.0.run(|tables, now| Ok(statement(tables, now))).await
+    }
+
+    /// It is on its way even if the future is dropped.
+    fn write<T: Send + 'static, S: FnOnce(&mut Tables, Moment) -> Result<T> + Send + 'static>(
+        &self,
+        mishap: Option<Mishap>,
+        statement: S,
+    ) -> impl Future<Output = Result<T>> + use<T, S> {
+        let database = self.0.clone();
+        let sent = tokio::spawn(async move {
+            if let Some(Mishap::HeldUp(spell)) = mishap {
+                sleep(spell).await;
+            }
+            let result = database.run(statement).await;
+            if matches!(mishap, Some(Mishap::AnswerLost)) { Err(StoreError::TimedOut) } else { result }
+        });
+        async { timeout(PATIENCE, sent).await?.expect("a statement does not panic") }
+    }
+}

@@ -1,0 +1,152 @@
+//! Each of the store's statements, on the tables in memory.
+
+use std::collections::HashMap;
+
+use async_trait::async_trait;
+use flagfall_game::{Event, GameId, Moment, Seq};
+use flagfall_ring::Partition;
+use flagfall_store::{
+    Append, ChatLine, Claim, GameRow, Heartbeat, Ledger, Logs, Member, Result, RunId, StartedGame, StoreError,
+};
+
+use super::{Connection, tables::duplicate_key};
+use crate::world::{Promise, Sabotage};
+
+#[async_trait]
+impl Ledger for Connection {
+    async fn now(&self) -> Result<Moment> {
+        self.read(|_, now| now).await
+    }
+
+    async fn roster(&self) -> Result<Vec<Member>> {
+        self.read(|tables, _| tables.shards.values().map(|(member, _)| member.clone()).collect()).await
+    }
+
+    async fn join(&self, run: &RunId, name: &str, address: &str) -> Result<()> {
+        let (run, name, address) = (run.clone(), name.to_owned(), address.to_owned());
+        self.0.world.note(format_args!("{name} joins as {}", run.0));
+        let insert = self.write(None, move |tables, now| {
+            if tables.shards.values().any(|(member, _)| member.name == name) {
+                return Err(duplicate_key());
+            }
+            tables.shards.insert(run.clone(), (Member { run, name, address, leaving: false, heartbeat_at: now }, now));
+            Ok(())
+        });
+        insert.await
+    }
+
+    async fn heartbeat(&self, run: &RunId, heartbeat: Heartbeat) -> Result<Moment> {
+        let run = run.clone();
+        let update = self.write(None, move |tables, now| {
+            let (member, served_until) = tables.shards.get_mut(&run).ok_or(StoreError::Deposed)?;
+            (member.leaving, member.heartbeat_at, *served_until) = (heartbeat.leaving, now, heartbeat.served_until);
+            Ok(now)
+        });
+        update.await
+    }
+
+    async fn depose(&self, run: &RunId, silent_since: Moment) -> Result<()> {
+        let (run, world) = (run.clone(), self.0.world.clone());
+        let delete = self.write(None, move |tables, _| {
+            if let Some(&(Member { heartbeat_at, .. }, served_until)) = tables.shards.get(&run)
+                && heartbeat_at <= silent_since
+            {
+                world.note(format_args!("{} is deposed, having served until {served_until:?}", run.0));
+                tables.shards.remove(&run);
+                tables.release(&run, Partition::all(), served_until);
+            }
+            Ok(())
+        });
+        delete.await
+    }
+
+    async fn claim(&self, run: &RunId, partitions: &[Partition]) -> Result<Vec<Claim>> {
+        let (run, mut partitions) = (run.clone(), partitions.to_vec());
+        let update = self.write(None, move |tables, _| {
+            partitions.retain(|partition| !tables.owners.contains_key(partition));
+            if !partitions.is_empty() && !tables.shards.contains_key(&run) {
+                return Err(StoreError::Deposed);
+            }
+            tables.owners.extend(partitions.iter().map(|&partition| (partition, run.clone())));
+            let claim = |partition| Claim { partition, down_since: tables.down_since.get(&partition).copied() };
+            Ok(partitions.into_iter().map(claim).collect())
+        });
+        update.await
+    }
+
+    async fn recovered(&self, run: &RunId, partitions: &[Partition]) -> Result<()> {
+        let (run, partitions) = (run.clone(), partitions.to_vec());
+        let update = self.write(None, move |tables, _| {
+            for partition in tables.owned(&run, partitions) {
+                tables.down_since.remove(&partition);
+            }
+            Ok(())
+        });
+        update.await
+    }
+
+    async fn release(&self, run: &RunId, partitions: &[Partition], down_since: Moment) -> Result<()> {
+        let (run, partitions) = (run.clone(), partitions.to_vec());
+        let update = self.write(None, move |tables, _| {
+            tables.release(&run, partitions, down_since);
+            Ok(())
+        });
+        update.await
+    }
+
+    async fn ticking_games(&self, partitions: &[Partition]) -> Result<Vec<GameId>> {
+        let select = self.read(|tables, _| {
+            let timed = tables.running().filter(|setup| setup.time_control.is_some()).map(|setup| setup.id);
+            timed.filter(|&game| partitions.contains(&Partition::of(game))).collect()
+        });
+        select.await
+    }
+
+    async fn started_since(&self, since: Moment) -> Result<Vec<StartedGame>> {
+        self.read(|tables, _| tables.running().filter(|setup| setup.created_at >= since).map(Into::into).collect())
+            .await
+    }
+
+    async fn games(&self, ids: &[GameId]) -> Result<HashMap<GameId, Result<GameRow>>> {
+        let select = self.read(|tables, _| {
+            let rows = ids.iter().filter_map(|id| tables.games.get(id)).map(|(setup, log)| {
+                let has_ended = log.last().and_then(Event::outcome).is_some();
+                (setup.id, Ok(GameRow { setup: setup.clone(), has_ended, rating_changes: None }))
+            });
+            rows.collect()
+        });
+        select.await
+    }
+
+    async fn logs(&self, wanted: &[(GameId, Seq)]) -> Result<Logs> {
+        let select = self.read(|tables, _| {
+            let tails =
+                wanted.iter().filter_map(|&(game, seq)| Some((game, tables.log(game).get(seq as usize - 1..)?)));
+            tails.filter(|(_, tail)| !tail.is_empty()).map(|(game, tail)| (game, Ok(tail.to_vec()))).collect()
+        });
+        select.await
+    }
+
+    async fn chats(&self, ids: &[GameId]) -> Result<Vec<ChatLine>> {
+        self.read(|tables, _| tables.chat.iter().filter(|line| ids.contains(&line.game)).cloned().collect()).await
+    }
+
+    async fn append(&self, run: &RunId, append: Append) -> Result<()> {
+        let (run, world, mishap) = (run.clone(), self.0.world.clone(), self.0.condition.lock().next_append.take());
+        let commit = self.write(mishap, move |tables, _| {
+            if !tables.shards.contains_key(&run) && world.sabotage != Some(Sabotage::NoFence) {
+                return Err(StoreError::Deposed);
+            }
+            let events = append.events.clone();
+            tables.insert(append)?;
+            for (game, event) in events {
+                world.note(format_args!("{game} {} logs {event:?}", run.0));
+                if tables.owners.get(&Partition::of(game)) != Some(&run) {
+                    world.broke(Promise::OneTimeline, format_args!("{} wrote to {game} without owning it", run.0));
+                }
+            }
+            Ok(())
+        });
+        if self.0.world.sabotage == Some(Sabotage::EarlyRelease) { Ok(()) } else { commit.await }
+    }
+}

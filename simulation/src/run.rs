@@ -1,0 +1,64 @@
+//! One seed: a cluster, a few games on it, and the verdict.
+
+use std::{sync::Arc, time::Duration};
+
+use flagfall_game::{ByColor, DeviceId, GameId, Mode, Origin, PlayerId, Seat, Setup, TimeControl};
+use flagfall_link::Caller;
+use tokio::time::{sleep, timeout};
+
+use crate::{
+    checks,
+    cluster::Cluster,
+    player::Player,
+    world::{Promise, Report, Sabotage, World},
+};
+
+const GAMES: usize = 6;
+/// Far longer than the storm, its last fault, and a whole game after that.
+const TIME_TO_FINISH: Duration = Duration::from_secs(90);
+
+pub fn simulate(seed: u64, sabotage: Option<Sabotage>, is_traced: bool) -> Report {
+    let mut runtime = tokio::runtime::Builder::new_current_thread();
+    runtime.enable_time().start_paused(true).build().expect("a runtime without I/O starts").block_on(async {
+        let world = Arc::new(World::new(seed, sabotage, is_traced));
+        let cluster = Cluster::start(world.clone());
+        futures::future::join_all((0..GAMES).map(|_| play_game(&cluster))).await;
+        std::mem::take(&mut *world.report.lock())
+    })
+}
+
+async fn play_game(cluster: &Arc<Cluster>) {
+    let world = &cluster.world;
+    sleep(world.roll_ms(0..3_000)).await;
+    let callers =
+        ByColor::new_with(|_| Caller { player: PlayerId::from_entropy(world.roll(0..u128::MAX)), device: DeviceId(0) });
+    // Short enough that most games end on time, where an unfair clock decides the result.
+    let time_control = TimeControl::new(world.roll(1_000..5_000), world.roll(0..2) * 100).expect("it is in range");
+    let setup = Setup {
+        id: GameId::from_entropy(world.roll(0..u128::MAX)),
+        seats: callers.map(|Caller { player, .. }| Seat { player, name: player.into(), rating: 1_500, device: None }),
+        mode: Mode::Casual,
+        time_control: (!world.one_in(8)).then_some(time_control),
+        start: Default::default(),
+        origin: Origin::Round,
+        broadcast_delay_s: 0,
+        tag: None,
+        created_at: cluster.database.now(),
+    };
+    cluster.database.tables.lock().games.insert(setup.id, (setup.clone(), Vec::new()));
+
+    let players = ByColor::new_with(|color| Player::new(cluster.clone(), setup.id, color, callers[color]));
+    let ByColor { white, black } = players.map(|player| tokio::spawn(player.play()));
+    match timeout(TIME_TO_FINISH, futures::future::try_join(white, black)).await {
+        Ok(thinks) => {
+            let (white, black) = thinks.expect("a player does not panic");
+            checks::finished_game(
+                world,
+                &setup,
+                cluster.database.tables.lock().log(setup.id),
+                &ByColor { white, black },
+            );
+        }
+        Err(_) => world.broke(Promise::GamesGoOn, format_args!("{} never ended for both players", setup.id)),
+    }
+}

@@ -31,7 +31,7 @@ const offline = VitePWA({
     inlineWorkboxRuntime: true,
     globPatterns: ['**/*.{html,js,css,svg,woff2}'],
     globIgnores: [`${ENGINE_DIR}/*`],
-    navigateFallbackDenylist: [/^\/(api|ws|admin|embed|assets)\//, /\.txt$/],
+    navigateFallbackDenylist: [/^\/(api|ws|admin|embed|assets|game\/export)\//, /\.txt$/],
     runtimeCaching: [
       {
         urlPattern: /\/assets\/stockfish-/,

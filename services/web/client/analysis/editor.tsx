@@ -1,9 +1,9 @@
 // The position editor. Its one piece of state is the FEN, so typing in that field and placing pieces always agree.
 import type { Api } from '@lichess-org/chessground/api';
-import type { Key } from '@lichess-org/chessground/types';
+import type { Key, MouchEvent } from '@lichess-org/chessground/types';
 import { EMPTY_FEN, INITIAL_FEN, makeFen, parseBoardFen, parseFen } from 'chessops/fen';
 import { defaultSetup, type Setup } from 'chessops/setup';
-import { type Color, ROLES, type Role, type SquareName } from 'chessops/types';
+import { type Color, type Piece, ROLES, type Role, type SquareName } from 'chessops/types';
 import { opposite, parseSquare } from 'chessops/util';
 import { ArrowDownUp, Eraser, Hand, RotateCcw, SearchCheck, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
@@ -36,7 +36,14 @@ function verdictOn(text: string): { fen?: string; problem?: string } {
   }
 }
 
-function Palette({ color, tool, onPick }: { color: Color; tool: Tool; onPick: (tool: Tool) => void }): VNode {
+interface PaletteProps {
+  color: Color;
+  tool: Tool;
+  onPick: (tool: Tool) => void;
+  onDrag: (piece: Piece, event: MouseEvent) => void;
+}
+
+function Palette({ color, tool, onPick, onDrag }: PaletteProps): VNode {
   return (
     <div class="palette">
       <Button label="Move pieces" icon={Hand} look="icon" pressed={tool === 'move'} onClick={() => onPick('move')} />
@@ -50,6 +57,7 @@ function Palette({ color, tool, onPick }: { color: Color; tool: Tool; onPick: (t
             aria-label={piece}
             aria-pressed={tool === piece}
             onClick={() => onPick(piece)}
+            onMouseDown={(event) => onDrag({ color, role }, event)}
           />
         );
       })}
@@ -120,11 +128,14 @@ export function EditorPage(): VNode {
     });
   });
 
+  const drag = (piece: Piece, event: MouseEvent): void =>
+    ground.current?.dragNewPiece(piece, event as MouchEvent, true);
+
   const { board, turn, castlingRights } = shown.current;
   return (
     <div class="table">
       <div class="stage">
-        <Palette color={opposite(side)} tool={tool} onPick={setTool} />
+        <Palette color={opposite(side)} tool={tool} onPick={setTool} onDrag={drag} />
         <Squares
           pieces={board}
           orientation={side}
@@ -134,7 +145,7 @@ export function EditorPage(): VNode {
         >
           <div ref={wrap} aria-hidden="true" />
         </Squares>
-        <Palette color={side} tool={tool} onPick={setTool} />
+        <Palette color={side} tool={tool} onPick={setTool} onDrag={drag} />
       </div>
       <div class="panel">
         <div class="info stack">

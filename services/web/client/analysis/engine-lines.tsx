@@ -18,7 +18,8 @@ function lineText(fen: string, moves: readonly string[]): string {
     .join(' ');
 }
 
-export function EngineLines({ analysis }: { analysis: Analysis }): VNode {
+/** On a phone, minor lines give up their place beneath the board to what follows them. */
+export function EngineLines({ analysis, isMinor }: { analysis: Analysis; isMinor: boolean }): VNode {
   const { worker, evaluation } = analysis.evaluator;
   const atStake = analysis.atStake.value;
   if (atStake) {
@@ -33,7 +34,7 @@ export function EngineLines({ analysis }: { analysis: Analysis }): VNode {
   const variations = evaluation.value?.variations ?? [];
   const depth = variations[0] ? ` · depth ${variations[0].depth}` : '';
   return (
-    <div class="engine">
+    <div class={`engine ${isMinor ? 'minor' : ''}`}>
       <div class="row">
         <b class="score">{evaluation.value ? scoreText(evaluation.value.score) : '–'}</b>
         <Switch

@@ -33,7 +33,7 @@ function useArrows(analysis: Analysis): DrawShape[] {
   const best = useComputed(() => analysis.evaluator.evaluation.value?.variations[0]?.moves[0]).value;
   const judged = analysis.judgements.value.find(({ node }) => node === analysis.node.value);
   return useMemo(() => {
-    const shapes = best ? [arrow(best, 'blue')] : [];
+    const shapes = best ? [arrow(best, judged?.verdict ? 'paleBlue' : 'blue')] : [];
     if (!judged?.verdict) return shapes;
     const label = { text: glyphOf(judged.node), fill: VERDICT_COLOURS[judged.verdict.name] };
     return [...shapes, arrow(judged.best[0] ?? '', 'green'), { orig: squaresOf(judged.node.uci ?? '')[1], label }];
@@ -48,7 +48,7 @@ function Tools({ analysis, onStudy }: { analysis: Analysis; onStudy: (study: Stu
   const clear = (): void => onStudy(studyAt());
   const remove = (): void => analysis.remove();
   return (
-    <div class="tools">
+    <div class="tools minor">
       {isOnMainLine(node) ? (
         <Button
           label="New"
@@ -86,7 +86,8 @@ function AnalysisBoard({ opened, onStudy }: { opened: Opened; onStudy: (study: S
     if (opened.startsReview) void analysis.startReview();
   }, [opened, analysis]);
   const { board, evaluator, study } = analysis;
-  const { turn } = board.shown.value.position;
+  const { position } = board.shown.value;
+  const turn = position.isEnd() ? undefined : position.turn;
   return (
     <Table
       title="Analysis"
@@ -97,7 +98,7 @@ function AnalysisBoard({ opened, onStudy }: { opened: Opened; onStudy: (study: S
         <PlayerBar board={board} color={color} name={<bdi>{nameIn(study, color)}</bdi>} isToMove={color === turn} />
       )}
     >
-      <EngineLines analysis={analysis} />
+      <EngineLines analysis={analysis} isMinor={tab === 'Review'} />
       <Tabs tabs={TABS} current={tab} onChange={setTab}>
         {tab === 'Moves' && <TreeView analysis={analysis} />}
         {tab === 'Review' && <ReviewPane analysis={analysis} />}

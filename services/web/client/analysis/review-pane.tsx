@@ -146,11 +146,11 @@ export function ReviewPane({ analysis }: Props): VNode {
   if (review.stage === 'done') {
     return (
       <div class="review">
+        <Remark analysis={analysis} />
+        <Graphs analysis={analysis} />
         <div class="opening">
           <OpeningName board={analysis.board} />
         </div>
-        <Graphs analysis={analysis} />
-        <Remark analysis={analysis} />
         <Summary analysis={analysis} />
       </div>
     );

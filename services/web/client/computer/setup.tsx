@@ -65,7 +65,7 @@ export function Setup({ worker, firstFen, onStart, onResume }: Props): VNode {
   const state = worker.state.value;
   return (
     <Page title="Play the computer" narrow aside={onResume && <Button label="Back to your game" onClick={onResume} />}>
-      <Form class="card stack" onSubmit={() => attempt.run(start)}>
+      <Form class="card stack long" onSubmit={() => attempt.run(start)}>
         <div class="stack tight">
           <Segments<string> label="Opponent" options={KINDS} value={kind} onChange={setKind} />
           {kind === 'Level' && <Slider label="Level" stops={stopsFrom(1, 20)} value={level} onChange={setLevel} />}

@@ -12,7 +12,7 @@ import type { EngineWorker } from './worker.ts';
 /** The bar is linear in the score, and full but for a sliver at this lead. */
 const FULL_AT_CP = 800;
 
-export function arrow(uci: string, brush: 'green' | 'blue'): DrawShape {
+export function arrow(uci: string, brush: 'green' | 'blue' | 'paleBlue'): DrawShape {
   const [orig, dest] = squaresOf(uci);
   return { orig, dest, brush };
 }

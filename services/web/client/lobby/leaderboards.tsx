@@ -72,7 +72,7 @@ export function LeaderboardsPage(): VNode {
     <Page title="Leaderboards" narrow>
       <div class="card stack">
         <Segments label="Speed" unlabelled options={SPEED_NAMES} value={speed} onChange={setSpeed} />
-        <div class="pair">
+        <div class="pair wide">
           <Segments
             label="Season"
             unlabelled

@@ -27,8 +27,8 @@ import { Change, Info, SideBar, seconds, terms } from './sides.tsx';
 
 const TABS = ['Moves', 'Info', 'Chat'] as const;
 
-/** Whether the panel is beneath the board, as in `styles/panel.css`. There the chat has room below the moves. */
-const stacking = matchMedia('(width < 900px) and (orientation: portrait), (width < 600px)');
+/** Whether the panel is one long column, as in `styles/panel.css`. There the chat has room below the moves. */
+const stacking = matchMedia('(width < 900px) and (orientation: portrait), (width < 600px), (height < 500px)');
 const isStacked = signal(stacking.matches);
 stacking.addEventListener('change', () => {
   isStacked.value = stacking.matches;

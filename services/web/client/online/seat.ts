@@ -13,6 +13,8 @@ import { Mirror } from './mirror.ts';
 import { Mover } from './mover.ts';
 
 const RESUBSCRIBE_MS = 1000;
+/** An opponent who reloads the page is back within this, and is not called away. */
+const AWAY_AFTER_MS = 3000;
 
 /** `displaced` is `watching` for a device that held the seat before. */
 type Lease = { role: 'unknown' | 'watching' | 'displaced' } | { role: 'writer'; epoch: number };
@@ -37,6 +39,7 @@ export class Seat {
 
   private readonly stops: (() => void)[];
   private subscribeTimer: ReturnType<typeof setTimeout> | undefined;
+  private awayTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     game: Game,
@@ -90,6 +93,7 @@ export class Seat {
     this.setPremove(undefined);
     for (const stop of this.stops) stop();
     clearTimeout(this.subscribeTimer);
+    clearTimeout(this.awayTimer);
     this.moves.close();
     this.commands.close();
     isPlaying.value = false;
@@ -118,7 +122,12 @@ export class Seat {
         break;
       case 'game.presence': {
         const claimAt = typeof message.claim_in_ms === 'number' ? performance.now() + message.claim_in_ms : undefined;
-        this.absence.value = message.present ? undefined : { claimAt };
+        const note = (): void => {
+          this.absence.value = message.present ? undefined : { claimAt };
+        };
+        clearTimeout(this.awayTimer);
+        if (message.present || this.absence.value) note();
+        else this.awayTimer = setTimeout(note, AWAY_AFTER_MS);
         break;
       }
       case 'game.rematch':

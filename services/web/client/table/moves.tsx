@@ -29,11 +29,16 @@ export function Sheet({ board, children }: { board: BoardState; children: Compon
 
   const shown = board.shown.value;
   useLayoutEffect(() => {
-    const current = list.current?.querySelector<HTMLElement>('[aria-current=true]');
-    list.current?.scrollTo({
-      top: current ? current.offsetTop - (list.current.clientHeight - current.offsetHeight) / 2 : 0,
+    const sheet = list.current;
+    if (!sheet) return;
+    // An observer reports at once, and again whenever the list is unfolded or the phone is turned.
+    const sizes = new ResizeObserver(() => {
+      const current = sheet.querySelector<HTMLElement>('[aria-current=true]');
+      sheet.scrollTo({ top: current ? current.offsetTop - (sheet.clientHeight - current.offsetHeight) / 2 : 0 });
     });
-  }, [shown, isUnfolded]);
+    sizes.observe(sheet);
+    return () => sizes.disconnect();
+  }, [shown]);
 
   return (
     <div class={`sheet ${isUnfolded ? 'unfolded' : ''}`}>

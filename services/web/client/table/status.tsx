@@ -2,7 +2,7 @@
 import type { Color } from 'chessops/types';
 import type { ComponentChildren, VNode } from 'preact';
 import type { BoardState } from '../board/state.ts';
-import { tip } from '../chess/line.ts';
+import { numberLabel, tip } from '../chess/line.ts';
 import { headline, type Result, SIDE_NAMES } from '../chess/result.ts';
 import { Button } from '../ui/controls.tsx';
 
@@ -50,7 +50,13 @@ export function Status({ board, result, viewer, text, children }: Props): VNode 
       </Prompt>
     );
   }
-  const { position } = tip(board.game.line.value);
+  const latest = tip(board.game.line.value);
+  const { position } = latest;
   const turn = position.turn === viewer ? 'Your turn' : `${SIDE_NAMES[position.turn]} to move`;
-  return <Prompt text={text ?? `${turn}${position.isCheck() ? ' · check' : ''}`}>{children}</Prompt>;
+  return (
+    <Prompt text={text ?? `${turn}${position.isCheck() ? ' · check' : ''}`}>
+      {latest.san && <span class="latest">{`${numberLabel(latest)} ${latest.san}`}</span>}
+      {children}
+    </Prompt>
+  );
 }

@@ -26,8 +26,13 @@ interface Props {
 
 export function Table({ title, yourTurn, board, player, gauge, overlay, zen, children, ...marks }: Props): VNode {
   useTitle(title, yourTurn);
-  // A long form may have come before, and both clocks must be in view.
-  useLayoutEffect(() => void scrollTo(0, 0), []);
+  // Both clocks must be in view, though a long form may have come before, or the phone be turned.
+  useLayoutEffect(() => {
+    const toTop = (): void => scrollTo(0, 0);
+    toTop();
+    screen.orientation.addEventListener('change', toTop);
+    return () => screen.orientation.removeEventListener('change', toTop);
+  }, []);
   const side = board.orientation.value;
   const hasMargin = settings.value.coordinates === 'outside';
   return (

@@ -8,7 +8,13 @@ export interface Closable {
   onClose: () => void;
 }
 
-export function Dialog({ title, onClose, children }: Closable & { title: string; children: ComponentChildren }): VNode {
+interface DialogProps extends Closable {
+  title: string;
+  class?: string;
+  children: ComponentChildren;
+}
+
+export function Dialog({ title, onClose, children, ...rest }: DialogProps): VNode {
   const element = useRef<HTMLDialogElement>(null);
   const heading = useId();
   useLayoutEffect(() => {
@@ -20,7 +26,13 @@ export function Dialog({ title, onClose, children }: Closable & { title: string;
     if (event.target === element.current) onClose();
   };
   return (
-    <dialog ref={element} aria-labelledby={heading} onCancel={onClose} onPointerDown={dismissOnBackdrop}>
+    <dialog
+      ref={element}
+      class={rest.class}
+      aria-labelledby={heading}
+      onCancel={onClose}
+      onPointerDown={dismissOnBackdrop}
+    >
       <div class="stack">
         <h2 id={heading}>{title}</h2>
         {children}
@@ -42,7 +54,7 @@ export function Confirm({ question, answer, onConfirm, onClose }: ConfirmProps):
     onConfirm();
   };
   return (
-    <Dialog title={question} onClose={onClose}>
+    <Dialog class="question" title={question} onClose={onClose}>
       <div class="row even">
         <Button label="Cancel" onClick={onClose} />
         <Button label={answer} look="danger" onClick={confirm} />

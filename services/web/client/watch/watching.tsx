@@ -69,7 +69,7 @@ function Spectator({ mirror, title }: { mirror: Mirror; title?: string }): VNode
         )}
       </Tabs>
       <Navigation board={board} watching />
-      <div class="tools">
+      <div class="tools minor">
         <Button label="More games" icon={Monitor} look="tool" href="/events" />
         {result && <Button label="Analyse" icon={SearchCheck} look="tool" href={`/analysis?game=${mirror.id}`} />}
       </div>
@@ -115,14 +115,16 @@ function BareBoard({ mirror }: { mirror: Mirror }): VNode {
   const side = board.orientation.value;
   useTitle(pairing(game));
   return (
-    <div class="stage embedded">
+    <>
       <h1 class="unseen">{pairing(game)}</h1>
-      <SideBar mirror={mirror} board={board} color={opposite(side)}>
-        <DelayBadge game={game} />
-      </SideBar>
-      <Board board={board} />
-      <SideBar mirror={mirror} board={board} color={side} />
-    </div>
+      <div class="stage embedded">
+        <SideBar mirror={mirror} board={board} color={opposite(side)}>
+          <DelayBadge game={game} />
+        </SideBar>
+        <Board board={board} />
+        <SideBar mirror={mirror} board={board} color={side} />
+      </div>
+    </>
   );
 }
 

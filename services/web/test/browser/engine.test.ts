@@ -126,11 +126,16 @@ test('the analysis board keeps variations, names a bad move, and takes a positio
   await player.sees('Move 2. Ke3 is not one legal move');
 
   await player.press('Close', 'Set up', 'Clear');
-  for (const [piece, square] of Object.entries({ 'white king': 'g6', 'black king': 'g8', 'white rook': 'a1' })) {
+  for (const [piece, square] of Object.entries({ 'white king': 'g6', 'black king': 'g8' })) {
     await player.press(piece);
     await player.page.mouse.click(...(await player.centreOf(square)));
     await player.control(`${square}, ${piece}`).waitFor();
   }
+  await player.control('white rook').hover();
+  await player.page.mouse.down();
+  await player.page.mouse.move(...(await player.centreOf('a1')), { steps: 2 });
+  await player.page.mouse.up();
+  await player.control('a1, white rook').waitFor();
   await player.press('Analyse');
   await player.control('+M1 1. Ra8#').waitFor();
 });

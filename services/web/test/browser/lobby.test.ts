@@ -81,6 +81,9 @@ test('an event shows its boards as they move, and a delayed one says so', async 
   await spectator.press('Back to live');
   await expect.poll(() => spectator.pieces()).toContain('d5 white pawn');
 
+  await spectator.page.goto(`/embed/${live.id}`);
+  for (const side of ['White', 'Black']) await spectator.page.getByRole('timer', { name: side }).click({ trial: true });
+
   await spectator.page.goto(`/game/${delayed.id}`);
   await spectator.sees('Delayed by 10 min');
   expect(await spectator.moves()).toEqual([]);

@@ -15,7 +15,7 @@ const workerScripts = ({ page }: Visitor) =>
 
 async function hintOf(player: Visitor): Promise<string> {
   await player.press('Hint');
-  return must(await player.page.locator('.prompt', { hasText: 'Hint: ' }).textContent()).slice('Hint: '.length);
+  return must(await player.page.locator('.prompt p', { hasText: 'Hint: ' }).textContent()).slice('Hint: '.length);
 }
 
 async function beatTheComputer(player: Visitor): Promise<void> {

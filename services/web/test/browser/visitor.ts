@@ -11,9 +11,12 @@ export const DESKTOP = { viewport: { width: 1280, height: 780 } };
 export const PHONE = { viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true };
 
 export function launchChromium(): Promise<Browser> {
-  const places = required('PATH')
-    .split(delimiter)
-    .flatMap((dir) => ['chromium', 'chromium-browser'].map((name) => join(dir, name)));
+  // The headless shell is the same engine without the windows' own interface, which costs more than a test's page.
+  const places = ['chromium-headless-shell', 'chromium', 'chromium-browser'].flatMap((name) =>
+    required('PATH')
+      .split(delimiter)
+      .map((dir) => join(dir, name)),
+  );
   const executablePath = places.find(existsSync);
   if (!executablePath) throw new Error('There is no chromium on PATH.');
   return chromium.launch({ executablePath, args: ['--disable-gpu'] });

@@ -1,5 +1,6 @@
 // The server's game as its messages tell it, for players and spectators alike. It holds nothing unconfirmed.
 import { batch, computed, type Signal, signal } from '@preact/signals';
+import { opposite } from 'chessops/util';
 import type { Api, Game, Received, ServerMessage, TimeControl } from '../api/types.ts';
 import type { Clock } from '../chess/clock.ts';
 import { after, type Line, replay, tip } from '../chess/line.ts';
@@ -100,8 +101,11 @@ export class Mirror {
 
   /** An outage is usually credited while the page is still cut off, so it shows only in the totals. */
   private noteMissedCredit(before: Game, now: Game): void {
-    const ms = now[now.turn].credited_ms - before[now.turn].credited_ms;
-    if (ms > 0) this.credit.value = { color: now.turn, ms, atMove: now.move_count };
+    // A move that waited out the outage may have passed the turn on by now.
+    for (const color of [opposite(now.turn), now.turn]) {
+      const ms = now[color].credited_ms - before[color].credited_ms;
+      if (ms > 0) this.credit.value = { color, ms, atMove: now.move_count };
+    }
   }
 
   private change(fields: Partial<Game>): void {

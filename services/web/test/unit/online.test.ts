@@ -35,6 +35,7 @@ function seat(game_id = `game-${games++}`) {
   };
   return {
     game_id,
+    mirror,
     mover,
     sent,
     hear,
@@ -85,6 +86,13 @@ test('a move that was played and taken back during an outage is not shown as pla
   state([], 5);
   moved(1, 'e2e4', 2);
   expect(shown()).toBe('');
+});
+
+test('time given back is shown even if the waiting move got through before the state did', () => {
+  const { mirror, moved, hear } = seat();
+  moved(1, 'e2e4');
+  hear({ type: 'game.state', game: { ...mirror.game.value, white: { credited_ms: 2800 } } });
+  expect(mirror.credit.value).toMatchObject({ color: 'white', ms: 2800 });
 });
 
 test('a missing move is noticed', () => {

@@ -91,7 +91,7 @@ test('a move that was played and taken back during an outage is not shown as pla
 test('time given back is shown even if the waiting move got through before the state did', () => {
   const { mirror, moved, hear } = seat();
   moved(1, 'e2e4');
-  hear({ type: 'game.state', game: { ...mirror.game.value, white: { credited_ms: 2800 } } });
+  hear({ type: 'game.state', game: { ...mirror.game.value, turn: 'black', white: { credited_ms: 2800 } } });
   expect(mirror.credit.value).toMatchObject({ color: 'white', ms: 2800 });
 });
 

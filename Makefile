@@ -9,15 +9,19 @@ export FLAGFALL_WEB_DIST := $(CURDIR)/services/web/dist
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 WEB := services/web
 WEB_SOURCES := $(shell find $(WEB)/build $(WEB)/client $(WEB)/public -type f) $(wildcard $(WEB)/*.json $(WEB)/*.ts $(WEB)/*.html)
-PYTHON_SOURCES := deploy/local-cluster deploy/local_cluster
+PYTHON_SOURCES := deploy/local-cluster deploy/local_cluster services/flagfall/tests/berserk_game.py
 
-.PHONY: run build test check lint openapi simulate tools build-tools lint-tools
+.PHONY: run build dist test check lint openapi simulate tools build-tools lint-tools
 
 run: $(WEB)/dist/index.html
 	cargo run --locked --release --package flagfall
 
 build: $(WEB)/dist/index.html
 	cargo build --locked --release --package flagfall --package flagfall-loadtest
+
+# One archive for this machine's system, in target/dist.
+dist: build
+	deploy/make-archive $(TARGET)/release/flagfall $(TARGET)/dist
 
 test: tools lint
 	cargo test --locked --workspace --no-run

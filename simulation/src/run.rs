@@ -36,7 +36,13 @@ async fn play_game(cluster: &Arc<Cluster>) {
     let time_control = TimeControl::new(world.roll(1_000..5_000), world.roll(0..2) * 100).expect("it is in range");
     let setup = Setup {
         id: GameId::from_entropy(world.roll(0..u128::MAX)),
-        seats: callers.map(|Caller { player, .. }| Seat { player, name: player.into(), rating: 1_500, device: None }),
+        seats: callers.map(|Caller { player, .. }| Seat {
+            player,
+            name: player.into(),
+            is_bot: false,
+            rating: 1_500,
+            device: None,
+        }),
         mode: Mode::Casual,
         time_control: (!world.one_in(8)).then_some(time_control),
         start: Default::default(),

@@ -11,6 +11,9 @@ pub struct Player {
     pub name: String,
     /// Guests play casual games only.
     pub guest: bool,
+    /// Present, and true, for a program.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub bot: bool,
 }
 
 #[derive(Serialize, ToSchema)]

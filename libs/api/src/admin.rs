@@ -69,6 +69,42 @@ pub struct Pair {
     pub black: Name,
 }
 
+/// What a member list has made, or on a dry run would make.
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Import {
+    pub members: Vec<ImportedMember>,
+    /// The list's columns that mean nothing to the server.
+    pub ignored_columns: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct ImportedMember {
+    pub name: String,
+    pub rating: i32,
+    /// Made up by the server where the list gives none, and shown only now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub password: Option<String>,
+}
+
+/// What a pairing list has started, or on a dry run would start.
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Round {
+    pub boards: Vec<Board>,
+    /// Who has no game in this round.
+    pub byes: Vec<String>,
+    /// The list's columns that mean nothing to the server.
+    pub ignored_columns: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Board {
+    pub white: String,
+    pub black: String,
+    /// Absent on a dry run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game_id: Option<String>,
+}
+
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Removed {
     pub removed: u64,

@@ -1,6 +1,6 @@
 //! A game, its moves and its clock, as clients see them.
 
-use flagfall_game::{self as game, ClockReading, Game, Moment, fen_of};
+use flagfall_game::{self as game, ClockReading, Game, Moment, PlayerId, fen_of};
 use serde::{Deserialize, Serialize};
 use shakmaty::Position;
 use utoipa::ToSchema;
@@ -55,6 +55,9 @@ pub struct GameView {
 pub struct Side {
     pub id: String,
     pub name: String,
+    /// Present, and true, for a program.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub bot: bool,
     /// When the game began.
     pub rating: i32,
     /// Once a rated game is settled.
@@ -73,7 +76,7 @@ pub struct Clock {
     pub running: Option<Color>,
 }
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct GameList {
     pub games: Vec<GameView>,
 }
@@ -113,6 +116,7 @@ impl GameView {
         let side = |color: game::Color| Side {
             id: setup.seats[color].player.to_string(),
             name: setup.seats[color].name.clone(),
+            bot: setup.seats[color].is_bot,
             rating: setup.seats[color].rating,
             rating_change: None,
             credited_ms: game.credited_ms(color),
@@ -143,6 +147,15 @@ impl GameView {
             viewers: None,
             epoch: None,
         }
+    }
+
+    pub fn side(&self, color: Color) -> &Side {
+        game::Color::from(color).fold_wb(&self.white, &self.black)
+    }
+
+    /// The side of a player who is in this game.
+    pub fn color_of(&self, player: PlayerId) -> Color {
+        if self.white.id == player.as_str() { Color::White } else { Color::Black }
     }
 
     pub fn with_rating_changes(mut self, changes: Option<game::ByColor<i32>>) -> Self {

@@ -1,17 +1,20 @@
 //! The public API as types: what clients send, what they get, and every error.
 //!
-//! Text becomes a type here, once. The browser client's types are generated from [`Schemas`], so a change in this
+//! Text becomes a type here, once. The browser client's types are generated from [`openapi`], so a change in this
 //! crate is a change to a released interface: add freely, rename nothing.
 
 mod account;
 mod admin;
 mod error;
 mod game;
+pub mod lichess;
 mod lobby;
+mod moderation;
+pub mod openapi;
 pub mod pgn;
 mod play;
 mod records;
-mod schemas;
+pub mod sheet;
 mod socket;
 mod text;
 mod visibility;
@@ -25,9 +28,9 @@ pub use admin::*;
 pub use error::{ApiError, Code, ErrorBody, from_json};
 pub use game::*;
 pub use lobby::*;
+pub use moderation::*;
 pub use play::*;
 pub use records::*;
-pub use schemas::Schemas;
 pub use socket::*;
 pub use text::*;
 pub use visibility::{Record, Sight, Viewer, is_public};

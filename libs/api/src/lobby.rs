@@ -118,6 +118,12 @@ pub struct ChallengeList {
 /// What a page needs to know before anyone has signed in.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Site {
+    pub name: String,
+    /// Whether anyone may register. If not, the administrator makes the accounts.
+    pub sign_up: bool,
+    /// Whether one may play without an account.
+    pub guests: bool,
+    pub chat: bool,
     /// Where the caller queues unless they name another region.
     pub region: String,
     pub server_now_ms: i64,

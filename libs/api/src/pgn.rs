@@ -16,12 +16,15 @@ pub fn write(sight: &Sight) -> String {
 }
 
 /// An event's games, which come in the order of their rounds and boards. Broadcast tools match a game to its board by
-/// `Round`, written as round.board. The games of one round began at the same moment.
+/// `Round`, written as round.board.
 pub fn write_event(sights: &[Sight]) -> String {
+    boards(sights).map(|(sight, round, board)| write_in_round(sight, format!("{round}.{board}"))).collect()
+}
+
+/// Each game of an event with its round and its board. The games of one round began at the same moment.
+pub(crate) fn boards(sights: &[Sight]) -> impl Iterator<Item = (&Sight, u32, u32)> {
     let rounds = sights.chunk_by(|one, other| one.game.setup().created_at == other.game.setup().created_at).zip(1..);
-    let boards =
-        rounds.flat_map(|(boards, round)| boards.iter().zip(1..).map(move |(sight, board)| (sight, round, board)));
-    boards.map(|(sight, round, board): (_, u32, u32)| write_in_round(sight, format!("{round}.{board}"))).collect()
+    rounds.flat_map(|(boards, round)| boards.iter().zip(1..).map(move |(sight, board)| (sight, round, board)))
 }
 
 fn write_in_round(sight: &Sight, round: String) -> String {
@@ -82,6 +85,8 @@ fn tags(sight: &Sight, round: String) -> Vec<(&'static str, String)> {
         ("TimeControl", time_control),
         ("Termination", termination.into()),
     ];
+    let titles = [("WhiteTitle", &setup.seats.white), ("BlackTitle", &setup.seats.black)];
+    tags.extend(titles.into_iter().filter(|(_, seat)| seat.is_bot).map(|(tag, _)| (tag, "BOT".into())));
     if let Some(changes) = sight.rating_changes {
         tags.push(("WhiteRatingDiff", format!("{:+}", changes.white)));
         tags.push(("BlackRatingDiff", format!("{:+}", changes.black)));

@@ -2,23 +2,32 @@
 
 use std::collections::HashMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::{GameView, Status};
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct Profile {
     pub id: String,
     pub name: String,
     pub guest: bool,
+    /// Present, and true, for a program.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub bot: bool,
     pub created_at_ms: i64,
     pub ratings: Ratings,
     /// Of casual games too.
     pub results: Results,
 }
 
+/// The bots that are online.
 #[derive(Debug, Serialize, ToSchema)]
+pub struct BotList {
+    pub bots: Vec<Profile>,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct Ratings {
     pub bullet: Rating,
     pub blitz: Rating,
@@ -26,14 +35,14 @@ pub struct Ratings {
     pub classical: Rating,
 }
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct Rating {
     pub rating: i32,
     pub games: u32,
     pub provisional: bool,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Results {
     pub wins: u32,
     pub draws: u32,

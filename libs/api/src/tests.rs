@@ -1,13 +1,12 @@
 use flagfall_game::{self as game, ByColor, Change, Event, GameId, Moment, Outcome, PlayerId, Seat, Setup};
 use proptest::{prelude::*, test_runner::RngSeed};
-use utoipa::OpenApi;
 
 use crate::*;
 
 #[test]
 fn the_stored_openapi_document_is_current() {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/openapi.json");
-    let current = Schemas::openapi().to_pretty_json().unwrap() + "\n";
+    let current = openapi::document().to_pretty_json().unwrap() + "\n";
     if std::env::var_os("UPDATE_OPENAPI").is_some() {
         std::fs::write(path, &current).unwrap();
     }
@@ -71,10 +70,11 @@ fn a_bad_message_names_its_field_game_and_key() {
 }
 
 /// Fool's mate in a rated game, a move each second from 1 s on.
-fn fools_mate(broadcast_delay_s: u16) -> Record {
+pub(crate) fn fools_mate(broadcast_delay_s: u16) -> Record {
     let seat = |entropy, name: &str| Seat {
         player: PlayerId::from_entropy(entropy),
         name: name.into(),
+        is_bot: false,
         rating: 1_500,
         device: None,
     };

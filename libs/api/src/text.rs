@@ -75,6 +75,12 @@ checked_text! {
 }
 
 checked_text! {
+    /// Why a player reports, or an administrator acts.
+    Remark,
+    |text| one_line(text, "a remark", 1, 500)
+}
+
+checked_text! {
     /// Up to 500 characters.
     ChatText,
     |text| match text.chars().count() {
@@ -97,6 +103,11 @@ checked_text! {
 }
 
 impl Name {
+    /// Paths of the Lichess API have these words where a name can stand.
+    pub fn is_reserved(&self) -> bool {
+        matches!(&*self.folded(), "open" | "ai")
+    }
+
     /// The form in which names are compared: without letter case, spaces or characters that show as nothing.
     pub fn folded(&self) -> String {
         let visible = self.0.nfkc().filter(|&c| !c.is_whitespace() && !is_invisible(c));

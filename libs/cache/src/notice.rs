@@ -19,4 +19,11 @@ pub enum Notice {
         player: PlayerId,
         token_hash: String,
     },
+    /// The Lichess event streams that this token had opened by `at_ms` are to end, but for the stream `by`.
+    Dismissed {
+        player: PlayerId,
+        token_hash: String,
+        at_ms: i64,
+        by: u64,
+    },
 }

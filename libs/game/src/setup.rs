@@ -23,6 +23,7 @@ pub struct Setup {
 pub struct Seat {
     pub player: PlayerId,
     pub name: String,
+    pub is_bot: bool,
     /// The player's rating when the game began.
     pub rating: i32,
     /// The device that holds the seat at first. Without one, the first to come takes it.

@@ -29,7 +29,13 @@ const PHONE: DeviceId = DeviceId(2);
 
 /// A casual game from a challenge. An empty time control is none, and an empty FEN the usual start.
 fn setup(time_control: &str, fen: &str) -> Setup {
-    let seat = |color| Seat { player: player(color), name: color.to_string(), rating: 1_500, device: Some(HOME) };
+    let seat = |color| Seat {
+        player: player(color),
+        name: color.to_string(),
+        is_bot: false,
+        rating: 1_500,
+        device: Some(HOME),
+    };
     Setup {
         id: GameId::from_entropy(0),
         seats: ByColor::new_with(seat),

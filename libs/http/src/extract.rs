@@ -1,7 +1,7 @@
 //! axum's extractors, failing with the API's errors.
 
 use axum::{
-    Json,
+    Extension, Json,
     body::Bytes,
     extract::{FromRequest, FromRequestParts, Path, Query, Request},
     http::{StatusCode, header::RETRY_AFTER, request::Parts},
@@ -30,14 +30,18 @@ impl IntoResponse for Failure {
         metrics::counter!("flagfall_http_errors_total", "code" => <&str>::from(error.code)).increment(1);
         let status = StatusCode::from_u16(error.code.http_status()).expect("every code has a valid status");
         let retry = matches!(error.code, Code::RateLimited | Code::Unavailable).then_some([(RETRY_AFTER, "1")]);
-        (status, retry, Json(ErrorBody { error })).into_response()
+        // The extension is for a layer that writes errors in another shape.
+        (status, retry, Extension(error.clone()), Json(ErrorBody { error })).into_response()
     }
 }
+
+/// A body as it was sent.
+pub struct RawBody(pub Bytes);
 
 /// A JSON body, whatever its content type says. No body at all is read as `{}`.
 pub struct Body<T>(pub T);
 
-impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
+impl<S: Send + Sync> FromRequest<S> for RawBody {
     type Rejection = Failure;
 
     async fn from_request(request: Request, state: &S) -> Reply<Self> {
@@ -49,6 +53,15 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
             }
             _ => Code::BadRequest.because(rejection.body_text()),
         })?;
+        Ok(Self(bytes))
+    }
+}
+
+impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, state: &S) -> Reply<Self> {
+        let RawBody(bytes) = RawBody::from_request(request, state).await?;
         Ok(Self(from_json(if bytes.trim_ascii().is_empty() { b"{}" } else { &bytes })?))
     }
 }

@@ -8,7 +8,7 @@ mod serve;
 mod socket;
 
 pub use address::{Peer, Proxies};
-pub use extract::{Body, Failure, Params, Reply, Segment};
+pub use extract::{Body, Failure, Params, RawBody, Reply, Segment};
 pub use routes::{Route, Routes, Shows};
 pub use serve::serve;
 pub use socket::{CloseCode, Heard, Socket, SocketLimits, SocketPermit, Upgrade};

@@ -34,24 +34,25 @@ pub enum Acceptance {
 
 const SELECT: &str = "
     SELECT challenges.*, challenger.name AS challenger_name, challenger.kind AS challenger_kind,
-        opponent.name AS opponent_name, opponent.kind AS opponent_kind
+        opponent.name AS opponent_name, opponent.kind AS opponent_kind,
+        (SELECT bot FROM marks WHERE player_id = challenger_id) AS challenger_bot,
+        (SELECT bot FROM marks WHERE player_id = opponent_id) AS opponent_bot
     FROM challenges JOIN players AS challenger ON challenger.id = challenger_id
         LEFT JOIN players AS opponent ON opponent.id = opponent_id";
 
 fn read_challenge(row: &Row, now: Moment) -> Result<Challenge> {
-    let player = |id: PlayerId, name: &str, kind: &str| -> Result<_> {
-        Ok((
-            id,
-            api::Player { id: id.to_string(), name: row.get(name)?, guest: row.parse::<Kind>(kind)? == Kind::Guest },
-        ))
+    let player = |id: PlayerId, role: &str| -> Result<_> {
+        let [name, kind, bot] = ["name", "kind", "bot"].map(|column| format!("{role}_{column}"));
+        let (guest, bot) = (row.parse::<Kind>(&kind)? == Kind::Guest, row.maybe_int(&bot)? == Some(1));
+        Ok((id, api::Player { id: id.to_string(), name: row.get(&name)?, guest, bot }))
     };
     let expires_at = row.moment("expires_at")?;
     Ok(Challenge {
         id: row.parse("id")?,
-        challenger: player(row.parse("challenger_id")?, "challenger_name", "challenger_kind")?,
+        challenger: player(row.parse("challenger_id")?, "challenger")?,
         challenger_device: DeviceId(row.int::<i64>("challenger_device")?.cast_unsigned()),
         challenger_rating: row.int("challenger_rating")?,
-        opponent: row.maybe_parse("opponent_id")?.map(|id| player(id, "opponent_name", "opponent_kind")).transpose()?,
+        opponent: row.maybe_parse("opponent_id")?.map(|id| player(id, "opponent")).transpose()?,
         terms: Terms::read(row)?,
         color_choice: row.parse("color_choice")?,
         challenger_color: row.parse::<api::Color>("challenger_color")?.into(),

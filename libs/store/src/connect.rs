@@ -75,6 +75,13 @@ impl Store {
         Ok(Self { db: Arc::new(Database::Sqlite { writer, readers }) })
     }
 
+    /// For reading a database that a server may have open. Every write fails.
+    pub async fn sqlite_read_only(file: &Path) -> Result<Self> {
+        let options = SqliteConnectOptions::new().filename(file).read_only(true).disable_statement_logging();
+        let pool = SqlitePoolOptions::new().max_connections(1).connect_with(options).await?;
+        Ok(Self { db: Arc::new(Database::Sqlite { writer: pool.clone(), readers: pool }) })
+    }
+
     /// Says why the database cannot be used, if it cannot.
     pub async fn check(&self) -> Result<()> {
         self.reach().await?;

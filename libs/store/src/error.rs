@@ -1,6 +1,6 @@
 //! Why the store could not answer.
 
-use flagfall_api::ApiError;
+use flagfall_api::{ApiError, Code};
 use flagfall_game::BrokenLog;
 use flagfall_proto::Undecodable;
 use flagfall_telemetry::warn_rarely;
@@ -10,7 +10,9 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
     #[error("{0}")]
-    Database(#[from] sqlx::Error),
+    Database(#[source] sqlx::Error),
+    #[error("the database cannot be written to, because its disk is full or read-only ({0})")]
+    Unwritable(sqlx::Error),
     #[error("the database did not answer in time")]
     TimedOut,
     #[error("{0}")]
@@ -21,6 +23,20 @@ pub enum StoreError {
     Deposed,
     #[error("stored data is unreadable: {0}")]
     Unreadable(String),
+}
+
+/// SQLite's READONLY, FULL, IOERR_WRITE and IOERR_SHMSIZE, and Postgres's `disk_full`.
+const UNWRITABLE: [&str; 5] = ["8", "13", "778", "4874", "53100"];
+
+impl From<sqlx::Error> for StoreError {
+    fn from(error: sqlx::Error) -> Self {
+        let code = error.as_database_error().and_then(|error| error.code());
+        if code.is_some_and(|code| UNWRITABLE.contains(&&*code)) {
+            Self::Unwritable(error)
+        } else {
+            Self::Database(error)
+        }
+    }
 }
 
 impl From<Undecodable> for StoreError {
@@ -45,7 +61,12 @@ impl From<tokio::time::error::Elapsed> for StoreError {
 impl From<StoreError> for ApiError {
     fn from(error: StoreError) -> Self {
         warn_rarely!(%error, "a request failed in the database");
-        ApiError::unavailable()
+        match error {
+            StoreError::Unwritable(_) => {
+                Code::Unavailable.because("The server's disk is full or read-only. Tell its administrator.")
+            }
+            _ => ApiError::unavailable(),
+        }
     }
 }
 

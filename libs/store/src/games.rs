@@ -9,7 +9,7 @@ use flagfall_game::{
 use flagfall_ring::Partition;
 
 use crate::{
-    Kind, Result, Store, StoreError,
+    Deed, Kind, Result, Store, StoreError,
     ownership::partition_list,
     players::rated_accounts,
     queue::cancel_waiting,
@@ -89,15 +89,21 @@ impl Terms {
 }
 
 fn read_game(row: &Row) -> Result<GameRow> {
-    let seat = |[id, name, rating, device]: [&str; 4]| -> Result<Seat> {
-        Ok(Seat { player: row.parse(id)?, name: row.get(name)?, rating: row.int(rating)?, device: row.device(device)? })
+    let seat = |[id, name, bot, rating, device]: [&str; 5]| -> Result<Seat> {
+        Ok(Seat {
+            player: row.parse(id)?,
+            name: row.get(name)?,
+            is_bot: row.maybe_int(bot)? == Some(1),
+            rating: row.int(rating)?,
+            device: row.device(device)?,
+        })
     };
     let Terms { time_control, mode, start, broadcast_delay_s } = Terms::read(row)?;
     let setup = Setup {
         id: row.parse("id")?,
         seats: ByColor {
-            white: seat(["white_id", "white_name", "white_rating", "white_device"])?,
-            black: seat(["black_id", "black_name", "black_rating", "black_device"])?,
+            white: seat(["white_id", "white_name", "white_bot", "white_rating", "white_device"])?,
+            black: seat(["black_id", "black_name", "black_bot", "black_rating", "black_device"])?,
         },
         mode,
         time_control,
@@ -125,6 +131,7 @@ pub(crate) async fn start(transaction: &mut Transaction, games: Vec<NewGame>, no
         let seats = found.zip(sitters).map(|((account, ratings), Sitter { player, device })| Seat {
             player,
             name: account.name.clone(),
+            is_bot: account.is_bot,
             rating: ratings.shown_for(terms.time_control),
             device,
         });
@@ -164,7 +171,9 @@ impl Database {
             let select = sql!(
                 "SELECT games.*,
                      (SELECT name FROM players WHERE id = white_id) AS white_name,
-                     (SELECT name FROM players WHERE id = black_id) AS black_name
+                     (SELECT name FROM players WHERE id = black_id) AS black_name,
+                     (SELECT bot FROM marks WHERE player_id = white_id) AS white_bot,
+                     (SELECT bot FROM marks WHERE player_id = black_id) AS black_bot
                  FROM games WHERE id IN ?",
                 Value::list(some)
             );
@@ -197,9 +206,19 @@ impl Database {
 impl Store {
     /// Starts all of up to 1,000 games, or none. One whose id exists already is left out of the result.
     pub async fn start_games(&self, games: Vec<NewGame>, now: Moment) -> Result<Vec<Setup>> {
+        self.start_games_audited(games, None, now).await
+    }
+
+    /// The same, with an entry in the audit log if there is a deed.
+    pub async fn start_games_audited(
+        &self,
+        games: Vec<NewGame>,
+        deed: Option<Deed>,
+        now: Moment,
+    ) -> Result<Vec<Setup>> {
         let mut transaction = self.db.begin().await?;
         let setups = start(&mut transaction, games, now).await?;
-        transaction.commit().await?;
+        transaction.commit_with(deed).await?;
         Ok(setups)
     }
 

@@ -49,11 +49,13 @@ pub struct Standing {
 }
 
 impl Store {
-    /// The players whose ratings or region may have changed since then.
+    /// The players whose ratings, region or right to a rank may have changed since then.
     pub async fn leaders_changed_since(&self, since: Moment) -> Result<Vec<PlayerId>> {
         let select = sql!(
             "SELECT player_id FROM ratings WHERE updated_at >= ?
-             UNION SELECT player_id FROM queue_entries WHERE joined_at >= ? AND synthetic = 0",
+             UNION SELECT player_id FROM queue_entries WHERE joined_at >= ? AND synthetic = 0
+             UNION SELECT player_id FROM marks WHERE changed_at >= ?",
+            since,
             since,
             since
         );
@@ -69,13 +71,14 @@ impl Store {
         self.db.read(select).await?.column("player_id")
     }
 
-    /// Of up to 1,000 players, but for synthetic ones.
+    /// Of up to 1,000 players, but for synthetic ones, bots, the banned and closed accounts.
     pub async fn standings(&self, players: &[PlayerId]) -> Result<Vec<Standing>> {
         let select = sql!(
             "SELECT ratings.player_id, ratings.speed, ratings.rating, season, gain,
                  (SELECT region FROM queue_entries WHERE player_id = ratings.player_id) AS region
              FROM ratings JOIN season_gains USING (player_id, speed)
-             WHERE player_id IN ? AND (SELECT kind FROM players WHERE id = player_id) = 'member'
+             WHERE player_id IN ? AND EXISTS (SELECT 1 FROM accounts
+                 WHERE id = ratings.player_id AND kind = 'member' AND bot = 0 AND admission = 'admitted')
              ORDER BY player_id, speed",
             Value::list(players)
         );

@@ -12,6 +12,7 @@ use crate::{
 };
 
 const TOP_GAMES: usize = 30;
+const LIVE_GAMES: usize = 1_000;
 /// How long after its start an untimed game counts as live. It may never end.
 const UNTIMED_LIVE_MS: u32 = 3_600_000;
 const MAX_EVENTS: usize = 30;
@@ -102,11 +103,24 @@ impl Store {
 
     /// An event's latest games, in the order of their rounds and boards.
     pub async fn event_games(&self, tag: &str) -> Result<Vec<GameId>> {
-        let select = sql!(
-            "SELECT id FROM games WHERE tag = ? ORDER BY created_at DESC, board DESC LIMIT {MAX_EVENT_GAMES}",
-            tag
-        );
+        self.latest_event_games(tag, MAX_EVENT_GAMES).await
+    }
+
+    pub async fn latest_event_games(&self, tag: &str, limit: usize) -> Result<Vec<GameId>> {
+        let select =
+            sql!("SELECT id FROM games WHERE tag = ? ORDER BY created_at DESC, board DESC LIMIT ?", tag, limit);
         Ok(self.db.read(select).await?.column("id")?.into_iter().rev().collect())
+    }
+
+    /// The latest games to begin that are live as far as the public knows, untimed ones too.
+    pub async fn live_games(&self, now: Moment) -> Result<Vec<GameId>> {
+        let select = sql!(
+            "SELECT id FROM games WHERE stage < 2 AND listed = 1 AND COALESCE(public_at, ?) > ?
+             ORDER BY created_at + 0 DESC, board LIMIT {LIVE_GAMES}",
+            i64::MAX,
+            now
+        );
+        self.db.read(select).await?.column("id")
     }
 
     /// The events that have a recent or a live game, latest first.

@@ -7,9 +7,9 @@ use flagfall_game::{Moment, PlayerId, Speed};
 use skillratings::glicko2::Glicko2Rating;
 
 use crate::{
-    Rating, Ratings, Result, Store, TokenHash,
+    Admission, Deed, Rating, Ratings, Result, Store, TokenHash,
     row::{Row, Rows},
-    sql::{Sql, Transaction, Value, sql, values},
+    sql::{MAX_ROWS, Sql, Transaction, Value, sql, values},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::EnumString)]
@@ -26,6 +26,9 @@ pub struct Account {
     pub id: PlayerId,
     pub name: String,
     pub kind: Kind,
+    pub is_bot: bool,
+    pub admission: Admission,
+    pub is_muted: bool,
     pub challenges_from: ChallengesFrom,
     pub results: Results,
     pub created_at: Moment,
@@ -45,15 +48,30 @@ pub struct NameTaken(pub Name);
 
 impl Account {
     pub fn player(&self) -> api::Player {
-        api::Player { id: self.id.to_string(), name: self.name.clone(), guest: self.kind == Kind::Guest }
+        api::Player {
+            id: self.id.to_string(),
+            name: self.name.clone(),
+            guest: self.kind == Kind::Guest,
+            bot: self.is_bot,
+        }
     }
 
-    /// From the columns of `players`.
+    pub fn profile(&self, ratings: &Ratings, now: Moment) -> api::Profile {
+        let api::Player { id, name, guest, bot } = self.player();
+        let [bullet, blitz, rapid, classical] = Speed::ALL.map(|speed| ratings[speed].view(now));
+        let ratings = api::Ratings { bullet, blitz, rapid, classical };
+        api::Profile { id, name, guest, bot, created_at_ms: self.created_at.0, ratings, results: self.results }
+    }
+
+    /// From the columns of `accounts`.
     pub(crate) fn read(row: &Row) -> Result<Self> {
         Ok(Self {
             id: row.parse("id")?,
             name: row.get("name")?,
             kind: row.parse("kind")?,
+            is_bot: row.flag("bot")?,
+            admission: row.parse("admission")?,
+            is_muted: row.flag("muted")?,
             challenges_from: row.parse("challenges_from")?,
             results: Results { wins: row.int("wins")?, draws: row.int("draws")?, losses: row.int("losses")? },
             created_at: row.moment("created_at")?,
@@ -64,7 +82,7 @@ impl Account {
 pub(crate) type RatedAccounts = HashMap<PlayerId, (Account, Ratings)>;
 
 fn select_rated(players: &[PlayerId]) -> Sql {
-    sql!("SELECT * FROM players LEFT JOIN ratings ON player_id = id WHERE id IN ?", Value::list(players))
+    sql!("SELECT * FROM accounts LEFT JOIN ratings ON player_id = id WHERE id IN ?", Value::list(players))
 }
 
 fn read_rated(rows: Vec<Row>) -> Result<RatedAccounts> {
@@ -86,26 +104,45 @@ pub(crate) async fn rated_accounts(transaction: &mut Transaction, players: &[Pla
     read_rated(transaction.run(select_rated(players)).await?)
 }
 
+async fn insert(transaction: &mut Transaction, players: &[NewPlayer], now: Moment) -> Result<Result<(), NameTaken>> {
+    let rows = players.iter().map(|player| {
+        let (name, hash) = (&player.name, player.password_hash.as_deref());
+        values![player.id, name.as_str(), name.folded(), Value::word(player.kind), hash, player.rating, now]
+    });
+    let insert = sql!(
+        "INSERT INTO players (id, name, folded_name, kind, password_hash, initial_rating, created_at)
+         VALUES ? ON CONFLICT (folded_name) DO NOTHING RETURNING id",
+        Value::rows(rows)
+    );
+    let made = HashSet::<PlayerId>::from_iter(transaction.run(insert).await?.column("id")?);
+    if let Some(refused) = players.iter().find(|player| !made.contains(&player.id)) {
+        return Ok(Err(NameTaken(refused.name.clone())));
+    }
+    let tokens = Value::rows(players.iter().map(|player| values![&player.token, player.id, now]));
+    transaction.run(sql!("INSERT INTO tokens (hash, player_id, created_at) VALUES ?", tokens)).await?;
+    Ok(Ok(()))
+}
+
 impl Store {
-    /// Makes all of up to 1,000 players, each with a first token, or none.
+    /// Makes all of these players, each with a first token, or none.
     pub async fn create_players(&self, players: &[NewPlayer], now: Moment) -> Result<Result<(), NameTaken>> {
+        self.create_players_audited(players, None, now).await
+    }
+
+    /// The same, with an entry in the audit log if there is a deed.
+    pub async fn create_players_audited(
+        &self,
+        players: &[NewPlayer],
+        deed: Option<Deed>,
+        now: Moment,
+    ) -> Result<Result<(), NameTaken>> {
         let mut transaction = self.db.begin().await?;
-        let rows = players.iter().map(|player| {
-            let (name, hash) = (&player.name, player.password_hash.as_deref());
-            values![player.id, name.as_str(), name.folded(), Value::word(player.kind), hash, player.rating, now]
-        });
-        let insert = sql!(
-            "INSERT INTO players (id, name, folded_name, kind, password_hash, initial_rating, created_at)
-             VALUES ? ON CONFLICT (folded_name) DO NOTHING RETURNING id",
-            Value::rows(rows)
-        );
-        let made = HashSet::<PlayerId>::from_iter(transaction.run(insert).await?.column("id")?);
-        if let Some(refused) = players.iter().find(|player| !made.contains(&player.id)) {
-            return Ok(Err(NameTaken(refused.name.clone())));
+        for some in players.chunks(MAX_ROWS) {
+            if let Err(taken) = insert(&mut transaction, some, now).await? {
+                return Ok(Err(taken));
+            }
         }
-        let tokens = Value::rows(players.iter().map(|player| values![&player.token, player.id, now]));
-        transaction.run(sql!("INSERT INTO tokens (hash, player_id, created_at) VALUES ?", tokens)).await?;
-        transaction.commit().await.map(Ok)
+        transaction.commit_with(deed).await.map(Ok)
     }
 
     pub async fn account_named(&self, name: &Name) -> Result<Option<Account>> {
@@ -115,7 +152,7 @@ impl Store {
     /// In the order of `names`.
     pub async fn accounts_named(&self, names: &[&Name]) -> Result<Vec<Option<Account>>> {
         let folded = Vec::from_iter(names.iter().map(|name| name.folded()));
-        let rows = self.db.read(sql!("SELECT * FROM players WHERE folded_name IN ?", Value::list(&folded))).await?;
+        let rows = self.db.read(sql!("SELECT * FROM accounts WHERE folded_name IN ?", Value::list(&folded))).await?;
         let read = |row: &Row| Ok((row.get("folded_name")?, Account::read(row)?));
         let found = HashMap::<String, Account>::from_iter(rows.all(read)?);
         Ok(folded.iter().map(|name| found.get(name).cloned()).collect())
@@ -123,6 +160,12 @@ impl Store {
 
     pub async fn rated_accounts(&self, players: &[PlayerId]) -> Result<HashMap<PlayerId, (Account, Ratings)>> {
         read_rated(self.db.read(select_rated(players)).await?)
+    }
+
+    /// In the order of `players`.
+    pub(crate) async fn listed_accounts(&self, players: &[PlayerId]) -> Result<Vec<(Account, Ratings)>> {
+        let mut accounts = self.rated_accounts(players).await?;
+        Ok(players.iter().filter_map(|player| accounts.remove(player)).collect())
     }
 
     pub async fn password_hash(&self, player: PlayerId) -> Result<Option<String>> {

@@ -97,6 +97,12 @@ impl Store {
         self.retire_silent_runs(now).await
     }
 
+    /// Those of these players who have a socket or an event stream.
+    pub async fn online(&self, players: &[PlayerId]) -> Result<Vec<PlayerId>> {
+        let select = sql!("SELECT DISTINCT player_id FROM presence WHERE player_id IN ?", Value::list(players));
+        self.db.read(select).await?.column("player_id")
+    }
+
     pub async fn report_presence(&self, run: &RunId, changes: &PresenceChanges) -> Result<()> {
         let mut transaction = self.db.begin().await?;
         for some in changes.arrived.chunks(MAX_ROWS) {

@@ -12,7 +12,9 @@ use crate::{
 };
 
 const POSTGRES_ONLY: &[(i64, &str)] = &[(1, include_str!("../migrations/0001_postgres.sql"))];
-const SHARED: &[(i64, &str)] = &[(2, include_str!("../migrations/0002_schema.sql"))];
+const SHARED: &[(i64, &str)] =
+    &[(2, include_str!("../migrations/0002_schema.sql")), (3, include_str!("../migrations/0003_club.sql"))];
+pub(crate) const VERSION: i64 = SHARED[SHARED.len() - 1].0;
 
 fn migrator(scripts: impl Iterator<Item = (i64, String)>) -> Migrator {
     let migration = |(version, script)| {
@@ -41,13 +43,17 @@ impl Store {
         Ok(())
     }
 
+    /// 0 for a Postgres database that has never been migrated.
+    pub async fn schema_version(&self) -> Result<i64> {
+        match self.db.read(sql!("SELECT MAX(version) AS version FROM _sqlx_migrations")).await {
+            Ok(rows) => Ok(rows.one(|row| row.maybe_int("version"))?.flatten().unwrap_or(0)),
+            Err(error) if error.has_code("42P01") => Ok(0),
+            Err(error) => Err(error),
+        }
+    }
+
     pub(crate) async fn check_schema(&self) -> Result<()> {
-        let needed = SHARED.last().expect("there is a schema").0;
-        let found = match self.db.read(sql!("SELECT MAX(version) AS version FROM _sqlx_migrations")).await {
-            Ok(rows) => rows.one(|row| row.maybe_int("version"))?.flatten().unwrap_or(0),
-            Err(error) if error.has_code("42P01") => 0,
-            Err(error) => return Err(error),
-        };
-        if found < needed { Err(StoreError::NotMigrated { found, needed }) } else { Ok(()) }
+        let found = self.schema_version().await?;
+        if found < VERSION { Err(StoreError::NotMigrated { found, needed: VERSION }) } else { Ok(()) }
     }
 }

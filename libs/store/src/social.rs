@@ -54,12 +54,12 @@ impl Store {
 
     pub async fn friends(&self, player: PlayerId) -> Result<FriendList> {
         let select = sql!(
-            "SELECT players.*, ways, (SELECT COUNT(*) FROM presence WHERE player_id = id) AS sockets
+            "SELECT accounts.*, ways, (SELECT COUNT(*) FROM presence WHERE player_id = id) AS sockets
              FROM (SELECT other, CAST(SUM(way) AS BIGINT) AS ways FROM (
                  SELECT other_id AS other, 1 AS way FROM friendships WHERE player_id = ?
                  UNION ALL SELECT player_id, 2 FROM friendships WHERE other_id = ?
              ) AS wishes GROUP BY other ORDER BY ways DESC LIMIT 2000) AS others
-             JOIN players ON id = other ORDER BY folded_name",
+             JOIN accounts ON id = other ORDER BY folded_name",
             player,
             player
         );
@@ -89,7 +89,7 @@ impl Store {
 
     pub async fn blocked_by(&self, player: PlayerId) -> Result<Vec<Account>> {
         let select = sql!(
-            "SELECT players.* FROM blocks JOIN players ON id = other_id WHERE player_id = ? ORDER BY folded_name",
+            "SELECT accounts.* FROM blocks JOIN accounts ON id = other_id WHERE player_id = ? ORDER BY folded_name",
             player
         );
         self.db.read(select).await?.all(Account::read)

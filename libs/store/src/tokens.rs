@@ -39,7 +39,7 @@ pub struct Token {
     pub created_at: Moment,
 }
 
-fn read_hash(row: &Row) -> Result<TokenHash> {
+pub(crate) fn read_hash(row: &Row) -> Result<TokenHash> {
     row.get("hash").map(TokenHash)
 }
 
@@ -51,8 +51,9 @@ impl Store {
     /// Those of these tokens that are valid, each with its account.
     pub async fn authenticate(&self, hashes: &[TokenHash]) -> Result<HashMap<TokenHash, (Token, Account)>> {
         let select = sql!(
-            "SELECT players.*, hash, label, tokens.created_at AS token_created_at
-             FROM tokens JOIN players ON id = player_id WHERE hash IN ? AND revoked_at IS NULL",
+            "SELECT accounts.*, hash, label, tokens.created_at AS token_created_at
+             FROM tokens JOIN accounts ON id = player_id
+             WHERE hash IN ? AND revoked_at IS NULL AND admission = 'admitted'",
             Value::list(hashes.iter().map(|hash| &hash.0))
         );
         let read = |row: &Row| Ok((read_hash(row)?, (read_token(row)?, Account::read(row)?)));

@@ -17,7 +17,7 @@ pub use self::services::{Link, MemoryBroker, Migrate, Services, Status};
 ///
 /// Without a command it runs `standalone`.
 #[derive(Parser)]
-#[command(name = "flagfall", version, args_conflicts_with_subcommands = true)]
+#[command(name = "flagfall", version, args_conflicts_with_subcommands = true, after_long_help = crate::manual::GUIDE)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -29,6 +29,16 @@ pub struct Cli {
 pub enum Command {
     /// Run all roles in one process on SQLite, with no service to install
     Standalone(Standalone),
+    /// Manage members, rounds, games and reports on a running server
+    Admin(crate::admin::Admin),
+    /// Copy all data into one file, while games go on
+    Backup(crate::backup::Backup),
+    /// Put a backup into a data folder or into Postgres
+    Restore(crate::backup::Restore),
+    /// Copy a stopped club's data from SQLite to Postgres
+    Move(crate::backup::Move),
+    /// Print a script that completes commands and flags in a shell
+    Completions(crate::manual::Completions),
     /// Serve the page, the API and players' sockets
     Gateway(Gateway),
     /// Own a share of the games
@@ -48,7 +58,7 @@ pub enum Command {
 #[derive(Args)]
 pub struct Standalone {
     /// The folder for the database, created if it is missing
-    #[arg(long, env = "FLAGFALL_DATA_DIR", default_value = "flagfall-data", value_name = "DIR")]
+    #[arg(long, env = "FLAGFALL_DATA_DIR", default_value = crate::folder::DEFAULT, value_name = "DIR")]
     pub data_dir: PathBuf,
     #[command(flatten)]
     pub listener: Listener,
@@ -161,6 +171,8 @@ pub struct Site {
     /// On a stop, the most time over which players' sockets are handed off
     #[arg(long, env = "FLAGFALL_HANDOFF_MS", default_value_t = 10_000, value_name = "MS")]
     pub handoff_ms: u64,
+    #[command(flatten)]
+    pub club: crate::club::Club,
 }
 
 #[derive(Args, Clone)]

@@ -1,7 +1,12 @@
 //! The `flagfall` binary: flags, wiring and shutdown. Only the adapters differ between a cluster and one machine.
 
+mod admin;
+mod backup;
+mod club;
 mod cluster;
 mod flags;
+mod folder;
+mod manual;
 mod process;
 mod roles;
 mod secrets;
@@ -46,6 +51,11 @@ fn run() -> anyhow::Result<()> {
         Command::Fanout(flags) => {
             process::run(Role::Fanout, flags.process.clone(), |process| cluster::fanout(process, flags))
         }
+        Command::Admin(flags) => admin::run(flags),
+        Command::Backup(flags) => backup::backup(flags),
+        Command::Restore(flags) => backup::restore(flags),
+        Command::Move(flags) => backup::move_to_postgres(flags),
+        Command::Completions(flags) => manual::completions(&flags),
         Command::Migrate(flags) => cluster::migrate(&flags),
         Command::Status(flags) => status::run(&flags),
         Command::MemoryBroker(flags) => cluster::memory_broker(&flags),

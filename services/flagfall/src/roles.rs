@@ -57,6 +57,8 @@ impl Base {
             region: site.region.clone(),
             region_header: site.region_header.clone(),
             schedule: widening.schedule(),
+            club: site.club.clone().into(),
+            stop: process.stop.clone(),
             max_sockets_per_address: listener.max_sockets_per_address.get(),
             max_sockets: listener.max_sockets.get(),
         };

@@ -1,45 +1,45 @@
 //! All four roles in one process, on SQLite, with the cache, the bus and the shard's link in memory.
 
-use std::{
-    fs::{self, File, TryLockError},
-    io::{ErrorKind, Write},
-    os::unix::fs::{DirBuilderExt, OpenOptionsExt},
-    path::Path,
-    sync::Arc,
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use flagfall_bus::MemoryBus;
 use flagfall_cache::MemoryCache;
 use flagfall_link::LocalDialer;
 use flagfall_shard::Shard;
 use flagfall_store::{Ledger, Store};
-use tokio::{sync::mpsc, time::timeout};
+use tokio::{
+    signal::unix::{SignalKind, signal},
+    sync::mpsc,
+    time::timeout,
+};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
     flags,
+    folder::Folder,
     process::{Process, listen},
     roles::{Base, serve},
 };
 
-const ADMIN_TOKEN_FILE: &str = "admin-token";
+const SIGXFSZ: i32 = 25;
 
 pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
     let (serving, shard_ready) = (process.readiness.condition("listener"), process.readiness.condition("shard"));
-    let folder = std::path::absolute(&flags.data_dir)?;
-    let _lock = lock_folder(&folder)?;
+    let folder = Folder::at(&flags.data_dir)?;
+    let _lock = folder.lock()?;
+    // Unheard, this signal kills a process that meets its limit on file sizes. Heard, the write fails as on a full disk.
+    let _file_too_large = signal(SignalKind::from_raw(SIGXFSZ))?;
     let listener = listen(flags.listener.listen, "--listen")?;
     let token_place = match flags.site.admin_token {
         Some(_) => "the token that you gave".into(),
         None => {
-            flags.site.admin_token = Some(admin_token(&folder)?);
-            format!("the token in {}", folder.join(ADMIN_TOKEN_FILE).display())
+            flags.site.admin_token = Some(folder.make_admin_token()?);
+            format!("the token in {}", folder.admin_token_file().display())
         }
     };
-    let store =
-        open_database(&folder).await.with_context(|| format!("cannot open the database in {}", folder.display()))?;
+    folder.note_admin_address(process.admin_address)?;
+    let store = open_database(&folder).await.with_context(|| format!("cannot open the database in {folder}"))?;
     let Some(base) = Base::start(&process, store, Arc::new(MemoryCache::default())).await else { return Ok(()) };
 
     let (bus, (opened, links), shard_stop) =
@@ -62,8 +62,12 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
         address.ip().to_string()
     };
     println!("flagfall is at http://{host}:{}", address.port());
-    println!("Its data is in {}", folder.display());
+    println!("Its data is in {folder}");
     println!("Administer it at http://{} with {token_place}", process.admin_address);
+    println!("For example: flagfall admin --data-dir {} members", folder.for_shell());
+    if address.ip().is_loopback() && flags.site.public_url.is_none() {
+        println!("Only this machine can reach it. For a whole network, add --listen 0.0.0.0:{}", address.port());
+    }
     serving.met();
     let router = flagfall_gateway::public_router(gateway.clone()).merge(flagfall_fanout::router(fanout.clone()));
     serve(&process, listener, &flags.listener, router.merge(flagfall_web::router())).await;
@@ -76,39 +80,8 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
     Ok(())
 }
 
-/// Two processes on one folder would each depose the other's shard. The lock lasts until the process ends.
-fn lock_folder(folder: &Path) -> Result<File> {
-    let open = || {
-        fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-        File::create(folder.join("lock"))
-    };
-    let lock = open()
-        .with_context(|| format!("cannot write to {} (choose another folder with --data-dir)", folder.display()))?;
-    match lock.try_lock() {
-        Ok(()) => Ok(lock),
-        Err(TryLockError::WouldBlock) => {
-            bail!("another flagfall is using {}: stop it, or choose another --data-dir", folder.display())
-        }
-        Err(TryLockError::Error(error)) => Err(error).with_context(|| format!("cannot lock {}", folder.display())),
-    }
-}
-
-fn admin_token(folder: &Path) -> Result<String> {
-    let path = folder.join(ADMIN_TOKEN_FILE);
-    let read_or_make = || match fs::read_to_string(&path) {
-        Ok(token) if !token.trim().is_empty() => Ok(token.trim().to_owned()),
-        Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
-        _ => {
-            let token = hex::encode(rand::random::<[u8; 24]>());
-            writeln!(File::options().write(true).create(true).truncate(true).mode(0o600).open(&path)?, "{token}")?;
-            Ok(token)
-        }
-    };
-    read_or_make().with_context(|| format!("cannot keep the admin token in {}", path.display()))
-}
-
-async fn open_database(folder: &Path) -> flagfall_store::Result<Store> {
-    let store = Store::sqlite(&folder.join("flagfall.db")).await?;
+async fn open_database(folder: &Folder) -> flagfall_store::Result<Store> {
+    let store = Store::sqlite(&folder.database()).await?;
     store.migrate().await?;
     store.retire_all_runs(store.now().await?).await?;
     Ok(store)

@@ -41,9 +41,10 @@ pub(crate) fn unauthorized() -> ApiError {
 }
 
 impl Sessions {
-    pub fn new(store: Store) -> Self {
-        let lookups = Batcher::new(store, |store, hashes: Vec<TokenHash>| async move {
-            let found = store.authenticate(&hashes).await?;
+    pub fn new(store: Store, admits_guests: bool) -> Self {
+        let lookups = Batcher::new(store, move |store, hashes: Vec<TokenHash>| async move {
+            let mut found = store.authenticate(&hashes).await?;
+            found.retain(|_, (_, account)| admits_guests || account.kind != Kind::Guest);
             Ok(hashes
                 .iter()
                 .map(|hash| found.get(hash).cloned().map(|(token, account)| Session { token, account }))

@@ -5,6 +5,7 @@
 
 mod auth;
 mod batcher;
+mod club;
 mod hub;
 mod limits;
 mod notices;
@@ -12,11 +13,13 @@ mod passwords;
 mod routes;
 mod socket;
 mod starting;
+mod streams;
 mod views;
 
 use std::{sync::Arc, time::Duration};
 
 use axum::http::HeaderName;
+pub use club::Club;
 use flagfall_api::Region;
 use flagfall_cache::Cache;
 use flagfall_game::{GameId, PlayerId};
@@ -26,9 +29,11 @@ use flagfall_pairing::Schedule;
 use flagfall_store::{Clock, Joining, QueueEntry, RunId, Store};
 pub use routes::{admin_router, declared_routes, public_router};
 use tokio::time::{Instant, sleep};
+use tokio_util::sync::CancellationToken;
 
 use crate::{
-    auth::Sessions, batcher::Batcher, hub::Hub, limits::Limits, notices::Announced, passwords::Passwords, views::Views,
+    auth::Sessions, batcher::Batcher, hub::Hub, limits::Limits, notices::Announced, passwords::Passwords,
+    streams::Streams, views::Views,
 };
 
 #[derive(Debug, Clone)]
@@ -44,6 +49,9 @@ pub struct Config {
     pub schedule: Schedule,
     pub max_sockets_per_address: usize,
     pub max_sockets: usize,
+    pub club: Club,
+    /// Ends the streamed replies, which a stopping listener would otherwise wait for.
+    pub stop: CancellationToken,
 }
 
 pub struct Gateway {
@@ -59,6 +67,7 @@ pub struct Gateway {
     passwords: Passwords,
     limits: Limits,
     sockets: Arc<SocketLimits>,
+    streams: Streams,
     views: Views,
     running_games: Batcher<PlayerId, Vec<GameId>>,
     joins: Batcher<Joining, Option<QueueEntry>>,
@@ -80,10 +89,11 @@ impl Gateway {
             run: RunId::from_entropy(rand::random()),
             hub: Hub::default(),
             announced: Announced::default(),
-            sessions: Sessions::new(store.clone()),
+            sessions: Sessions::new(store.clone(), config.club.guests),
             passwords: Passwords::default(),
             limits: Limits::default(),
             sockets: SocketLimits::new("player", config.max_sockets_per_address, config.max_sockets),
+            streams: Streams::default(),
             views: Views::default(),
             running_games,
             joins,

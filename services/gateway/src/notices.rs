@@ -34,7 +34,7 @@ pub(crate) fn message(player: PlayerId, message: &ServerMessage) -> Notice {
     Notice::Message { player, json: message.to_json() }
 }
 
-pub(crate) fn revoked(player: PlayerId, token: TokenHash) -> Notice {
+fn revoked(player: PlayerId, token: TokenHash) -> Notice {
     Notice::Revoked { player, token_hash: token.0 }
 }
 
@@ -47,6 +47,11 @@ impl Gateway {
         if let Ok(Err(error)) = timeout(ANNOUNCE_PATIENCE, self.cache.announce(&notices)).await {
             warn_rarely!(%error, "cannot tell the other gateways; they will find out from the database");
         }
+    }
+
+    /// Ends the sockets and streams of tokens that the store has just revoked.
+    pub(crate) async fn announce_revoked(&self, player: PlayerId, tokens: Vec<TokenHash>) {
+        self.announce(tokens.into_iter().map(|token| revoked(player, token)).collect()).await;
     }
 
     async fn act_on(&self, notice: Notice) {
@@ -65,7 +70,11 @@ impl Gateway {
             Notice::Revoked { player, token_hash } => {
                 let token = TokenHash(token_hash);
                 self.sessions.forget(&token).await;
+                self.streams.revoke(player, &token);
                 self.hub.clients(player, Some(&token)).iter().for_each(|client| client.offer(Delivery::Revoked));
+            }
+            Notice::Dismissed { player, token_hash, at_ms, by } => {
+                self.streams.dismiss(player, &TokenHash(token_hash), Moment(at_ms), by);
             }
         }
     }

@@ -2,14 +2,19 @@
 
 use std::{sync::Arc, time::Duration};
 
-use argon2::{Argon2, PasswordHash, PasswordHasher, PasswordVerifier};
+use argon2::{Argon2, Params, PasswordHash, PasswordHasher, PasswordVerifier};
 use flagfall_api::ApiError;
+use rand::seq::IndexedRandom;
 use tokio::{sync::Semaphore, time::timeout};
 use unicode_normalization::UnicodeNormalization;
 
 /// Each hash takes a core and 19 MiB while it runs.
 const AT_ONCE: usize = 1;
 const PATIENCE: Duration = Duration::from_secs(20);
+
+/// None of these is mistaken for another on paper.
+const ALPHABET: &[u8] = b"abcdefghjkmnpqrstuvwxyz23456789";
+const MADE_UP_HASH_KIB: u32 = 1_024;
 
 pub(crate) struct Passwords(Arc<Semaphore>);
 
@@ -21,8 +26,21 @@ impl Default for Passwords {
 
 impl Passwords {
     pub async fn hash(&self, password: &str) -> Result<String, ApiError> {
-        let hash =
-            self.work(password, |password| Argon2::default().hash_password(password).map(|hash| hash.to_string()));
+        self.hash_with(Argon2::default(), password).await
+    }
+
+    /// A new password and its hash. With 59 random bits it needs less stretching than one that a person chose, so a
+    /// whole school's take seconds.
+    pub async fn make_up(&self) -> Result<(String, String), ApiError> {
+        let letter = || char::from(*ALPHABET.choose(&mut rand::rng()).expect("there are letters"));
+        let password = String::from_iter((1..15).map(|place| if place % 5 == 0 { '-' } else { letter() }));
+        let params = Params::new(MADE_UP_HASH_KIB, 1, 1, None).expect("these are within Argon2's limits");
+        let hash = self.hash_with(params.into(), &password).await?;
+        Ok((password, hash))
+    }
+
+    async fn hash_with(&self, argon: Argon2<'static>, password: &str) -> Result<String, ApiError> {
+        let hash = self.work(password, move |password| argon.hash_password(password).map(|hash| hash.to_string()));
         hash.await?.map_err(|_| ApiError::unavailable())
     }
 

@@ -3,12 +3,15 @@
 mod account;
 mod admin;
 mod challenges;
+mod docs;
 mod friends;
 mod games;
 mod leaderboards;
+mod lichess;
 mod live;
 mod players;
 mod queue;
+mod reports;
 
 use axum::{
     Router,
@@ -25,6 +28,7 @@ use bytes::Bytes;
 use flagfall_api::{ApiError, Code, MAX_MESSAGE_BYTES, Name};
 use flagfall_http::{Failure, Route, Routes, Shows};
 use flagfall_store::Account;
+use serde::Serialize;
 
 use crate::{App, Gateway, socket};
 
@@ -34,12 +38,15 @@ fn public_routes() -> Routes<App> {
     [
         account::routes,
         challenges::routes,
+        docs::routes,
         friends::routes,
         games::routes,
         leaderboards::routes,
+        lichess::routes,
         live::routes,
         players::routes,
         queue::routes,
+        reports::routes,
     ]
     .into_iter()
     .fold(Routes::default().get("/ws/chess", Shows::OwnGames, socket::open), |all, more| all.merge(more()))
@@ -85,6 +92,10 @@ impl IntoResponse for Encoded {
     }
 }
 
+fn encode(body: &impl Serialize) -> Result<Bytes, ApiError> {
+    Ok(serde_json::to_vec(body).expect("bodies have only string keys").into())
+}
+
 struct Pgn<B>(B);
 
 impl<B: IntoResponse> IntoResponse for Pgn<B> {
@@ -113,6 +124,10 @@ fn parameter<T: std::str::FromStr<Err: std::fmt::Display>>(
 
 fn no_such_player(name: &Name) -> ApiError {
     Code::NotFound.because(format!("There is no player called \"{name}\". Check the spelling."))
+}
+
+fn no_such_event() -> ApiError {
+    Code::NotFound.because("No game has this tag. Check its spelling and letter case.")
 }
 
 impl Gateway {

@@ -2,7 +2,7 @@
 
 use flagfall_api::{ApiError, Code};
 use flagfall_game::{ByColor, DeviceId, GameId, Origin, PlayerId, Setup};
-use flagfall_store::{NewGame, Relation, Sitter, Terms};
+use flagfall_store::{Deed, NewGame, Relation, Sitter, Terms};
 
 use crate::{Gateway, notices};
 
@@ -32,8 +32,8 @@ impl Gateway {
     }
 
     /// Leaves out any game that exists already.
-    pub(crate) async fn start_games(&self, games: Vec<NewGame>) -> Result<Vec<Setup>, ApiError> {
-        let setups = self.store.start_games(games, self.clock.now()).await?;
+    pub(crate) async fn start_games(&self, games: Vec<NewGame>, deed: Option<Deed>) -> Result<Vec<Setup>, ApiError> {
+        let setups = self.store.start_games_audited(games, deed, self.clock.now()).await?;
         self.announce(setups.iter().map(|setup| notices::started(setup.into())).collect()).await;
         Ok(setups)
     }
@@ -45,6 +45,6 @@ impl Gateway {
         let sitters =
             ByColor::new_with(|color| Sitter { player: setup.seats[!color].player, device: Some(devices[!color]) });
         let game = NewGame { id: of.rematch(), sitters, terms: Terms::of(&setup), origin: Origin::Rematch, tag: None };
-        self.start_games(vec![game]).await.map(drop)
+        self.start_games(vec![game], None).await.map(drop)
     }
 }

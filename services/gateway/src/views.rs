@@ -18,6 +18,7 @@ const MAX_CACHED_LIST_BYTES: u64 = 32 << 20;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum List {
+    Bots,
     TopGames,
     Events,
     Event(String),

@@ -49,7 +49,8 @@ impl Matchmaker {
     }
 
     async fn rank(&self, players: &[PlayerId]) -> Result<(), Failure> {
-        let mut scores = BTreeMap::<PlayerId, Scores>::new();
+        // Whoever has no standing, such as a banned player, leaves every board.
+        let mut scores = BTreeMap::from_iter(players.iter().map(|&player| (player, Scores::new())));
         for standing in self.store.standings(players).await? {
             let (speed, boards) = (standing.speed, scores.entry(standing.player).or_default());
             boards.push((board::global(speed), standing.rating));

@@ -15,7 +15,7 @@ const TAG: &str = "Final";
 /// Fields that change with the time of day or the audience, whatever is played.
 const RESTLESS: [&str; 2] = ["server_now_ms", "viewers"];
 
-fn declared() -> Vec<Route> {
+pub fn declared() -> Vec<Route> {
     [flagfall_gateway::declared_routes(), flagfall_fanout::declared_routes()].concat()
 }
 
@@ -35,6 +35,8 @@ async fn every_route_of_the_routers_has_declared_what_it_shows() {
         schedule: Default::default(),
         max_sockets_per_address: 1,
         max_sockets: 1,
+        club: flagfall_gateway::Club { name: String::new(), sign_up: true, guests: true, chat: true },
+        stop: Default::default(),
     };
     let gateway = flagfall_gateway::Gateway::new(gateway, store.clone(), cache.clone(), clock.clone(), shards);
     let fanout = flagfall_fanout::Config { max_sockets_per_address: 1, max_sockets: 1 };
@@ -44,10 +46,10 @@ async fn every_route_of_the_routers_has_declared_what_it_shows() {
         flagfall_fanout::router(flagfall_fanout::Fanout::new(fanout, store, cache, clock)),
     ];
 
-    // axum lists its paths nowhere else. Those with a wildcard only answer `not_found`.
+    // axum lists its paths nowhere else. Those with a wildcard only answer `not_found`, and a trailing slash is an alias.
     let listing = format!("{routers:?}");
     let is_path = |text: &&str| text.starts_with('/') && *text != "/" && !text.contains("{*");
-    let served = BTreeSet::from_iter(listing.split('"').filter(is_path));
+    let served = BTreeSet::from_iter(listing.split('"').filter(is_path).map(|path| path.trim_end_matches('/')));
     assert_eq!(served, BTreeSet::from_iter(declared().iter().map(|route| route.path)));
 }
 
@@ -73,6 +75,10 @@ async fn read(site: &Site, caller: &Caller, route: &Route, game: &Game) -> Value
         socket.send(json!({"type": "ping"})).await;
         return calm(socket.next_where("any message", |message| message["type"] != "game.viewers").await);
     }
+    if path == "/api/stream/event" {
+        // It never ends. What it says after its status is of the caller's own games, and they have none.
+        return caller.request(Method::GET, &path, &Value::Null).send().await.unwrap().status().as_u16().into();
+    }
     let reply = caller.get(&path).await;
     calm(serde_json::from_str(&reply.text).unwrap_or(reply.text.into()))
 }
@@ -80,8 +86,13 @@ async fn read(site: &Site, caller: &Caller, route: &Route, game: &Game) -> Value
 /// Plays a rated game to mate, and gives the routes whose answer to a visitor or a stranger changes by that.
 async fn routes_that_change(broadcast_delay_s: u16) -> Vec<Route> {
     let site = Site::standalone(&[]).await;
-    let [stranger, opponent] = site.players().await;
-    let mut game = site.game(json!({"mode": "rated", "tag": TAG, "broadcast_delay_s": broadcast_delay_s})).await;
+    let [stranger, opponent, bot, black] = site.players().await;
+    bot.post("/api/bot/account/upgrade", Value::Null).await.ok();
+    let _online = bot.stream("/api/stream/event").await;
+    let is_online = async || site.visitor.get("/api/bots").await.text.contains(&bot.name);
+    eventually("the bot to be listed", async || is_online().await.then_some(())).await;
+    let terms = json!({"mode": "rated", "tag": TAG, "broadcast_delay_s": broadcast_delay_s});
+    let mut game = site.game_between(&bot, &black, terms).await;
     let routes = Vec::from_iter(declared().into_iter().filter(|route| route.method == Method::GET));
     let read_all = async |game: &Game| {
         let mut answers = Vec::new();

@@ -7,8 +7,14 @@ mod harness;
 
 mod accounts;
 mod adapters;
+mod admin;
+mod backup;
+mod club;
 mod delay;
+mod folder;
 mod lag;
+mod lichess;
+mod openapi;
 mod queue;
 mod ratings;
 mod recovery;

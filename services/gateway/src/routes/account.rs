@@ -7,17 +7,14 @@ use flagfall_api::{
 };
 use flagfall_game::PlayerId;
 use flagfall_http::{Body, Peer, Reply, Routes, Segment, Shows};
-use flagfall_store::{Kind, NameTaken, NewPlayer, Token, TokenHash};
+use flagfall_store::{Admission, Deed, Kind, NameTaken, NewPlayer, Token, TokenHash};
 
 use crate::{
     App, Gateway,
     auth::{Player, Session, new_token, unauthorized},
-    notices,
 };
 
 const MAX_PERSONAL_TOKENS: usize = 20;
-/// Paths of the Lichess API use these where a name can stand.
-const RESERVED_NAMES: [&str; 2] = ["open", "ai"];
 
 pub(super) fn routes() -> Routes<App> {
     Routes::default()
@@ -49,10 +46,10 @@ pub(super) fn new_player(name: Option<Name>, kind: Kind, rating: InitialRating) 
 
 impl Gateway {
     /// Makes all of them, or none.
-    pub(super) async fn create_players(&self, players: &[NewPlayer]) -> Result<(), ApiError> {
-        let made = match players.iter().find(|player| RESERVED_NAMES.contains(&&*player.name.folded())) {
+    pub(super) async fn create_players(&self, players: &[NewPlayer], deed: Option<Deed>) -> Result<(), ApiError> {
+        let made = match players.iter().find(|player| player.name.is_reserved()) {
             Some(reserved) => Err(NameTaken(reserved.name.clone())),
-            None => self.store.create_players(players, self.clock.now()).await?,
+            None => self.store.create_players_audited(players, deed, self.clock.now()).await?,
         };
         made.map_err(|NameTaken(name)| {
             Code::NameTaken.because(format!("The name \"{name}\" is taken. Choose another."))
@@ -60,11 +57,12 @@ impl Gateway {
     }
 
     async fn sign_up(&self, player: NewPlayer, token: String) -> Reply<(StatusCode, Json<SignedIn>)> {
-        self.create_players(std::slice::from_ref(&player)).await?;
+        self.create_players(std::slice::from_ref(&player), None).await?;
         let player = flagfall_api::Player {
             id: player.id.to_string(),
             name: player.name.to_string(),
             guest: player.kind == Kind::Guest,
+            bot: false,
         };
         Ok((StatusCode::CREATED, Json(SignedIn { token, player })))
     }
@@ -73,7 +71,7 @@ impl Gateway {
     async fn revoke(&self, player: PlayerId, token: TokenHash) -> Result<bool, ApiError> {
         let was_valid = self.store.revoke(player, &token).await?;
         if was_valid {
-            self.announce(vec![notices::revoked(player, token)]).await;
+            self.announce_revoked(player, vec![token]).await;
         }
         Ok(was_valid)
     }
@@ -89,6 +87,7 @@ fn require_login(session: &Session, to: &str) -> Result<(), ApiError> {
 }
 
 async fn guest(State(app): State<App>, peer: Peer) -> Reply<(StatusCode, Json<SignedIn>)> {
+    app.config.club.check_guests()?;
     app.limits.sign_up(peer)?;
     let (player, token) = new_player(None, Kind::Guest, InitialRating::default());
     // If the random name was taken, asking again gives another.
@@ -100,6 +99,7 @@ async fn register(
     peer: Peer,
     Body(body): Body<Registration>,
 ) -> Reply<(StatusCode, Json<SignedIn>)> {
+    app.config.club.check_sign_up()?;
     app.limits.sign_up(peer)?;
     let (player, token) = new_player(Some(body.name), Kind::Member, InitialRating::default());
     app.sign_up(NewPlayer { password_hash: Some(app.passwords.hash(&body.password.0).await?), ..player }, token).await
@@ -112,10 +112,14 @@ async fn login(State(app): State<App>, peer: Peer, Body(body): Body<Login>) -> R
     let account = app.store.account_named(&body.name.parse().map_err(|_| wrong())?).await?.ok_or_else(wrong)?;
     app.limits.password_attempt(peer, account.id)?;
     let stored = app.store.password_hash(account.id).await?.ok_or_else(wrong)?;
+    if !app.passwords.verify(&body.password, &stored).await? {
+        return Err(wrong().into());
+    }
+    if account.admission != Admission::Admitted {
+        return Err(Code::Forbidden.because("This account is banned. Talk to the site's administrator.").into());
+    }
     let (token, hash) = new_token();
-    if app.passwords.verify(&body.password, &stored).await?
-        && app.store.open_session(account.id, &stored, &hash).await?
-    {
+    if app.store.open_session(account.id, &stored, &hash).await? {
         Ok(Json(SignedIn { token, player: account.player() }))
     } else {
         Err(wrong().into())
@@ -143,7 +147,7 @@ async fn change_password(
     }
     let hash = app.passwords.hash(&body.new_password.0).await?;
     let signed_out = app.store.set_password(player, &hash, Some(&session.token.hash)).await?;
-    app.announce(signed_out.into_iter().map(|token| notices::revoked(player, token)).collect()).await;
+    app.announce_revoked(player, signed_out).await;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -1,27 +1,34 @@
-//! The admin listener's routes.
+//! The admin listener's routes. Those here serve programs, such as load tests; the modules serve `flagfall admin`.
+
+mod exports;
+mod games;
+mod import;
+mod members;
+mod oversight;
 
 use axum::{Json, extract::State, http::StatusCode};
 use flagfall_api::{
-    ApiError, Code, GameList, GameView, MadePlayer, MadePlayers, PlayersRequest, Removed, RoundRequest, TrafficGame,
-    TrafficPage,
+    ApiError, Code, MadePlayer, MadePlayers, PlayersRequest, Remark, Removed, TrafficGame, TrafficPage,
 };
-use flagfall_game::{ByColor, Game, GameId, Mode, Moment, Origin};
+use flagfall_game::{Game, GameId, Moment};
 use flagfall_http::{Body, Params, Reply, Routes, Shows};
-use flagfall_store::{Cursor, Kind, NewGame, Sitter, Terms};
+use flagfall_store::{Cursor, Deed, Kind};
 use serde::Deserialize;
 
-use super::{account::new_player, challenges::check_terms, no_such_player, parameter};
+use super::{account::new_player, parameter};
 use crate::{App, auth::Admin};
 
 const MAX_AT_ONCE: usize = 1_000;
 const TRAFFIC_PAGE: usize = 200;
 
 pub(super) fn routes() -> Routes<App> {
-    Routes::default()
+    let own = Routes::default()
         .post("/admin/players", Shows::AdminOnly, make_players)
         .delete("/admin/players/synthetic", Shows::AdminOnly, remove_synthetic_players)
-        .post("/admin/games", Shows::AdminOnly, start_round)
-        .get("/admin/traffic", Shows::AdminOnly, traffic)
+        .get("/admin/traffic", Shows::AdminOnly, traffic);
+    [exports::routes, games::routes, import::routes, members::routes, oversight::routes]
+        .into_iter()
+        .fold(own, |all, more| all.merge(more()))
 }
 
 fn check_count(count: usize, what: &str) -> Result<(), ApiError> {
@@ -30,6 +37,10 @@ fn check_count(count: usize, what: &str) -> Result<(), ApiError> {
     } else {
         Err(Code::BadRequest.because(format!("Send from 1 to {MAX_AT_ONCE} {what} at once.")))
     }
+}
+
+fn stated(reason: &Option<Remark>) -> &str {
+    reason.as_ref().map_or("", Remark::as_str)
 }
 
 async fn make_players(
@@ -43,7 +54,8 @@ async fn make_players(
         new_player(wanted.name, kind, wanted.rating.unwrap_or_default())
     });
     let (players, tokens): (Vec<_>, Vec<_>) = made.unzip();
-    app.create_players(&players).await?;
+    let real = players.iter().filter(|player| player.kind != Kind::Synthetic).count();
+    app.create_players(&players, (real > 0).then(|| Deed::new("make_players", format!("players: {real}")))).await?;
     let made = players.iter().zip(tokens);
     let players =
         made.map(|(player, token)| MadePlayer { id: player.id.to_string(), name: player.name.to_string(), token });
@@ -51,47 +63,9 @@ async fn make_players(
 }
 
 async fn remove_synthetic_players(State(app): State<App>, _: Admin) -> Reply<Json<Removed>> {
-    Ok(Json(Removed { removed: app.store.remove_synthetic_players().await? }))
-}
-
-async fn start_round(
-    State(app): State<App>,
-    _: Admin,
-    Body(round): Body<RoundRequest>,
-) -> Reply<(StatusCode, Json<GameList>)> {
-    check_count(round.pairs.len(), "pairs")?;
-    let terms = check_terms(Terms {
-        time_control: round.time_control.map(|wanted| wanted.0),
-        mode: round.mode.map_or(Mode::Casual, Into::into),
-        start: Default::default(),
-        broadcast_delay_s: round.broadcast_delay_s.unwrap_or_default().0,
-    })?;
-    app.check_room()?;
-    let names = Vec::from_iter(round.pairs.iter().flat_map(|pair| [&pair.white, &pair.black]));
-    let mut sitters = Vec::new();
-    for (name, account) in names.iter().zip(app.store.accounts_named(&names).await?) {
-        let account = account.ok_or_else(|| no_such_player(name))?;
-        if account.kind == Kind::Guest && terms.mode == Mode::Rated {
-            return Err(Code::Forbidden.because(format!("\"{name}\" is a guest, and plays casual games only.")).into());
-        }
-        sitters.push(Sitter { player: account.id, device: None });
-    }
-    let mut games = Vec::new();
-    for (pair, &[white, black]) in round.pairs.iter().zip(sitters.as_chunks().0) {
-        if white.player == black.player {
-            return Err(Code::BadRequest.because(format!("\"{}\" is on both sides of one pair.", pair.white)).into());
-        }
-        games.push(NewGame {
-            id: GameId::from_entropy(rand::random()),
-            sitters: ByColor { white, black },
-            terms: terms.clone(),
-            origin: Origin::Round,
-            tag: round.tag.as_ref().map(ToString::to_string),
-        });
-    }
-    let (started, now) = (app.start_games(games).await?, app.clock.now());
-    let games = started.into_iter().map(Game::new).map(|game| GameView::new(&game, game.clock_at(now), now)).collect();
-    Ok((StatusCode::CREATED, Json(GameList { games })))
+    let removed = app.store.remove_synthetic_players().await?;
+    app.store.audit(Deed::new("remove_synthetic_players", format!("players: {removed}"))).await?;
+    Ok(Json(Removed { removed }))
 }
 
 #[derive(Deserialize)]

@@ -7,7 +7,7 @@ use flagfall_api::{
 };
 use flagfall_game::{Color, GameId, Mode};
 use flagfall_http::{Body, Reply, Routes, Segment, Shows};
-use flagfall_store::{Acceptance, Account, Challenge, Kind, Relation, Sitter, Terms};
+use flagfall_store::{Acceptance, Account, Admission, Challenge, Kind, Relation, Sitter, Terms};
 
 use crate::{
     App, Gateway,
@@ -41,11 +41,15 @@ fn too_late(status: ChallengeStatus) -> ApiError {
 }
 
 impl Gateway {
+    pub(super) fn game_url(&self, id: GameId) -> String {
+        format!("{}/game/{id}", self.config.public_url.as_deref().unwrap_or_default())
+    }
+
     fn challenge_view(&self, challenge: &Challenge) -> api::Challenge {
         let Terms { time_control, mode, start, broadcast_delay_s } = &challenge.terms;
         api::Challenge {
             challenge_id: challenge.id.to_string(),
-            url: format!("{}/game/{}", self.config.public_url.as_deref().unwrap_or_default(), challenge.id),
+            url: self.game_url(challenge.id),
             status: challenge.status,
             challenger: challenge.challenger.1.clone(),
             challenger_rating: challenge.challenger_rating,
@@ -59,7 +63,7 @@ impl Gateway {
         }
     }
 
-    async fn challenge(&self, id: GameId) -> Result<Challenge, ApiError> {
+    pub(super) async fn challenge(&self, id: GameId) -> Result<Challenge, ApiError> {
         let found = self.store.challenge(id, self.clock.now()).await?;
         found.ok_or_else(|| Code::NotFound.because("There is no challenge with this id. Check the link."))
     }
@@ -81,6 +85,7 @@ impl Gateway {
             _ if opponent.kind == Kind::Guest && mode == Mode::Rated => {
                 "This player is a guest, and plays casual games only."
             }
+            _ if opponent.admission != Admission::Admitted => "You cannot challenge this player.",
             (Relation::Blocked, _) => "You cannot challenge this player.",
             (Relation::Strangers, ChallengesFrom::Friends) => "This player takes challenges from friends only.",
             (Relation::Friends, _) | (Relation::Strangers, ChallengesFrom::Anyone) => return Ok(opponent),
@@ -102,6 +107,10 @@ async fn create(
     player: Player,
     Body(body): Body<ChallengeRequest>,
 ) -> Reply<(StatusCode, Json<api::Challenge>)> {
+    Ok((StatusCode::CREATED, Json(app.challenge_view(&offer(&app, &player, body).await?))))
+}
+
+pub(super) async fn offer(app: &Gateway, player: &Player, body: ChallengeRequest) -> Reply<Challenge> {
     let (me, now) = (player.caller.player, app.clock.now());
     let terms = check_terms(Terms {
         time_control: body.time_control.map(|wanted| wanted.0),
@@ -113,7 +122,7 @@ async fn create(
         player.session.require_account("play rated games")?;
     }
     let opponent = match &body.opponent {
-        Some(name) => Some(app.challengeable(name, &player, terms.mode).await?),
+        Some(name) => Some(app.challengeable(name, player, terms.mode).await?),
         None => None,
     };
     if !player.session.is_synthetic() {
@@ -144,7 +153,7 @@ async fn create(
     };
     app.store.create_challenge(&challenge).await?;
     app.tell_both(&challenge).await;
-    Ok((StatusCode::CREATED, Json(app.challenge_view(&challenge))))
+    Ok(challenge)
 }
 
 async fn list(State(app): State<App>, Player { caller, .. }: Player) -> Reply<Json<ChallengeList>> {
@@ -161,6 +170,12 @@ async fn read(State(app): State<App>, _: Visitor, Segment(id): Segment<GameId>) 
 }
 
 async fn accept(State(app): State<App>, player: Player, Segment(id): Segment<GameId>) -> Reply<Response> {
+    take_seat(&app, &player, id).await?;
+    app.read_game(id, &Visitor(Some(player))).await
+}
+
+/// Succeeds again for the player who has the seat.
+pub(super) async fn take_seat(app: &Gateway, player: &Player, id: GameId) -> Reply<()> {
     let (me, mut challenge) = (player.caller.player, app.challenge(id).await?);
     if challenge.challenger.0 == me {
         return Err(Code::Forbidden.because("This is your own challenge. Send its link to your opponent.").into());
@@ -179,7 +194,7 @@ async fn accept(State(app): State<App>, player: Player, Segment(id): Segment<Gam
                 challenge.status = ChallengeStatus::Accepted;
                 app.announce(vec![notices::started(game)]).await;
                 app.tell_both(&challenge).await;
-                return app.read_game(id, &Visitor(Some(player))).await;
+                return Ok(());
             }
             Acceptance::NotOpen => challenge = app.challenge(id).await?,
         }
@@ -190,10 +205,10 @@ async fn accept(State(app): State<App>, player: Player, Segment(id): Segment<Gam
     if app.store.game(id).await?.is_none_or(|game| game.setup.color_of(me).is_none()) {
         return Err(Code::SeatTaken.because("Someone else has taken this seat. You can watch the game.").into());
     }
-    app.read_game(id, &Visitor(Some(player))).await
+    Ok(())
 }
 
-async fn decline(
+pub(super) async fn decline(
     State(app): State<App>,
     Player { caller, .. }: Player,
     Segment(id): Segment<GameId>,
@@ -208,7 +223,7 @@ async fn decline(
     }
 }
 
-async fn cancel(
+pub(super) async fn cancel(
     State(app): State<App>,
     Player { caller, .. }: Player,
     Segment(id): Segment<GameId>,

@@ -77,7 +77,7 @@ impl Gateway {
         })
     }
 
-    async fn read_log(&self, id: GameId, visitor: &Visitor) -> Result<Sight, ApiError> {
+    pub(super) async fn read_log(&self, id: GameId, visitor: &Visitor) -> Result<Sight, ApiError> {
         let viewer = match self.reader(id, visitor).await? {
             Reader::Playing(caller) => self.ask_owner(id, Ask::Read(caller)).await.map(|_| visitor.viewer())?,
             Reader::Other(viewer) => viewer,

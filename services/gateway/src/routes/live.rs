@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use axum::extract::State;
 use bytes::Bytes;
-use flagfall_api::{ApiError, Code, EventList, GameList, Tag, Viewer, pgn};
+use flagfall_api::{ApiError, EventList, GameList, Tag, Viewer, pgn};
 use flagfall_game::GameId;
 use flagfall_http::{Params, Reply, Routes, Segment, Shows};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use tokio::time::timeout;
 
-use super::{Encoded, Pgn, parameter};
+use super::{Encoded, Pgn, encode, no_such_event, parameter};
 use crate::{App, Gateway, auth::Visitor, views::List};
 
 const COUNT_PATIENCE: Duration = Duration::from_millis(100);
@@ -21,14 +21,6 @@ pub(super) fn routes() -> Routes<App> {
         .get("/api/chess/events", Shows::PublicResults, events)
         .get("/api/chess/events/{tag}", Shows::PublicResults, event)
         .get("/api/chess/events/{tag}/pgn", Shows::PublicGames, event_pgn)
-}
-
-fn encode(body: &impl Serialize) -> Result<Bytes, ApiError> {
-    Ok(serde_json::to_vec(body).expect("bodies have only string keys").into())
-}
-
-fn no_such_event() -> ApiError {
-    Code::NotFound.because("No game has this tag. Check its spelling and letter case.")
 }
 
 impl Gateway {

@@ -1,37 +1,47 @@
 //! Profiles and histories. They are the same for everyone, so they wait for a game's delay even for its players.
 
 use axum::{Json, body::Body, extract::State};
-use flagfall_api::{ApiError, HistoryPage, Name, Profile, RatingHistory, Ratings, Viewer, pgn};
-use flagfall_game::Speed;
+use flagfall_api::{ApiError, BotList, Code, HistoryPage, Name, Profile, RatingHistory, Viewer, pgn};
+use flagfall_game::PlayerId;
 use flagfall_http::{Params, Reply, Routes, Segment, Shows};
-use flagfall_store::{Cursor, Kind};
+use flagfall_store::Cursor;
 use serde::Deserialize;
 
-use super::{Pgn, no_such_player, page_size, parameter};
-use crate::{App, auth::Visitor};
+use super::{Encoded, Pgn, encode, page_size, parameter};
+use crate::{App, Gateway, auth::Visitor, views::List};
 
 const EXPORTED_AT_ONCE: usize = 100;
+pub(super) const MAX_LISTED_BOTS: usize = 300;
 
 pub(super) fn routes() -> Routes<App> {
     Routes::default()
+        .get("/api/bots", Shows::PublicResults, bots)
         .get("/api/players/{name}", Shows::PublicResults, profile)
         .get("/api/players/{name}/games", Shows::PublicGames, history)
         .get("/api/players/{name}/pgn", Shows::PublicGames, export)
         .get("/api/players/{name}/ratings/{speed}", Shows::PublicResults, rating_history)
 }
 
+impl Gateway {
+    pub(super) async fn profile(&self, player: PlayerId) -> Result<Profile, ApiError> {
+        let found = self.store.rated_accounts(&[player]).await?.remove(&player);
+        let (account, ratings) = found.ok_or_else(|| Code::NotFound.because("This player has been removed."))?;
+        Ok(account.profile(&ratings, self.clock.now()))
+    }
+
+    pub(super) async fn online_bots(&self, limit: usize) -> Result<Vec<Profile>, ApiError> {
+        let bots = self.store.online_bots(limit).await?;
+        Ok(bots.iter().map(|(account, ratings)| account.profile(ratings, self.clock.now())).collect())
+    }
+}
+
 async fn profile(State(app): State<App>, _: Visitor, Segment(name): Segment<Name>) -> Reply<Json<Profile>> {
-    let id = app.account_named(&name).await?.id;
-    let (account, ratings) = app.store.rated_accounts(&[id]).await?.remove(&id).ok_or_else(|| no_such_player(&name))?;
-    let [bullet, blitz, rapid, classical] = Speed::ALL.map(|speed| ratings[speed].view(app.clock.now()));
-    Ok(Json(Profile {
-        id: id.to_string(),
-        name: account.name,
-        guest: account.kind == Kind::Guest,
-        created_at_ms: account.created_at.0,
-        ratings: Ratings { bullet, blitz, rapid, classical },
-        results: account.results,
-    }))
+    Ok(Json(app.profile(app.account_named(&name).await?.id).await?))
+}
+
+async fn bots(State(app): State<App>, _: Visitor) -> Reply<Encoded> {
+    let make = async { encode(&BotList { bots: app.online_bots(MAX_LISTED_BOTS).await? }) };
+    Ok(Encoded(app.list(List::Bots, make).await?))
 }
 
 #[derive(Deserialize)]

@@ -12,7 +12,7 @@ use flagfall_pairing::PoolKey;
 use flagfall_store::{Joining, QueueEntry};
 
 use crate::{
-    App, Gateway,
+    App, Club, Gateway,
     auth::{Player, Visitor, unauthorized},
 };
 
@@ -25,7 +25,7 @@ pub(super) fn routes() -> Routes<App> {
 }
 
 impl Gateway {
-    fn default_region(&self, peer: Peer, headers: &HeaderMap) -> Region {
+    pub(super) fn default_region(&self, peer: Peer, headers: &HeaderMap) -> Region {
         let header = self.config.region_header.as_ref().filter(|_| peer.is_proxied).and_then(|name| headers.get(name));
         header.and_then(|region| region.to_str().ok()?.parse().ok()).unwrap_or_else(|| self.config.region.clone())
     }
@@ -47,16 +47,39 @@ impl Gateway {
 }
 
 async fn site(State(app): State<App>, _: Visitor, peer: Peer, headers: HeaderMap) -> Json<Site> {
-    Json(Site { region: app.default_region(peer, &headers).to_string(), server_now_ms: app.clock.now().0 })
+    let Club { name, sign_up, guests, chat } = app.config.club.clone();
+    Json(Site {
+        name,
+        sign_up,
+        guests,
+        chat,
+        region: app.default_region(peer, &headers).to_string(),
+        server_now_ms: app.clock.now().0,
+    })
 }
 
 async fn join(
     State(app): State<App>,
-    Player { session, caller }: Player,
+    player: Player,
     peer: Peer,
     headers: HeaderMap,
     Body(body): Body<QueueRequest>,
 ) -> Reply<(StatusCode, Json<Entry>)> {
+    let (entry, is_new) = enter(&app, &player, app.default_region(peer, &headers), body).await?;
+    let waited_ms = if is_new { 0 } else { app.clock.now().ms_since(entry.entry.joined_at) };
+    Ok((if is_new { StatusCode::CREATED } else { StatusCode::OK }, Json(app.entry_view(entry, waited_ms))))
+}
+
+/// The player's entry, and whether this request made it.
+pub(super) async fn enter(
+    app: &Gateway,
+    Player { session, caller }: &Player,
+    default_region: Region,
+    body: QueueRequest,
+) -> Reply<(QueueEntry, bool)> {
+    if session.account.is_bot {
+        return Err(Code::Forbidden.because("Bots play by challenge only.").into());
+    }
     let mode = body.mode.map_or(Mode::Casual, Into::into);
     if mode == Mode::Rated {
         session.require_account("play rated games")?;
@@ -64,17 +87,14 @@ async fn join(
     app.check_room()?;
     let (id, names_region) = (EntryId::from_entropy(rand::random()), body.region.is_some());
     let pool = PoolKey { time_control: body.time_control.0, mode, synthetic: session.is_synthetic() };
-    let region = body.region.unwrap_or_else(|| app.default_region(peer, &headers)).to_string();
+    let region = body.region.unwrap_or(default_region).to_string();
     let joining = Joining { id, player: caller.player, device: caller.device, pool, region: region.clone() };
     let latest = app.joins.ask(joining).await?.ok_or_else(unauthorized)?;
     // A retry may have come through a gateway with another default region.
     let is_same = latest.entry.pool == pool && (latest.entry.region == region || !names_region);
     match latest.status {
-        _ if latest.entry.id == id => Ok((StatusCode::CREATED, Json(app.entry_view(latest, 0)))),
-        EntryStatus::Waiting if is_same => {
-            let waited_ms = app.clock.now().ms_since(latest.entry.joined_at);
-            Ok((StatusCode::OK, Json(app.entry_view(latest, waited_ms))))
-        }
+        _ if latest.entry.id == id => Ok((latest, true)),
+        EntryStatus::Waiting if is_same => Ok((latest, false)),
         EntryStatus::Waiting => {
             let message = format!("You are waiting for another game. Cancel entry {} first.", latest.entry.id);
             Err(Code::AlreadyQueued.because(message).into())

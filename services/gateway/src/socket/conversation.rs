@@ -194,6 +194,11 @@ impl Conversation {
             Ok(game) => game,
             Err(error) => return self.refuse(error_for(game_id, echo, error)).await,
         };
+        if let Intent::Chat(_) = intent
+            && let Err(error) = self.app.check_voice(self.caller.player).await
+        {
+            return self.refuse(error_for(game_id, echo, error)).await;
+        }
         let (caller, round_trip_ms) = (self.caller, self.round_trip.median_ms());
         let ask = match intent {
             Intent::Write(write) => command(caller, &write, round_trip_ms),

@@ -1,20 +1,24 @@
 //! Servers to test, and players to test them with.
 
 mod caller;
+mod command;
 mod game;
 mod process;
 mod services;
 mod site;
 mod socket;
+mod stream;
 
 use std::time::Duration;
 
 pub use caller::{Caller, Response};
+pub use command::{Ran, flagfall};
 pub use game::{FOOLS_MATE, Game};
 pub use process::Process;
 pub use services::Services;
 pub use site::Site;
 pub use socket::Socket;
+pub use stream::Stream;
 use tokio::time::{sleep, timeout};
 
 /// How long a test waits for what should happen at once. Only a failing test waits so long.

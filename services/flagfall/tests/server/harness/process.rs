@@ -59,8 +59,12 @@ impl Process {
         eventually("the process to end", async || self.child.try_wait().unwrap()).await
     }
 
+    pub fn pid(&self) -> Pid {
+        Pid::from_child(&self.child)
+    }
+
     pub fn signal(&self, signal: Signal) {
-        kill_process(Pid::from_child(&self.child), signal).unwrap();
+        kill_process(self.pid(), signal).unwrap();
     }
 
     pub fn kill(&mut self) {

@@ -1,0 +1,134 @@
+//! Keeping order: members' standing, players' reports, an arbiter's decisions, and the log of it all.
+
+use flagfall_game::{self as game, Outcome, Reason};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{Color, GameView, Profile, Remark};
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct MemberPage {
+    pub members: Vec<Member>,
+    #[schema(required)]
+    pub next_cursor: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Member {
+    #[serde(flatten)]
+    pub profile: Profile,
+    pub banned: bool,
+    pub muted: bool,
+}
+
+/// What the audit log is to say of an action.
+#[derive(Debug, Default, Serialize, Deserialize, ToSchema)]
+pub struct Grounds {
+    pub reason: Option<Remark>,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Moderated {
+    /// As it was spelled at sign-up, or what a closed account is now called.
+    pub name: String,
+    /// The player's games that go on, and that an arbiter may want to end.
+    pub running_games: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct PasswordReset {
+    pub name: String,
+    /// Shown only now.
+    pub password: String,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Adjudication {
+    pub result: Verdict,
+    pub reason: Option<Remark>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Verdict {
+    WhiteWon,
+    BlackWon,
+    Draw,
+    Aborted,
+}
+
+impl From<Verdict> for Outcome {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::WhiteWon => Self::won(game::Color::White, Reason::Adjudication),
+            Verdict::BlackWon => Self::won(game::Color::Black, Reason::Adjudication),
+            Verdict::Draw => Self::without_winner(Reason::Adjudication),
+            Verdict::Aborted => Self::without_winner(Reason::Aborted),
+        }
+    }
+}
+
+#[derive(Debug, Deserialize, ToSchema)]
+pub struct ReportRequest {
+    pub reason: Complaint,
+    pub text: Option<Remark>,
+}
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::IntoStaticStr, strum::EnumString,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Complaint {
+    Cheating,
+    Abuse,
+    Stalling,
+    Other,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct ReportList {
+    /// The latest first.
+    pub reports: Vec<Report>,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Report {
+    pub at_ms: i64,
+    /// The side that reports the other.
+    pub by: Color,
+    pub reason: Complaint,
+    #[schema(required)]
+    pub text: Option<String>,
+    pub resolved: bool,
+    /// As the public sees it.
+    pub game: GameView,
+    pub chat: Vec<SaidLine>,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct SaidLine {
+    pub at_ms: i64,
+    pub from: Color,
+    pub text: String,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct AuditLog {
+    /// The latest first.
+    pub entries: Vec<AuditEntry>,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct AuditEntry {
+    pub at_ms: i64,
+    /// Such as `ban` or `start_round`.
+    pub action: String,
+    /// By their name of today, so that a closed account is anonymous here too.
+    #[schema(required)]
+    pub player: Option<String>,
+    #[schema(required)]
+    pub game_id: Option<String>,
+    pub detail: String,
+}

@@ -1,0 +1,103 @@
+//! The routes of the site's own API.
+
+use super::route::{Route, route};
+use crate::*;
+
+pub(super) fn accounts() -> Vec<Route> {
+    vec![
+        route("POST /api/auth/guest", "Become a guest, who plays casual games only").public().creates::<SignedIn>(),
+        route("POST /api/auth/register", "Make an account").public().takes::<Registration>().creates::<SignedIn>(),
+        route("POST /api/auth/login", "Sign in").public().takes::<Login>().gives::<SignedIn>(),
+        route("POST /api/auth/logout", "Revoke this token, and close its sockets and streams"),
+        route("POST /api/auth/password", "Change the password, and sign other devices out").takes::<PasswordChange>(),
+        route("GET /api/me", "One's own account").gives::<Me>(),
+        route("PUT /api/me/settings", "Change one's settings").takes::<Settings>().gives::<Me>(),
+        route("GET /api/me/games", "One's active games. It starts no clock").gives::<GameList>(),
+        route("GET /api/me/tokens", "One's personal tokens").gives::<TokenList>(),
+        route("POST /api/me/tokens", "Make a personal token").takes::<TokenRequest>().creates::<PersonalToken>(),
+        route("DELETE /api/me/tokens/{token}", "Revoke a personal token, by its id"),
+        route("GET /api/me/friends", "Friends, and requests both ways").gives::<FriendList>(),
+        route("PUT /api/me/friends/{name}", "Ask to be friends, or accept"),
+        route("DELETE /api/me/friends/{name}", "Remove a friend, or decline or withdraw a request"),
+        route("GET /api/me/blocks", "Whom one has blocked").gives::<BlockList>(),
+        route("PUT /api/me/blocks/{name}", "Block a player"),
+        route("DELETE /api/me/blocks/{name}", "Unblock a player"),
+        route("GET /api/site", "The site's name and settings, and the server's time").public().gives::<Site>(),
+        route("GET /api/openapi.json", "This document").public().gives_text("application/json"),
+        route("GET /api/docs", "This document as a page").public().gives_text("text/html"),
+    ]
+}
+
+pub(super) fn lobby() -> Vec<Route> {
+    vec![
+        route("POST /api/chess/queue", "Join the queue. A repeat answers 200 with the same entry")
+            .takes::<QueueRequest>()
+            .creates::<Entry>(),
+        route("GET /api/chess/queue/status", "One's latest entry").gives::<Entry>(),
+        route("DELETE /api/chess/queue/{entry}", "Leave the queue"),
+        route("POST /api/chess/challenges", "Challenge a player, or make a link for anyone")
+            .takes::<ChallengeRequest>()
+            .creates::<Challenge>(),
+        route("GET /api/chess/challenges", "One's open challenges").gives::<ChallengeList>(),
+        route("GET /api/chess/challenges/{game}", "A challenge").public().gives::<Challenge>(),
+        route("POST /api/chess/challenges/{game}/accept", "Accept a challenge").gives::<GameView>(),
+        route("POST /api/chess/challenges/{game}/decline", "Decline a challenge that names one"),
+        route("POST /api/chess/challenges/{game}/cancel", "Cancel one's own challenge"),
+        route("GET /api/bots", "The bots that are online").public().gives::<BotList>(),
+    ]
+}
+
+pub(super) fn games() -> Vec<Route> {
+    let post = |verb, summary| route(&format!("POST /api/chess/games/{{game}}/{verb}"), summary);
+    let write = |verb, summary| post(verb, summary).takes::<WriteRequest>().gives::<GameView>();
+    let offer = |verb, summary| post(verb, summary).takes::<OfferRequest>().gives::<GameView>();
+    vec![
+        route("GET /api/chess/games/{game}", "A game. For its players it is current").public().gives::<GameView>(),
+        route("GET /api/chess/games/{game}/moves", "A game's moves").public().gives::<MoveList>(),
+        route("GET /api/chess/games/{game}/pgn", "A game as PGN").public().gives_text(pgn::CONTENT_TYPE),
+        post("move", "Move").takes::<MoveRequest>().gives::<MoveEvent>(),
+        write("resign", "Resign"),
+        write("abort", "Abort, until both have moved"),
+        write("claim", "Claim the game from an opponent who has left"),
+        write("takeover", "Take the seat's lease for this device"),
+        offer("draw", "Offer, accept or decline a draw"),
+        offer("takeback", "Offer, accept or decline a takeback"),
+        post("report", "Report the opponent. A repeat replaces the report").takes::<ReportRequest>(),
+    ]
+}
+
+pub(super) fn records() -> Vec<Route> {
+    let routes = [
+        route("GET /api/players/{name}", "A profile").gives::<Profile>(),
+        route("GET /api/players/{name}/games", "A player's finished games, the latest first")
+            .query("limit", "1 to 100, by default 20.")
+            .query("cursor", "The `next_cursor` of the page before.")
+            .gives::<HistoryPage>(),
+        route("GET /api/players/{name}/pgn", "All of a player's finished games").gives_text(pgn::CONTENT_TYPE),
+        route("GET /api/players/{name}/ratings/{speed}", "A rating over time").gives::<RatingHistory>(),
+        route("GET /api/leaderboards/{speed}", "A leaderboard")
+            .query("limit", "1 to 200, by default 50.")
+            .query("region", "Only those who last queued there.")
+            .query("season", "A month such as `2026-12`, or `current`: rank by the rating gained in it.")
+            .gives::<Leaderboard>(),
+        route("GET /api/chess/games", "The highest-rated live games")
+            .query("tag", "An event, whose games are listed instead.")
+            .gives::<GameList>(),
+        route("GET /api/chess/events", "Live and recent events").gives::<EventList>(),
+        route("GET /api/chess/events/{tag}", "An event's standings").gives::<EventSummary>(),
+        route("GET /api/chess/events/{tag}/pgn", "An event's games").gives_text(pgn::CONTENT_TYPE),
+    ];
+    routes.map(Route::public).into()
+}
+
+pub(super) fn sockets() -> Vec<Route> {
+    let routes = [
+        route("GET /ws/chess", "Play: send `ClientMessage`, receive `ServerMessage`")
+            .query("token", "A player's token, unless the first message is `auth`.")
+            .query("device_id", "Names the device. Without it, the token is the device."),
+        route("GET /ws/watch/{game}", "Watch a game: receive `ServerMessage`"),
+        route("GET /ws/watch/tv", "Watch the highest-rated live game: receive `ServerMessage`"),
+        route("GET /ws/watch/event/{tag}", "Watch every board of an event: receive `ServerMessage`"),
+    ];
+    routes.map(|route| route.public().status(101)).into()
+}

@@ -1,0 +1,49 @@
+//! Tables as CSV.
+
+use super::FORMULA_STARTS;
+use crate::{EventSummary, Reason, Sight, Status, pgn};
+
+pub const CONTENT_TYPE: &str = "text/csv; charset=utf-8";
+
+/// No cell is a formula. The byte order mark is what makes Excel read the file as UTF-8.
+pub fn write<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let as_text = |cell: String| if cell.starts_with(FORMULA_STARTS) { format!("'{cell}") } else { cell };
+    let mut writer = csv::Writer::from_writer(Vec::from("\u{FEFF}"));
+    for row in [header.map(String::from)].into_iter().chain(rows) {
+        writer.write_record(row.map(as_text)).expect("a vector takes any row");
+    }
+    String::from_utf8(writer.into_inner().expect("a vector takes any row")).expect("the cells are UTF-8")
+}
+
+/// An event's games, which come in the order of their rounds and boards. Each side's points have a column of their
+/// own, because a spreadsheet takes `1-0` for a date.
+pub fn results(sights: &[Sight]) -> String {
+    let rows = pgn::boards(sights).map(|(sight, round, board)| {
+        let (setup, outcome) = (sight.game.setup(), sight.game.outcome());
+        let [white_points, black_points] = match outcome.into() {
+            Status::WhiteWon => ["1", "0"],
+            Status::BlackWon => ["0", "1"],
+            Status::Draw => ["0.5", "0.5"],
+            Status::Active | Status::Aborted => ["", ""],
+        };
+        [
+            round.to_string(),
+            board.to_string(),
+            setup.seats.white.name.clone(),
+            setup.seats.black.name.clone(),
+            white_points.into(),
+            black_points.into(),
+            outcome.map_or("unfinished", |outcome| Reason::from(outcome.reason).into()).into(),
+            setup.id.to_string(),
+        ]
+    });
+    write(["Round", "Board", "White", "Black", "White points", "Black points", "End", "Game"], rows)
+}
+
+pub fn standings(event: &EventSummary) -> String {
+    let rows = event.standings.iter().map(|row| {
+        let [wins, draws, losses] = [row.results.wins, row.results.draws, row.results.losses].map(|it| it.to_string());
+        [row.rank.to_string(), row.name.clone(), row.points.to_string(), wins, draws, losses]
+    });
+    write(["Rank", "Name", "Points", "Wins", "Draws", "Losses"], rows)
+}

@@ -1,0 +1,130 @@
+//! Copying everything from one database to another, of either kind: a backup, a restore and a move are all this.
+//!
+//! The source is read as of one moment while its games go on. The target is written in one transaction, which commits
+//! only if every row reads back as it was read.
+
+mod table;
+
+use self::table::Table;
+use crate::{
+    Result, Store, StoreError,
+    row::Rows,
+    schema::VERSION,
+    sql::{Database, NOW, Transaction, Value, sql, values},
+};
+
+/// A process whose heartbeat is this recent is taken to be running.
+const RUNNING_WITHIN_MS: u32 = 5_000;
+
+#[derive(Debug, thiserror::Error)]
+pub enum CopyError {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error("its schema has version {0}, and this release's has {VERSION}: use the release that wrote it")]
+    OtherRelease(i64),
+    #[error("the database already holds {0} players")]
+    Occupied(u64),
+    #[error("flagfall is running on that database: stop all its roles first")]
+    InUse,
+    #[error("the table {0} did not read back as it was written, so nothing was kept")]
+    Differs(String),
+}
+
+/// What to do if the target holds data.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Existing {
+    Refuse,
+    Replace,
+}
+
+/// How much was copied and compared.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Census {
+    pub players: u64,
+    pub ratings: u64,
+    pub games: u64,
+    /// Of all tables.
+    pub rows: u64,
+}
+
+impl Store {
+    /// Migrates `target` first. One of the two must be SQLite, which is asked for the tables and their columns.
+    pub async fn copy_to(&self, target: &Store, existing: Existing) -> Result<Census, CopyError> {
+        target.migrate().await?;
+        for store in [self, target] {
+            match store.schema_version().await? {
+                VERSION => {}
+                other => return Err(CopyError::OtherRelease(other)),
+            }
+        }
+        let tables = Table::all(if target.is_postgres() { &self.db } else { &target.db }).await?;
+        let (mut from, mut to) = (self.begin_copy().await?, target.begin_copy().await?);
+        target.make_room(&mut to, &tables, existing).await?;
+        copy_downtime(&mut from, &mut to).await?;
+        let mut census = Census::default();
+        for table in tables {
+            let written = table.scan(&mut from, Some(&mut to)).await?;
+            if table.scan(&mut to, None).await? != written {
+                return Err(CopyError::Differs(table.name));
+            }
+            census.rows += written.rows;
+            match &*table.name {
+                "players" => census.players = written.rows,
+                "ratings" => census.ratings = written.rows,
+                "games" => census.games = written.rows,
+                _ => {}
+            }
+        }
+        to.commit().await?;
+        Ok(census)
+    }
+
+    fn is_postgres(&self) -> bool {
+        matches!(*self.db, Database::Postgres { .. })
+    }
+
+    /// A transaction that sees one moment, for as long as it takes. SQLite's all do.
+    async fn begin_copy(&self) -> Result<Transaction> {
+        let mut transaction = self.db.begin().await?;
+        if self.is_postgres() {
+            transaction.run(sql!("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")).await?;
+            transaction.run(sql!("SET LOCAL idle_in_transaction_session_timeout = 0")).await?;
+        }
+        Ok(transaction)
+    }
+
+    async fn make_room(&self, to: &mut Transaction, tables: &[Table], existing: Existing) -> Result<(), CopyError> {
+        let running = sql!(
+            "SELECT id FROM shards WHERE heartbeat_at > {NOW} - {RUNNING_WITHIN_MS}
+             UNION ALL SELECT id FROM processes WHERE heartbeat_at > {NOW} - {RUNNING_WITHIN_MS}"
+        );
+        if !to.run(running).await?.is_empty() {
+            return Err(CopyError::InUse);
+        }
+        let players = to.run(sql!("SELECT COUNT(*) AS count FROM players")).await?.one(|row| row.int("count"))?;
+        if let (Some(players @ 1..), Existing::Refuse) = (players, existing) {
+            return Err(CopyError::Occupied(players));
+        }
+        for name in tables.iter().rev().map(|table| &table.name) {
+            to.run(if self.is_postgres() { sql!("TRUNCATE {name} CASCADE") } else { sql!("DELETE FROM {name}") })
+                .await?;
+        }
+        to.run(sql!("DELETE FROM shards")).await?;
+        Ok(())
+    }
+}
+
+/// In the copy no partition has an owner, and each has been down since it was last served. So whoever serves the copy
+/// gives its running games the time between back.
+async fn copy_downtime(from: &mut Transaction, to: &mut Transaction) -> Result<()> {
+    let select = sql!(
+        "SELECT partitions.id, COALESCE(down_since, served_until, {NOW}) AS since
+         FROM partitions LEFT JOIN shards ON shards.id = owner"
+    );
+    let rows = from.run(select).await?.all(|row| Ok(values![row.int::<i64>("id")?, row.moment("since")?]))?;
+    let update = sql!(
+        "WITH down (id, since) AS (VALUES ?) UPDATE partitions SET down_since = since FROM down WHERE partitions.id = down.id",
+        Value::Rows(rows)
+    );
+    to.run(update).await.map(drop)
+}

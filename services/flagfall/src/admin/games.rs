@@ -1,0 +1,66 @@
+//! The tasks about rounds and games.
+
+use anyhow::Result;
+use flagfall_api::{self as api, Adjudication, GameList, Tag, Verdict};
+
+use super::{
+    flags::{Case, Form, Round},
+    output::{Style, count, note_ignored, print, time},
+    server::Server,
+};
+
+pub async fn start_round(server: &Server, style: Style, round: Round) -> Result<()> {
+    let (delay_s, simultaneous) = (round.delay_s.to_string(), round.simultaneous.to_string());
+    let mut query = vec![
+        ("time_control", &*round.time_control),
+        ("mode", if round.rated { "rated" } else { "casual" }),
+        ("broadcast_delay_s", &*delay_s),
+        ("simultaneous", &*simultaneous),
+    ];
+    query.extend(round.event.as_ref().map(|event| ("tag", event.as_str())));
+    let api::Round { boards, byes, ignored_columns } = server.post_list("rounds", &round.list, &query).await?;
+    let games = count(boards.len(), "game");
+    let rows = boards.into_iter().zip(1..).map(|(board, number): (_, u32)| {
+        [number.to_string(), board.white, board.black, board.game_id.unwrap_or_default()]
+    });
+    style.table(["Board", "White", "Black", "Game"], rows)?;
+    note_ignored(&ignored_columns);
+    if !byes.is_empty() {
+        eprintln!("A bye, which scores no point here: {}.", byes.join(", "));
+    }
+    if round.list.dry_run {
+        eprintln!("The list is good, and would start {games}. Nothing was changed.");
+    } else {
+        eprintln!("Started {games}.");
+    }
+    Ok(())
+}
+
+pub async fn list(server: &Server, style: Style) -> Result<()> {
+    let GameList { games } = server.get(&["games"], &[]).await?.json().await?;
+    let rows = games.into_iter().map(|game| {
+        let (moves, event) = (game.move_count.div_ceil(2).to_string(), game.tag.unwrap_or_default());
+        [game.game_id, game.white.name, game.black.name, moves, time(game.created_at_ms), event]
+    });
+    style.table(["Game", "White", "Black", "Moves", "Began", "Event"], rows)
+}
+
+pub async fn end(server: &Server, Case { game, reason }: Case, result: Verdict) -> Result<()> {
+    server.post(&["games", game.as_str(), "end"], &Adjudication { result, reason }).await?;
+    let outcome = match result {
+        Verdict::WhiteWon => "won by White",
+        Verdict::BlackWon => "won by Black",
+        Verdict::Draw => "drawn",
+        Verdict::Aborted => "aborted",
+    };
+    print(format!("Game {game} is {outcome}.\n"))
+}
+
+pub async fn export(server: &Server, event: &Tag, form: Form) -> Result<()> {
+    let form = match form {
+        Form::Results => "results",
+        Form::Standings => "standings",
+        Form::Pgn => "pgn",
+    };
+    print(server.get(&["events", event.as_str(), form], &[]).await?.bytes().await?)
+}

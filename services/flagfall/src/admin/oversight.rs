@@ -1,0 +1,58 @@
+//! The tasks about reports and the audit log.
+
+use anyhow::Result;
+use flagfall_api::{AuditLog, Color, Grounds, Report, ReportList, pgn};
+
+use super::{
+    flags::Case,
+    output::{Style, inert, print, time},
+    server::Server,
+};
+
+const FACTS: [&str; 9] = ["Time", "By", "About", "Reason", "Text", "Game", "Moves", "Chat", "State"];
+
+pub async fn reports(server: &Server, style: Style, all: bool) -> Result<()> {
+    let ReportList { reports } = server.get(&["reports"], &[("all", &all.to_string())]).await?.json().await?;
+    if style.is_csv {
+        return style.table(FACTS, reports.iter().map(facts));
+    }
+    if reports.is_empty() {
+        eprintln!("There is no {}report.", if all { "" } else { "open " });
+    }
+    for report in &reports {
+        for (name, fact) in FACTS.into_iter().zip(facts(report)).filter(|(_, fact)| !fact.is_empty()) {
+            print(format!("{name:8}{}\n", fact.replace('\n', "\n        ")))?;
+        }
+        print("\n")?;
+    }
+    Ok(())
+}
+
+fn facts(Report { at_ms, by, reason, text, resolved, game, chat }: &Report) -> [String; 9] {
+    let other = if *by == Color::White { Color::Black } else { Color::White };
+    let chat = chat.iter().map(|line| format!("{}: {}", game.side(line.from).name, inert(&line.text)));
+    [
+        time(*at_ms),
+        game.side(*by).name.clone(),
+        game.side(other).name.clone(),
+        <&str>::from(reason).into(),
+        inert(text.as_deref().unwrap_or_default()),
+        format!("{} ({} - {}, {})", game.game_id, game.white.name, game.black.name, pgn::result(game.status)),
+        game.moves.join(" "),
+        Vec::from_iter(chat).join("\n"),
+        if *resolved { "resolved" } else { "open" }.into(),
+    ]
+}
+
+pub async fn resolve(server: &Server, Case { game, reason }: Case) -> Result<()> {
+    server.post(&["reports", game.as_str(), "resolve"], &Grounds { reason }).await?;
+    print(format!("The reports of game {game} are resolved.\n"))
+}
+
+pub async fn audit(server: &Server, style: Style, limit: u32) -> Result<()> {
+    let AuditLog { entries } = server.get(&["audit"], &[("limit", &limit.to_string())]).await?.json().await?;
+    let rows = entries.into_iter().map(|entry| {
+        [time(entry.at_ms), entry.action, entry.player.or(entry.game_id).unwrap_or_default(), entry.detail]
+    });
+    style.table(["Time", "Action", "Subject", "Detail"], rows)
+}

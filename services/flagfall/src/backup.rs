@@ -1,0 +1,175 @@
+//! `flagfall backup`, `restore` and `move`. Each is one compared copy from a store to a store.
+
+mod file;
+
+use std::{
+    fs::{self, File},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::Args;
+use flagfall_store::{Census, CopyError, Existing, Store};
+use tempfile::TempDir;
+
+use crate::folder::{self, Folder};
+
+const CONNECTIONS: u32 = 2;
+
+/// Where a club's data is, or is to be.
+#[derive(Args)]
+struct Place {
+    /// The data folder
+    #[arg(long, env = "FLAGFALL_DATA_DIR", default_value = folder::DEFAULT, value_name = "DIR")]
+    data_dir: PathBuf,
+    /// Postgres instead, as postgres://USER:PASSWORD@HOST/DATABASE
+    #[arg(
+        long,
+        env = "FLAGFALL_DATABASE_URL",
+        hide_env_values = true,
+        conflicts_with = "data_dir",
+        value_name = "URL"
+    )]
+    database_url: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Backup {
+    /// The file to make. It holds password hashes and chat, so keep it private
+    file: PathBuf,
+    #[command(flatten)]
+    place: Place,
+}
+
+#[derive(Args)]
+pub struct Restore {
+    /// What `flagfall backup` made
+    file: PathBuf,
+    #[command(flatten)]
+    place: Place,
+    /// Replace the data that is there. A folder keeps its old database aside; Postgres does not
+    #[arg(long)]
+    replace: bool,
+}
+
+#[derive(Args)]
+pub struct Move {
+    /// The data folder, whose data stays where it is too
+    #[arg(long, env = "FLAGFALL_DATA_DIR", default_value = folder::DEFAULT, value_name = "DIR")]
+    data_dir: PathBuf,
+    /// An empty Postgres database, as postgres://USER:PASSWORD@HOST/DATABASE
+    #[arg(long, env = "FLAGFALL_DATABASE_URL", hide_env_values = true, value_name = "URL")]
+    database_url: String,
+}
+
+#[tokio::main(flavor = "current_thread")]
+pub async fn backup(Backup { file, place }: Backup) -> Result<()> {
+    let file = std::path::absolute(file)?;
+    ensure!(!file.exists(), "{} exists already: choose a new name", file.display());
+    let source = match &place.database_url {
+        Some(url) => {
+            let store = postgres(url)?;
+            store.check().await.context("cannot read from Postgres")?;
+            store
+        }
+        None => Store::sqlite_read_only(&existing_database(&Folder::at(&place.data_dir)?)?).await?,
+    };
+    let scratch = scratch_in(file.parent().context("name a file")?)?;
+    let (copy, census) = copy_to_sqlite(&source, &scratch).await.context("cannot copy the database")?;
+    source.close().await;
+    file::pack(&copy, &file).with_context(|| format!("cannot write {}", file.display()))?;
+    println!("Backed up to {}. {}", file.display(), compared(census));
+    Ok(())
+}
+
+#[tokio::main(flavor = "current_thread")]
+pub async fn restore(Restore { file, place, replace }: Restore) -> Result<()> {
+    let backup = File::open(&file).with_context(|| format!("cannot read {}", file.display()))?;
+    let failure = || format!("cannot restore {}", file.display());
+    if let Some(url) = &place.database_url {
+        let scratch = scratch_in(&std::env::temp_dir())?;
+        let source = file::unpack(backup, &scratch).await.with_context(failure)?;
+        let existing = if replace { Existing::Replace } else { Existing::Refuse };
+        let census = source.copy_to(&postgres(url)?, existing).await.map_err(|error| match error {
+            CopyError::Occupied(_) => anyhow!("{error}: add --replace to delete them"),
+            other => other.into(),
+        });
+        println!("Restored to Postgres. {}", compared(census.with_context(failure)?));
+        return Ok(());
+    }
+    let folder = Folder::at(&place.data_dir)?;
+    let _lock = folder.lock()?;
+    let is_occupied = folder.database().exists();
+    ensure!(replace || !is_occupied, "{folder} already holds a database: add --replace, or choose another --data-dir");
+    // The new database is complete before the old one is touched, and the old one need not be readable.
+    let scratch = scratch_in(folder.path())?;
+    let source = file::unpack(backup, &scratch).await.with_context(failure)?;
+    let (copy, census) = copy_to_sqlite(&source, &scratch).await.with_context(failure)?;
+    if let Some(aside) = set_aside(&folder).with_context(|| format!("cannot set the database in {folder} aside"))? {
+        println!("The database that was there is now in {}.", aside.display());
+    }
+    fs::rename(copy, folder.database())?;
+    File::open(folder.path())?.sync_all()?;
+    println!("Restored to {folder}. {}", compared(census));
+    Ok(())
+}
+
+#[tokio::main(flavor = "current_thread")]
+pub async fn move_to_postgres(flags: Move) -> Result<()> {
+    let folder = Folder::at(&flags.data_dir)?;
+    let database = existing_database(&folder)?;
+    // A move that was played after the copy would be lost.
+    let _lock = folder.lock()?;
+    let source = Store::sqlite(&database).await?;
+    source.migrate().await?;
+    let census = source.copy_to(&postgres(&flags.database_url)?, Existing::Refuse).await;
+    source.close().await;
+    println!("Moved to Postgres. {}", compared(census.context("cannot move to Postgres")?));
+    Ok(())
+}
+
+fn postgres(url: &str) -> Result<Store> {
+    Store::postgres(url, CONNECTIONS).context("--database-url is not valid")
+}
+
+fn existing_database(folder: &Folder) -> Result<PathBuf> {
+    let exists = folder.database().try_exists().with_context(|| format!("cannot read {folder}"))?;
+    ensure!(exists, "{folder} holds no database: name the server's folder with --data-dir");
+    Ok(folder.database())
+}
+
+/// A private folder on the same disk, so that a finished file can be renamed into place.
+fn scratch_in(folder: &Path) -> Result<TempDir> {
+    let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+    let made = tempfile::Builder::new().prefix(".flagfall-").permissions(private).tempdir_in(folder);
+    made.with_context(|| format!("cannot write to {}", folder.display()))
+}
+
+async fn copy_to_sqlite(source: &Store, scratch: &TempDir) -> Result<(PathBuf, Census)> {
+    let path = scratch.path().join("copy.db");
+    let target = Store::sqlite(&path).await?;
+    let census = source.copy_to(&target, Existing::Refuse).await?;
+    target.close().await;
+    // Closing moves SQLite's journal into the file, and says nothing if it cannot.
+    ensure!(!path.with_extension("db-wal").exists(), "the copy could not be finished: is the disk full?");
+    Ok((path, census))
+}
+
+/// Moves whichever of the database's files there are into a new folder, and gives that folder.
+fn set_aside(folder: &Folder) -> std::io::Result<Option<PathBuf>> {
+    let mut files = Vec::from(["db", "db-wal", "db-shm"].map(|ending| folder.database().with_extension(ending)));
+    files.retain(|file| file.exists());
+    if files.is_empty() {
+        return Ok(None);
+    }
+    let prefix = jiff::Timestamp::now().strftime("replaced-%F-").to_string();
+    let aside = tempfile::Builder::new().prefix(&prefix).tempdir_in(folder.path())?.keep();
+    for file in files {
+        fs::rename(&file, aside.join(file.file_name().expect("a file has a name")))?;
+    }
+    Ok(Some(aside))
+}
+
+fn compared(Census { players, ratings, games, rows }: Census) -> String {
+    format!("Compared all {rows} rows, and they match (players: {players}, ratings: {ratings}, games: {games}).")
+}

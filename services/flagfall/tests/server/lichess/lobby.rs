@@ -1,0 +1,116 @@
+//! Bots, challenges, seeks and the event stream.
+
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use super::follow;
+use crate::harness::{Site, each, eventually};
+
+in_both_modes!(
+    a_bot_is_marked_listed_while_online_and_kept_out_of_the_queue,
+    challenges_are_told_with_their_colours_and_reasons,
+    a_new_event_stream_ends_the_tokens_older_one,
+    revoking_a_token_ends_its_streams_and_no_others,
+);
+
+const EVENTS: &str = "/api/stream/event";
+
+async fn a_bot_is_marked_listed_while_online_and_kept_out_of_the_queue(site: Site) {
+    let [bot] = site.players().await;
+    bot.post("/api/bot/account/upgrade/", Value::Null).await.ok();
+    assert_eq!(site.visitor.get(&format!("/api/players/{}", bot.name)).await.ok()["bot"], true);
+    assert_eq!(bot.post("/api/chess/queue", json!({"time_control": "7+7"})).await.code(), "forbidden");
+    let is_listed = async |expected: bool| {
+        let statuses = site.visitor.get(&format!("/api/users/status?ids=nobody,{}", bot.name)).await.ok();
+        let lists = [site.visitor.get("/api/bots").await, site.visitor.get("/api/bot/online").await];
+        let is_in_lists = lists.map(|list| list.text.contains(&bot.name));
+        (statuses[0]["online"] == expected && is_in_lists == [expected; 2]).then_some(())
+    };
+    let events = bot.stream(EVENTS).await;
+    eventually("the bot to be online", async || is_listed(true).await).await;
+    drop(events);
+    eventually("the bot to be offline", async || is_listed(false).await).await;
+
+    let veteran = site.game(json!({})).await.white;
+    assert_eq!(veteran.post("/api/bot/account/upgrade", Value::Null).await.status, 403);
+    let tested = site.visitor.request(Method::POST, "/api/token/test", &Value::Null).body(format!("bad,{}", bot.token));
+    let tested: Value = tested.send().await.unwrap().json().await.unwrap();
+    assert_eq!(
+        json!([tested.get("bad").is_some_and(Value::is_null), tested[&bot.token]["userId"]]),
+        json!([true, bot.name])
+    );
+}
+
+async fn challenges_are_told_with_their_colours_and_reasons(site: Site) {
+    let [ann, ben] = site.rated_players([1_400, 1_900]).await;
+    let (mut anns, mut bens) = (ann.stream(EVENTS).await, ben.stream(EVENTS).await);
+    let path = format!("/api/challenge/{}", ben.name);
+    for (field, words) in
+        [("days=2", "days"), ("variant=atomic", "variants"), ("clock.limit=0", "clock"), ("fen=x", "fen")]
+    {
+        let refusal = ann.post(&format!("{path}?{field}"), Value::Null).await;
+        let error: Value = serde_json::from_str(&refusal.text).unwrap();
+        assert!(refusal.status == 400 && error["error"].as_str().unwrap().contains(words), "{refusal:?}");
+    }
+
+    let terms = json!({"rated": true, "clock.limit": 90, "clock.increment": 1, "color": "random", "fen": null});
+    let made = ann.post(&path, terms.clone()).await.ok();
+    assert_eq!(bens.next_of("challenge").await["challenge"], made);
+    assert_eq!(
+        json!([made["speed"], made["timeControl"]["limit"], made["destUser"]["rating"]]),
+        json!(["bullet", 90, 1_900])
+    );
+    assert_eq!(ben.get("/api/challenge").await.ok(), json!({"in": [made], "out": []}));
+    let answer = |challenge: &Value, verb| format!("/api/challenge/{}/{verb}", challenge["id"].as_str().unwrap());
+    ben.post(&answer(&made, "decline"), json!({"reason": "tooFast"})).await.ok();
+    assert_eq!(anns.next_of("challengeDeclined").await["challenge"]["declineReasonKey"], "toofast");
+
+    let made = ann.post(&path, terms.clone()).await.ok();
+    ann.post(&answer(&made, "cancel"), Value::Null).await.ok();
+    assert_eq!(bens.next_of("challengeCanceled").await["challenge"]["id"], made["id"]);
+
+    let made = ann.post("/api/challenge/open", terms).await.ok();
+    ben.post(&answer(&made, "accept"), Value::Null).await.ok();
+    let started = anns.next_of("gameStart").await["game"].take();
+    assert_eq!([&started["id"], &started["color"]], [&made["id"], &made["finalColor"]]);
+    assert_eq!(each(&ben.get("/api/account/playing").await.ok()["nowPlaying"], "/opponent/username"), [&ann.name]);
+}
+
+async fn a_new_event_stream_ends_the_tokens_older_one(site: Site) {
+    let game = site.game(json!({})).await;
+    let mut older = game.white.stream(EVENTS).await;
+    older.next_of("gameStart").await;
+    let mut newer = game.white.stream(EVENTS).await;
+    assert_eq!(older.rest().await, [Value::Null; 0]);
+    assert_eq!(newer.next_of("gameStart").await["game"]["isMyTurn"], true);
+    game.black.post(&game.path("/abort"), Value::Null).await.ok();
+    assert_eq!(newer.next().await.unwrap()["type"], "gameFinish");
+}
+
+async fn revoking_a_token_ends_its_streams_and_no_others(site: Site) {
+    let (owner, [other]) = (site.register("correct horse").await, site.players().await);
+    let token = owner.post("/api/me/tokens", json!({"label": "board"})).await.ok();
+    let (program, mut game) = (owner.signed_in(&token), site.game_between(&other, &owner, json!({})).await);
+    let (revoked, mut kept) =
+        ([program.stream(EVENTS).await, follow(&program, &game).await], follow(&owner, &game).await);
+    owner.delete(&format!("/api/me/tokens/{}", token["id"].as_str().unwrap())).await.ok();
+    for stream in revoked {
+        stream.rest().await;
+    }
+    game.play("e2e4").await;
+    kept.next_where("the move", |line| line["moves"] == "e2e4").await;
+}
+
+#[tokio::test]
+async fn a_match_ends_a_seek_and_closing_one_leaves_the_queue() {
+    let site = Site::standalone(&[]).await;
+    let ([ann, ben], seek) = (site.players().await, "/api/board/seek?time=0.5&increment=2&rated=True&ratingRange=");
+    drop(ann.stream_by(Method::POST, seek).await);
+    let is_cancelled = async || ann.get("/api/chess/queue/status").await.ok()["status"] == "cancelled";
+    eventually("the entry to be cancelled", async || is_cancelled().await.then_some(())).await;
+
+    let (mut events, seeking) = (ann.stream(EVENTS).await, ann.stream_by(Method::POST, seek).await);
+    ben.post("/api/chess/queue", json!({"time_control": "0.5+2", "mode": "rated"})).await.ok();
+    seeking.rest().await;
+    assert_eq!(events.next_of("gameStart").await["game"]["opponent"]["username"], ben.name);
+}

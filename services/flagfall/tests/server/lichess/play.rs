@@ -1,0 +1,83 @@
+//! The three promises hold for clients that know nothing of keys, leases or failovers.
+
+use rustix::process::Signal;
+use serde_json::{Value, json};
+
+use super::{act, follow};
+use crate::harness::{Services, Site, eventually};
+
+in_both_modes!(
+    a_move_that_is_sent_again_plays_nothing,
+    yes_both_offers_and_accepts,
+    opening_a_games_stream_lets_one_write_take_the_seat,
+);
+
+async fn a_move_that_is_sent_again_plays_nothing(site: Site) {
+    let game = site.game(json!({})).await;
+    let (white, black) = (&game.white, &game.black);
+    let (first, second) = tokio::join!(act(white, &game, "move/f2f3"), act(white, &game, "move/f2f3"));
+    assert_eq!([first.ok(), second.ok()], [json!({"ok": true}), json!({"ok": true})]);
+    assert_eq!(act(white, &game, "move/g2g4").await.status, 409);
+    for (player, uci) in [(black, "e7e5"), (white, "f2f3"), (white, "g2g4"), (black, "d8h4"), (black, "d8h4")] {
+        act(player, &game, &format!("move/{uci}")).await.ok();
+    }
+    assert_eq!(white.get(&game.path("")).await.ok()["moves"], json!(["f2f3", "e7e5", "g2g4", "d8h4"]));
+    assert_eq!(follow(white, &game).await.rest().await, [Value::Null; 0]);
+    let [stranger] = site.players().await;
+    assert_eq!(stranger.get(&format!("/api/bot/game/stream/{}", game.id)).await.status, 403);
+}
+
+async fn yes_both_offers_and_accepts(site: Site) {
+    let game = site.game(json!({})).await;
+    let (white, black, mut stream) = (&game.white, &game.black, follow(&game.black, &game).await);
+    act(white, &game, "move/e2e4").await.ok();
+    act(white, &game, "takeback/yes").await.ok();
+    stream.next_where("the takeback offer", |line| line["wtakeback"] == true).await;
+    act(black, &game, "takeback/yes").await.ok();
+    assert_eq!(stream.next_of("gameState").await["moves"], "");
+
+    act(white, &game, "move/e2e4?offeringDraw=True").await.ok();
+    assert_eq!(stream.next_where("the draw offer", |line| line["wdraw"] == true).await["moves"], "e2e4");
+    act(black, &game, "draw/no").await.ok();
+    assert_eq!(stream.next_of("gameState").await["wdraw"], false);
+    assert_eq!(act(white, &game, "claim-victory/").await.status, 409);
+    act(black, &game, "draw/yes").await.ok();
+    act(white, &game, "draw/yes").await.ok();
+    assert_eq!(stream.rest().await.last().unwrap()["status"], "draw");
+}
+
+async fn opening_a_games_stream_lets_one_write_take_the_seat(site: Site) {
+    let game = site.game(json!({})).await;
+    let (board, mut page) = (game.white.on_device("board"), game.subscribe(&game.white).await);
+    assert_eq!(page.next_of("game.lease").await["writer"], true);
+    assert_eq!(act(&board, &game, "move/e2e4").await.status, 409);
+
+    let _stream = follow(&board, &game).await;
+    act(&board, &game, "move/e2e4").await.ok();
+    assert_eq!(page.next_of("game.lease").await["writer"], false);
+    game.white.post(&game.path("/takeover"), Value::Null).await.ok();
+    assert_eq!(act(&board, &game, "resign").await.status, 409);
+}
+
+#[tokio::test]
+async fn streams_outlive_a_shard_and_a_stopping_gateway_sends_the_bot_back_to_its_game() {
+    let services = Services::fresh().await;
+    let (mut shard, one, other) =
+        tokio::join!(services.role("shard", &[]), services.role("gateway", &[]), services.role("gateway", &[]));
+    let mut site = Site::served_by(one);
+    let mut game = site.game(json!({})).await;
+    game.play("e2e4").await;
+    let bot_elsewhere = game.black.through(&other.address);
+    let (mut events, mut stream) = (bot_elsewhere.stream("/api/stream/event").await, follow(&game.black, &game).await);
+    events.next_of("gameStart").await;
+
+    shard.restart().await;
+    let play = async || Some(act(&game.black, &game, "move/e7e5").await).filter(|reply| reply.status != 503);
+    eventually("the move's answer", play).await.ok();
+    stream.next_where("the move", |line| line["moves"] == "e2e4 e7e5").await;
+
+    site.process().signal(Signal::TERM);
+    assert!(stream.rest().await.iter().all(|line| line["status"] == "started" || line["type"] == "opponentGone"));
+    assert_eq!(events.rest().await, [Value::Null; 0], "the new owner's greeting is no second gameStart");
+    bot_elsewhere.stream("/api/stream/event").await.next_of("gameStart").await;
+}

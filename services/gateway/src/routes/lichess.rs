@@ -1,0 +1,110 @@
+//! Lichess's Board and Bot API. It only translates: every write is one of the site's own commands, and every stream a
+//! subscription like a socket's.
+
+mod challenges;
+mod events;
+mod fields;
+mod game_stream;
+mod play;
+mod seek;
+mod users;
+
+use axum::{
+    Json,
+    handler::Handler,
+    http::{Method, header::CONTENT_LENGTH},
+    middleware::map_response,
+    response::{IntoResponse, Response},
+};
+use flagfall_api::{ApiError, ServerMessage, lichess};
+use flagfall_http::{Routes, Shows};
+use flagfall_link::Delivery;
+use tokio::sync::mpsc;
+
+use crate::{App, streams::End};
+
+const DONE: Json<lichess::Done> = Json(lichess::Done { ok: true });
+
+/// A path of the Board API and its twin in the Bot API, which do the same here.
+macro_rules! twins {
+    ($path:literal) => {
+        [concat!("/api/board/game", $path), concat!("/api/bot/game", $path)]
+    };
+}
+
+/// Adds one handler under each of these paths, with and without a trailing slash.
+fn add<T: 'static, const N: usize>(
+    routes: &mut Routes<App>,
+    method: Method,
+    paths: [&'static str; N],
+    shows: Shows,
+    handler: impl Handler<T, App>,
+) {
+    for path in paths {
+        let filter = method.clone().try_into().expect("routes use the standard methods");
+        let mut more = std::mem::take(routes).on(method.clone(), path, shows, handler.clone());
+        more.router = more.router.route(&format!("{path}/"), axum::routing::on(filter, handler.clone()));
+        *routes = more;
+    }
+}
+
+pub(super) fn routes() -> Routes<App> {
+    use Shows::{NoGame, OwnGames, PublicGames, PublicResults};
+    const GET: Method = Method::GET;
+    const POST: Method = Method::POST;
+    let mut routes = Routes::default();
+    let all = &mut routes;
+    add(all, POST, ["/api/token/test"], NoGame, users::test_tokens);
+    add(all, GET, ["/api/account"], OwnGames, users::account);
+    add(all, GET, ["/api/account/playing"], OwnGames, users::playing);
+    add(all, GET, ["/api/user/{name}"], PublicResults, users::user);
+    add(all, GET, ["/api/users/status"], NoGame, users::statuses);
+    add(all, POST, ["/api/bot/account/upgrade"], NoGame, users::upgrade);
+    add(all, GET, ["/api/bot/online"], PublicResults, users::online_bots);
+    add(all, GET, ["/api/stream/event"], OwnGames, events::open);
+    add(all, GET, ["/api/challenge"], NoGame, challenges::list);
+    add(all, POST, ["/api/challenge/open"], NoGame, challenges::create_open);
+    add(all, POST, ["/api/challenge/{name}"], NoGame, challenges::create);
+    add(all, POST, ["/api/challenge/{game}/accept"], NoGame, challenges::accept);
+    add(all, POST, ["/api/challenge/{game}/decline"], NoGame, challenges::decline);
+    add(all, POST, ["/api/challenge/{game}/cancel"], NoGame, challenges::cancel);
+    add(all, POST, ["/api/board/seek"], NoGame, seek::open);
+    add(all, GET, twins!("/stream/{game}"), OwnGames, game_stream::open);
+    add(all, POST, twins!("/{game}/move/{uci}"), OwnGames, play::make_move);
+    add(all, POST, twins!("/{game}/abort"), OwnGames, play::abort);
+    add(all, POST, twins!("/{game}/resign"), OwnGames, play::resign);
+    add(all, POST, twins!("/{game}/claim-victory"), OwnGames, play::claim);
+    add(all, POST, twins!("/{game}/draw/{answer}"), OwnGames, play::draw);
+    add(all, POST, twins!("/{game}/takeback/{answer}"), OwnGames, play::takeback);
+    add(all, POST, twins!("/{game}/chat"), OwnGames, play::say);
+    add(all, GET, twins!("/{game}/chat"), OwnGames, play::chat);
+    add(all, GET, ["/game/export/{game}"], PublicGames, play::export);
+    routes.router = routes.router.layer(map_response(reshape_error));
+    routes
+}
+
+async fn reshape_error(response: Response) -> Response {
+    let Some(error) = response.extensions().get::<ApiError>() else { return response };
+    let body = Json(lichess::Error { error: error.message.clone() });
+    let (mut head, _) = response.into_parts();
+    head.headers.remove(CONTENT_LENGTH);
+    (head, body).into_response()
+}
+
+/// The next message that a socket in this stream's place would be sent.
+async fn hear(deliveries: &mut mpsc::Receiver<Delivery>) -> Result<ServerMessage, End> {
+    loop {
+        match deliveries.recv().await {
+            Some(Delivery::Message(json)) => {
+                // A shard of a later release may send what this one does not know.
+                if let Ok(message) = serde_json::from_slice(&json) {
+                    return Ok(message);
+                }
+            }
+            Some(Delivery::Refusal(refusal)) => return Err(refusal.2.into()),
+            Some(Delivery::Rematch(..)) => {}
+            Some(Delivery::Revoked) => return Err(End::Over),
+            Some(Delivery::Evicted) | None => return Err(ApiError::unavailable().into()),
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! One game's stream. Its subscription follows the game from owner to owner, so a failover does not end it.
+
+use axum::{extract::State, response::Response};
+use flagfall_api::{ServerMessage, lichess::Mirror};
+use flagfall_game::GameId;
+use flagfall_http::{Peer, Reply, Segment};
+use flagfall_link::{Delivery, Greeting};
+use tokio::sync::mpsc;
+
+use super::hear;
+use crate::{
+    App,
+    auth::Player,
+    streams::{self, End, Outlet, Purpose},
+};
+
+pub(super) async fn open(
+    State(app): State<App>,
+    player: Player,
+    peer: Peer,
+    Segment(game): Segment<GameId>,
+) -> Reply<Response> {
+    streams::open(app, &player, peer, Purpose::Game, async move |outlet| {
+        let (client, deliveries) = outlet.app.shards.open(outlet.caller).await;
+        client.subscribe(game, Greeting::State).await;
+        let mut has_begun = false;
+        let was_cut = outlet.carry(follow(&outlet, game, deliveries, &mut has_begun)).await;
+        client.close(was_cut).await;
+        // A bot takes the stream's end for the game's. Only the `gameStart` of a new event stream brings it back.
+        if was_cut && has_begun {
+            outlet.dismiss_event_streams().await;
+        }
+    })
+    .await
+}
+
+async fn follow(
+    outlet: &Outlet,
+    id: GameId,
+    mut deliveries: mpsc::Receiver<Delivery>,
+    has_begun: &mut bool,
+) -> Result<(), End> {
+    let mut state = None;
+    // A greeting starts with the state, and then the lease.
+    let mut mirror = loop {
+        match (hear(&mut deliveries).await?, state.take()) {
+            (ServerMessage::State { game, .. }, _) => state = Some(Mirror::new(*game, outlet.caller.player)),
+            (ServerMessage::Lease { writer, epoch, .. }, Some(mirror)) => {
+                if !writer && !mirror.is_over() {
+                    outlet.app.store.note_seat_wish(id, outlet.caller.device, epoch).await?;
+                }
+                break mirror;
+            }
+            (_, mirror) => state = mirror,
+        }
+    };
+    outlet.send(&mirror.full()).await?;
+    *has_begun = true;
+    while !mirror.is_over() {
+        if let Some(line) = mirror.hear(hear(&mut deliveries).await?) {
+            outlet.send(&line).await?;
+        }
+    }
+    Ok(())
+}

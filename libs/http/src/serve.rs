@@ -1,36 +1,52 @@
 //! The accept loop. It differs from `axum::serve` in putting a time limit on clients that connect and say nothing.
 
-use std::{sync::Arc, time::Duration};
+use std::{io::Write, sync::Arc, time::Duration};
 
-use axum::{Router, http::Request};
+use axum::{
+    Router,
+    http::{HeaderMap, Request},
+};
+use flagfall_api::{ApiError, ErrorBody};
 use flagfall_telemetry::warn_rarely;
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
-    net::TcpListener,
+    net::{TcpListener, TcpStream},
     time::{sleep, timeout},
 };
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tower::ServiceExt;
 
-use crate::Proxies;
+use crate::{Proxies, SocketLimits};
 
 /// How long a connection may wait for a request's head, the next one's too, and then for its body. It is longer
 /// than the minute for which most proxies keep a connection, so that they are the ones to close it.
 pub(crate) const REQUEST_PATIENCE: Duration = Duration::from_secs(65);
 const MAX_HEAD_BYTES: usize = 32 * 1024;
+/// Connections that are not yet WebSockets. Without this limit, one silent client could take every descriptor.
+const MAX_CONNECTIONS_AN_ADDRESS: usize = 2_000;
+const MAX_CONNECTIONS: usize = 100_000;
 /// How long requests may take to finish after a stop.
 const GRACE: Duration = Duration::from_secs(6);
 
 /// Serves until `stop`, and then until the requests under way are answered. Upgraded sockets outlive it.
 pub async fn serve(listener: TcpListener, router: Router, proxies: Proxies, stop: CancellationToken) {
     let (proxies, connections) = (Arc::new(proxies), TaskTracker::new());
+    let limits = SocketLimits::shown_on(metrics::Gauge::noop(), MAX_CONNECTIONS_AN_ADDRESS, MAX_CONNECTIONS);
     while let Some(accepted) = stop.run_until_cancelled(listener.accept()).await {
         let (stream, connected) = match accepted {
             Ok(accepted) => accepted,
             Err(error) => {
                 warn_rarely!(%error, "cannot accept a connection; is the limit on open files too low?");
                 sleep(Duration::from_millis(50)).await;
+                continue;
+            }
+        };
+        let direct = proxies.peer(connected.ip(), &HeaderMap::new());
+        let permit = match limits.admit((!direct.is_proxied).then_some(direct.address)) {
+            Ok(permit) => permit,
+            Err(error) => {
+                refuse(stream, error);
                 continue;
             }
         };
@@ -49,7 +65,7 @@ pub async fn serve(listener: TcpListener, router: Router, proxies: Proxies, stop
             .serve_connection(TokioIo::new(stream), service)
             .with_upgrades();
         connections.spawn(async move {
-            let mut connection = std::pin::pin!(connection);
+            let (mut connection, _permit) = (std::pin::pin!(connection), permit);
             if stop.run_until_cancelled(connection.as_mut()).await.is_none() {
                 connection.as_mut().graceful_shutdown();
                 connection.await.ok();
@@ -59,4 +75,12 @@ pub async fn serve(listener: TcpListener, router: Router, proxies: Proxies, stop
     drop(listener);
     connections.close();
     timeout(GRACE, connections.wait()).await.ok();
+}
+
+/// Answers without waiting for a request, which may never come.
+fn refuse(stream: TcpStream, error: ApiError) {
+    let status = error.code.http_status();
+    let body = serde_json::to_string(&ErrorBody { error }).expect("an error has only string keys");
+    let head = format!("HTTP/1.1 {status} \r\ncontent-type: application/json\r\nretry-after: 1\r\nconnection: close");
+    stream.into_std().and_then(|mut stream| stream.write_all(format!("{head}\r\n\r\n{body}").as_bytes())).ok();
 }

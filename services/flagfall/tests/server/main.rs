@@ -15,6 +15,7 @@ mod folder;
 mod lag;
 mod lichess;
 mod openapi;
+mod limits;
 mod queue;
 mod ratings;
 mod recovery;

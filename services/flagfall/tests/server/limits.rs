@@ -1,0 +1,87 @@
+//! A client that floods, says nothing or never reads is stopped, and plays no part in anyone else's game.
+
+use serde_json::{Value, json};
+use tokio::{io::AsyncReadExt, net::TcpSocket};
+
+use crate::harness::{Site, eventually};
+
+#[tokio::test]
+async fn one_address_cannot_hold_every_connection() {
+    rlimit::increase_nofile_limit(u64::MAX).unwrap();
+    let site = Site::standalone(&[]).await;
+    let connect = async || {
+        let socket = TcpSocket::new_v4().unwrap();
+        socket.bind("127.99.0.2:0".parse().unwrap()).unwrap();
+        socket.connect(site.visitor.address.parse().unwrap()).await.unwrap()
+    };
+    let mut silent = Vec::new();
+    for _ in 0..2_000 {
+        silent.push(connect().await);
+    }
+    let mut refusal = String::new();
+    connect().await.read_to_string(&mut refusal).await.unwrap();
+    assert!(refusal.starts_with("HTTP/1.1 429") && refusal.contains("may have 2000"), "{refusal}");
+    site.game(json!({})).await.play("e2e4").await;
+}
+
+#[tokio::test]
+async fn a_player_who_floods_is_refused_but_can_still_move() {
+    let site = Site::standalone(&[]).await;
+    let mut game = site.game(json!({"time_control": "60+0"})).await;
+    game.play("e2e4 e7e5").await;
+    let mut socket = game.subscribe(&game.white).await;
+    for _ in 0..400 {
+        socket.send(json!({"type": "game.draw", "game_id": game.id, "action": "decline"})).await;
+    }
+    socket.send(game.next_move("g1f3")).await;
+    let mut codes = Vec::new();
+    loop {
+        let heard = socket.next_where("an answer", |it| it["type"] == "error" || it["type"] == "game.move").await;
+        match heard["code"].as_str() {
+            Some(code) => codes.push(code.to_owned()),
+            None => break,
+        }
+    }
+    assert!(codes.iter().any(|code| code == "rate_limited"), "{codes:?}");
+    game.play("b8c6 f1b5").await;
+}
+
+#[tokio::test]
+async fn a_socket_that_never_reads_is_dropped_and_its_game_goes_on() {
+    let mut site = Site::standalone(&[]).await;
+    // Synthetic players meet no rate limit, so the buffers fill quickly.
+    let made = site.admin.post("/admin/players", json!({"players": [{"synthetic": true}, {"synthetic": true}]})).await;
+    let made = made.ok();
+    let [white, black] = [0, 1].map(|index| site.visitor.signed_in(&made["players"][index]));
+    let mut game = site.game_between(&white, &black, json!({"time_control": "60+0"})).await;
+    game.play("e2e4 e7e5").await;
+    let mut deaf = game.subscribe(&white).await;
+    for id in 0..100 {
+        let text = "♞".repeat(500);
+        deaf.send(json!({"type": "game.chat", "game_id": game.id, "message_id": id.to_string(), "text": text})).await;
+    }
+    for _ in 0..100 {
+        deaf.send(json!({"type": "game.subscribe", "game_id": game.id})).await;
+    }
+    let process = site.process();
+    eventually("the socket to be dropped", async || (process.metric("flagfall_sockets").await == 0.0).then_some(()))
+        .await;
+    game.play("g1f3").await;
+}
+
+#[tokio::test]
+async fn a_body_or_message_that_is_too_large_or_too_deep_is_refused_and_changes_nothing() {
+    let site = Site::standalone(&[]).await;
+    let mut game = site.game(json!({})).await;
+    let deep = (0..200).fold(Value::Null, |inner, _| json!([inner]));
+    let resign = async |body| game.white.post(&game.path("/resign"), body).await.code();
+    assert_eq!(resign(json!({"padding": "x".repeat(65_536)})).await, "too_large");
+    assert_eq!(resign(json!({"epoch": deep})).await, "bad_request");
+
+    let mut socket = game.subscribe(&game.white).await;
+    socket.send(json!({"type": "game.resign", "game_id": game.id, "padding": deep})).await;
+    assert_eq!(socket.next_of("error").await["code"], "bad_request");
+    socket.send(json!({"type": "game.resign", "game_id": game.id, "padding": "x".repeat(65_536)})).await;
+    assert!(matches!(socket.close_code().await, 1009 | 1006));
+    game.play("e2e4").await;
+}

@@ -11,8 +11,8 @@ use crate::{
     world::{Promise, World},
 };
 
-/// The most that a turn may cost beyond the player's own time.
-const TOLERANCE_MS: u32 = 100;
+/// The most that a turn may cost beyond the player's own time: a pause too short to count as a stall, and the network.
+const TOLERANCE_MS: u32 = 130;
 
 /// The log only grows, so what is in it when a player sees it can be neither lost nor contradicted later.
 pub fn message(cluster: &Cluster, game: GameId, message: &ServerMessage) {

@@ -136,8 +136,9 @@ impl Database {
     }
 
     pub(crate) async fn claim(&self, run: &RunId, partitions: &[Partition]) -> Result<Vec<Claim>> {
+        // After the database's clock has been set back, a downtime could seem to begin later than the next one.
         let update = sql!(
-            "UPDATE partitions SET owner = ?
+            "UPDATE partitions SET owner = ?, down_since = CASE WHEN down_since > {NOW} THEN {NOW} ELSE down_since END
              WHERE id IN (SELECT id FROM partitions WHERE owner IS NULL AND id IN ? FOR UPDATE SKIP LOCKED)
              RETURNING id, down_since",
             run,

@@ -7,7 +7,7 @@ use flagfall_bus::Published;
 use flagfall_game::{GameId, Moment};
 use flagfall_store::ChatLine;
 
-use crate::output::Output;
+use crate::{output::Output, room::Visit};
 
 pub(crate) type BatchNumber = u64;
 
@@ -15,6 +15,8 @@ pub(crate) type BatchNumber = u64;
 pub(crate) struct Batch {
     /// When its first write was made.
     pub since: Option<Moment>,
+    /// From when a successor must credit its games if it is lost: before its first write, by what its credits give.
+    owed_from: Option<Moment>,
     pub games: Vec<GameId>,
     pub chat: Vec<ChatLine>,
     /// Filled when it is sealed.
@@ -38,13 +40,15 @@ impl Default for Gate {
 }
 
 impl Gate {
-    /// Puts a game that has new events or chat into the open batch.
-    pub fn write(&mut self, game: GameId, latest: &mut BatchNumber, chat: Option<ChatLine>, now: Moment) {
+    /// Puts a game into the open batch, with the chat and credits of the visit that changed it.
+    pub fn write(&mut self, game: GameId, latest: &mut BatchNumber, visit: &mut Visit) {
         if std::mem::replace(latest, self.open_number) != self.open_number {
             self.open.games.push(game);
         }
-        self.open.chat.extend(chat);
-        self.open.since.get_or_insert(now);
+        self.open.chat.extend(visit.chat.take());
+        self.open.since.get_or_insert(visit.now);
+        let owed_from = visit.now - std::mem::take(&mut visit.credited_ms);
+        self.open.owed_from = self.open.owed_from.into_iter().chain([owed_from]).min();
     }
 
     /// Where the outputs of a game wait, given the batch with its latest write.
@@ -75,6 +79,10 @@ impl Gate {
         self.sealed.as_ref().map_or(self.open.since, |sealed| sealed.since)
     }
 
+    pub fn owed_from(&self) -> Option<Moment> {
+        self.sealed.iter().chain([&self.open]).filter_map(|batch| batch.owed_from).min()
+    }
+
     pub fn can_seal(&self) -> bool {
         self.sealed.is_none() && !self.open.games.is_empty()
     }
@@ -89,6 +97,8 @@ impl Gate {
     pub fn committed(&mut self) -> Vec<Published> {
         let mut batch = self.sealed.take().expect("a batch was being committed");
         self.passed.append(&mut batch.outputs);
+        // A turn that began in this batch may have been put off by the next, and only that one says so.
+        self.open.owed_from = self.open.owed_from.min(batch.since);
         batch.events
     }
 }

@@ -34,7 +34,7 @@ pub(crate) enum Report {
     /// The credits of all their games are committed.
     Recovered(Vec<Partition>),
     /// Nothing more will be written to them.
-    Drained { partitions: Vec<Partition>, served_until: Moment },
+    Drained(Vec<Partition>),
 }
 
 /// The writer's side of the membership.
@@ -47,9 +47,17 @@ pub(crate) struct Deputy {
 }
 
 pub(crate) struct Shared {
+    /// From when a successor must credit the games that are being served, and those that are being drained.
     pub served_until: Mutex<Moment>,
+    pub drained_from: Mutex<Option<Moment>>,
     /// A gateway thinks that a partition is ours, and may know better.
     pub doubt: Notify,
+}
+
+impl Shared {
+    fn owed_from(&self) -> Moment {
+        self.drained_from.lock().iter().fold(*self.served_until.lock(), |serving, &draining| serving.min(draining))
+    }
 }
 
 pub(crate) struct Membership<'a> {
@@ -81,7 +89,11 @@ impl<'a> Membership<'a> {
     pub fn new(shard: &'a Shard, run: RunId, clock: Clock) -> (Self, Deputy) {
         let ((duties, duty_receiver), (report_sender, reports)) =
             (mpsc::unbounded_channel(), mpsc::unbounded_channel());
-        let shared = Arc::new(Shared { served_until: Mutex::new(clock.now()), doubt: Notify::new() });
+        let shared = Arc::new(Shared {
+            served_until: Mutex::new(clock.now()),
+            drained_from: Mutex::new(None),
+            doubt: Notify::new(),
+        });
         let (answer_until, watcher) = watch::channel(Instant::now());
         let deputy =
             Deputy { duties: duty_receiver, reports: report_sender, answer_until: watcher, shared: shared.clone() };
@@ -109,7 +121,7 @@ impl Pulse<'_> {
         let mut last_asked = Instant::now();
         loop {
             let asked = Instant::now();
-            let heartbeat = Heartbeat { leaving: stop.is_cancelled(), served_until: *self.shared.served_until.lock() };
+            let heartbeat = Heartbeat { leaving: stop.is_cancelled(), served_until: self.shared.owed_from() };
             self.clock.observe(asked, self.shard.ledger.heartbeat(&self.run, heartbeat).await?)?;
             // The database stamped it no earlier than `asked`. The margin is for clocks that differ.
             self.answer_until.send_replace(asked + overdue_after * 3 / 4);
@@ -179,9 +191,10 @@ async fn keep_share(
         while let Some(done) = report {
             match done {
                 Report::Recovered(partitions) => ledger.recovered(run, &partitions).await?,
-                Report::Drained { partitions, served_until } => {
-                    ledger.release(run, &partitions, served_until).await?;
+                Report::Drained(partitions) => {
+                    ledger.release(run, &partitions, pulse.shared.owed_from()).await?;
                     holdings.draining.retain(|partition| !partitions.contains(partition));
+                    pulse.shared.drained_from.lock().take_if(|_| holdings.draining.is_empty());
                 }
             }
             report = reports.try_recv().ok();

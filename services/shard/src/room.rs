@@ -44,6 +44,7 @@ pub(crate) struct Visit {
     pub now: Moment,
     pub outputs: Vec<Output>,
     pub chat: Option<ChatLine>,
+    pub credited_ms: u32,
 }
 
 impl Visit {
@@ -58,6 +59,7 @@ impl Visit {
                     self.outputs.extend(seated.map(|socket| Output::push([socket], lease(table, socket))));
                 }
                 Change::Credited { credit_ms, cause, .. } => {
+                    self.credited_ms = self.credited_ms.saturating_add(credit_ms);
                     let cause = <&str>::from(flagfall_api::Cause::from(cause));
                     metrics::counter!("flagfall_clock_credit_ms_total", "cause" => cause).increment(credit_ms.into());
                 }

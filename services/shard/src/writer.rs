@@ -196,7 +196,7 @@ impl<'a> Writer<'a> {
     /// From when a successor must credit our games, if we stop now.
     fn served_until(&self) -> Moment {
         let now = self.visit.now;
-        self.gate.waiting_since().unwrap_or(now) - self.stalls.most_owed_ms(now) - DOUBT_MS
+        self.gate.owed_from().unwrap_or(now) - self.stalls.most_owed_ms(now) - DOUBT_MS
     }
 
     /// The one way to change a game. It credits what stalls have cost the running clock, or `delayed_ms` if that is
@@ -214,7 +214,7 @@ impl<'a> Writer<'a> {
         act(room, visit);
 
         if room.table.game().seq() > seq || visit.chat.is_some() {
-            self.gate.write(game, &mut room.batch, visit.chat.take(), visit.now);
+            self.gate.write(game, &mut room.batch, visit);
         }
         self.gate.queue(room.batch).append(&mut visit.outputs);
         // An alarm that is too early only finds nothing to do, so most moves leave the heap alone.

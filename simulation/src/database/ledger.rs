@@ -62,13 +62,16 @@ impl Ledger for Connection {
 
     async fn claim(&self, run: &RunId, partitions: &[Partition]) -> Result<Vec<Claim>> {
         let (run, mut partitions) = (run.clone(), partitions.to_vec());
-        let update = self.write(None, move |tables, _| {
+        let update = self.write(None, move |tables, now| {
             partitions.retain(|partition| !tables.owners.contains_key(partition));
             if !partitions.is_empty() && !tables.shards.contains_key(&run) {
                 return Err(StoreError::Deposed);
             }
             tables.owners.extend(partitions.iter().map(|&partition| (partition, run.clone())));
-            let claim = |partition| Claim { partition, down_since: tables.down_since.get(&partition).copied() };
+            let claim = |partition| {
+                tables.down_since.entry(partition).and_modify(|since| *since = now.min(*since));
+                Claim { partition, down_since: tables.down_since.get(&partition).copied() }
+            };
             Ok(partitions.into_iter().map(claim).collect())
         });
         update.await

@@ -35,7 +35,8 @@ pub struct Outage {
     pub cut_off: ByColor<bool>,
 }
 
-/// A turn begins when its player is told of it, which is a commit later than the event that began it.
+/// A turn begins when its player is told of it, which is a commit later than the event that began it. After a credit
+/// it goes on likewise, because a player who has just reconnected sees nothing until that commit.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum ClockStart {
     Unreleased { seq: Seq },
@@ -44,10 +45,11 @@ pub(super) enum ClockStart {
 
 impl ClockStart {
     pub(super) fn after(self, event: &Event, turn: Color) -> Self {
-        match (event.change, self) {
-            (Change::Moved { .. } | Change::TakenBack { .. }, _) => Self::Unreleased { seq: event.seq },
-            (Change::Reached(color), _) if color == turn => Self::Unreleased { seq: event.seq },
-            (Change::Credited { .. }, Self::Released { .. }) => Self::Released { delay_ms: 0 },
+        match event.change {
+            Change::Moved { .. } | Change::TakenBack { .. } | Change::Credited { .. } => {
+                Self::Unreleased { seq: event.seq }
+            }
+            Change::Reached(color) if color == turn => Self::Unreleased { seq: event.seq },
             _ => self,
         }
     }
@@ -85,6 +87,8 @@ impl Table {
         if delay_ms > UNLOGGED_DELAY_MS && self.fairness.outage_credit {
             self.clock_start = ClockStart::Released { delay_ms: 0 };
             self.credit(Outage { lost_ms: delay_ms, cause: Cause::Stall, cut_off: ByColor::default() }, now, witness);
+            // Waiting for this credit too would stop the clock for as long as commits are slow.
+            self.clock_start = ClockStart::Released { delay_ms: 0 };
         } else {
             self.clock_start = ClockStart::Released { delay_ms };
         }
@@ -98,7 +102,7 @@ impl Table {
         let holds = ByColor::new_with(|color| {
             outage.cut_off[color] && self.attendance.listeners(color).all(|socket| !self.holds_lease(socket))
         });
-        let matters = credit_ms > 0 || holds.white || holds.black;
+        let matters = credit_ms > 0 || outage.cut_off[self.game.turn()] || holds[!self.game.turn()];
         if matters && self.fairness.outage_credit && self.game.outcome().is_none() {
             let left_ms = clock.left_ms[self.game.turn()].saturating_sub(think_ms - credit_ms);
             self.record(Change::Credited { left_ms, credit_ms, cause: outage.cause, holds }, None, now, witness);

@@ -10,6 +10,7 @@ fn after_a_crash(fairness: Fairness) -> Play {
     let mut play = Play { table: Table::new(before.game().clone(), fairness, Moment(75_000)), ..before };
     play.now = Moment(75_000);
     play.table.credit(outage(20_000, true), play.now, &mut ignore);
+    play.commit();
     play
 }
 
@@ -54,12 +55,15 @@ fn a_credit_is_at_most_what_this_turn_has_cost_and_none_is_no_event() {
 }
 
 #[test]
-fn a_player_who_still_has_a_socket_is_not_waited_for() {
+fn a_player_who_still_has_a_socket_is_waited_for_only_until_the_next_commit() {
     let mut play = Play::opened("1+0");
     play.leave(Black, HOME);
     play.arrive(socket(Black, PHONE));
     play.table.credit(outage(0, true), play.now, &mut ignore);
-    assert_eq!(play.game().running(), Some(White));
+    play.wait(3_000);
+    play.commit();
+    play.wait(1_000);
+    assert_eq!(play.clocks(), [59_000, 60_000], "the turn goes on from the commit that tells them");
     play.moves("g1f3");
     assert_eq!(play.game().running(), None, "a device without the lease cannot move");
 }

@@ -80,6 +80,7 @@ impl Play {
                 self.table = Table::new(self.game().as_of(self.game().seq()), Fairness::default(), self.now);
                 let outage = Outage { lost_ms, cause: Cause::Outage, cut_off: ByColor::new_with(|_| true) };
                 self.table.credit(outage, self.now, &mut ignore);
+                self.commit();
             }
             Step::Move(_) | Step::Premove(..) | Step::Act(..) => unreachable!("these are commands"),
         }

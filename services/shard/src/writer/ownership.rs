@@ -70,8 +70,9 @@ impl Writer<'_> {
             Duty::Drain(partitions) => {
                 partitions.iter().for_each(|&partition| self.partitions[partition] = State::Draining);
                 self.loads.wanted.retain(|&game, _| self.partitions.serves(game));
-                let report = Report::Drained { partitions, served_until: self.served_until() };
-                self.gate.queue_behind_all().push(Output::Report(report));
+                let (from, mut earliest) = (self.served_until(), self.deputy.shared.drained_from.lock());
+                *earliest = Some(earliest.map_or(from, |earlier| earlier.min(from)));
+                self.gate.queue_behind_all().push(Output::Report(Report::Drained(partitions)));
             }
         }
     }
@@ -91,7 +92,7 @@ impl Writer<'_> {
 
     /// A report has passed the gate, so all that it speaks of is committed.
     pub(super) fn report(&mut self, report: Report) {
-        if let Report::Drained { partitions, .. } = &report {
+        if let Report::Drained(partitions) = &report {
             partitions.iter().for_each(|&partition| self.disown(partition));
             let is_kept = |game: GameId| !matches!(self.partitions[Partition::of(game)], State::Foreign);
             self.rooms.retain(|&game, _| is_kept(game));
@@ -244,7 +245,7 @@ impl Writer<'_> {
             room.credit(outage, &mut self.visit);
         }
         if room.table.game().seq() > seq {
-            self.gate.write(game, &mut room.batch, None, now);
+            self.gate.write(game, &mut room.batch, &mut self.visit);
         }
         self.rooms.insert(game, Box::new(room));
         self.enter(game, 0, Room::wake);

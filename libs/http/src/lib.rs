@@ -9,12 +9,8 @@ mod serve;
 mod socket;
 
 pub use address::{Peer, Proxies};
-<<<<<<< HEAD
-pub use extract::{Body, Failure, Params, RawBody, Reply, Segment};
-=======
 pub use capacity::{SocketLimits, SocketPermit};
-pub use extract::{Body, Failure, Params, Reply, Segment};
->>>>>>> c9c06b7 (Limit the connections of one address)
+pub use extract::{Body, Failure, Params, RawBody, Reply, Segment};
 pub use routes::{Route, Routes, Shows};
 pub use serve::serve;
 pub use socket::{CloseCode, Heard, Socket, Upgrade};

@@ -8,6 +8,8 @@ import { must } from '../test/must.ts';
 import { extended } from '../test/seeded.ts';
 import { startStockfish } from '../test/stockfish.ts';
 
+declare const scheduler: { postTask(task: () => unknown, options: { priority: string }): void };
+
 type Pair = Awaited<ReturnType<Server['pair']>>;
 
 const server = await Server.start();
@@ -51,7 +53,11 @@ async function framesToShowMove(visitor: Visitor, game: Pair): Promise<number> {
       const counted = new Promise((resolve) => {
         // A task posted from a frame’s callback runs just after that frame is painted.
         const afterFrame = (frames: number): unknown =>
-          requestAnimationFrame(() => setTimeout(() => (isShown() ? resolve(frames) : afterFrame(frames + 1))));
+          requestAnimationFrame(() =>
+            scheduler.postTask(() => (isShown() ? resolve(frames) : afterFrame(frames + 1)), {
+              priority: 'user-blocking',
+            }),
+          );
         addEventListener('mousedown', () => afterFrame(1), { once: true, capture: true });
       });
       Object.assign(globalThis, { counted });
@@ -119,7 +125,7 @@ async function reviewS(visitor: Visitor): Promise<number> {
   await visitor.page.getByLabel('PGN or FEN').fill(await fortyMoves());
   await visitor.press('Load', 'Review', 'Review the game');
   const started = performance.now();
-  await visitor.page.getByText('Accuracy').waitFor({ timeout: 120_000 });
+  await visitor.page.getByRole('rowheader', { name: 'Accuracy' }).waitFor({ timeout: 120_000 });
   return (performance.now() - started) / 1000;
 }
 

@@ -23,6 +23,7 @@ import { App } from './shell/app.tsx';
 import { followLinks } from './shell/location.ts';
 import { prepareOffline } from './shell/offline.ts';
 import { settings } from './shell/settings.ts';
+import { refreshSite } from './shell/site.ts';
 import { allowSoundOnGesture } from './shell/sound.ts';
 
 settings.subscribe(({ theme, board, pieces }) =>
@@ -34,6 +35,7 @@ if (location.pathname.startsWith('/embed/')) {
   // No other screen may be framed, so its links open a tab of their own.
   document.head.append(Object.assign(document.createElement('base'), { target: '_blank' }));
 } else {
+  void refreshSite();
   followLinks();
   allowSoundOnGesture();
   prepareOffline();

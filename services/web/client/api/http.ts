@@ -1,5 +1,5 @@
 // Requests to the server. Every failure becomes an ApiError whose message a player can read.
-import { adopt, deviceId, forget, token } from './identity.ts';
+import { adopt, askToSignIn, deviceId, forget, token } from './identity.ts';
 import type { Api } from './types.ts';
 
 const TIMEOUT_MS = 10_000;
@@ -52,6 +52,15 @@ export const get = <T>(route: string): Promise<T> => request<T>('GET', route);
 export const asSentence = (text: string): string =>
   `${text.charAt(0).toUpperCase()}${text.slice(1)}${/[.!?]$/.test(text) ? '' : '.'}`;
 
+async function becomeGuest(): Promise<void> {
+  try {
+    adopt(await request<Api['SignedIn']>('POST', '/auth/guest'));
+  } catch (error) {
+    if (hasCode(error, 'forbidden')) askToSignIn('Only members can play here.');
+    throw error;
+  }
+}
+
 /** For what needs a player. A visitor becomes a guest, and so does someone whose token the server has forgotten. */
 export async function requestAsPlayer<T>(route: string, body?: object): Promise<T> {
   if (token.peek()) {
@@ -61,6 +70,6 @@ export async function requestAsPlayer<T>(route: string, body?: object): Promise<
       if (!hasCode(error, 'unauthorized')) throw error;
     }
   }
-  if (!token.peek()) adopt(await request<Api['SignedIn']>('POST', '/auth/guest'));
+  if (!token.peek()) await becomeGuest();
   return request<T>('POST', route, body);
 }

@@ -17,6 +17,13 @@ export const token = computed(() => signedIn.value?.token);
 export const me = computed(() => signedIn.value?.player);
 export const hasAccount = computed(() => me.value?.guest === false);
 
+/** Set while the dialog for signing in is open. Any screen may ask for it. */
+export const signInReason = signal<string | undefined>(undefined);
+
+export function askToSignIn(reason = 'An account keeps your ratings, games and friends on every device.'): void {
+  signInReason.value = reason;
+}
+
 export function adopt(identity: SignedIn): void {
   save(slotOf(identity), identity);
   signedIn.value = identity;

@@ -3,11 +3,10 @@ import { Share2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { encode } from 'uqr';
 import { hasCode, request, requestAsPlayer } from '../api/http.ts';
-import { hasAccount, me } from '../api/identity.ts';
+import { askToSignIn, hasAccount, me } from '../api/identity.ts';
 import type { Challenge, Game } from '../api/types.ts';
 import { Diagram } from '../board/diagram.tsx';
-import { delayText, terms } from '../online/sides.tsx';
-import { askToSignIn } from '../player/sign-in.tsx';
+import { BotMark, delayText, terms } from '../online/sides.tsx';
 import { navigate } from '../shell/location.ts';
 import { notify } from '../shell/notices.ts';
 import { Button, Problem } from '../ui/controls.tsx';
@@ -107,7 +106,11 @@ export function Invitation({ challenge, onGame, onChange }: Props): VNode {
       <div class="card stack invitation">
         <p>
           <b>{challengeTerms(challenge)}</b>
-          {!isMine && <small>Their rating is {challenge.challenger_rating}.</small>}
+          {!isMine && (
+            <small>
+              Their rating is {challenge.challenger_rating}. <BotMark of={challenger} />
+            </small>
+          )}
           {challenge.broadcast_delay_s > 0 && (
             <small>Spectators see it {delayText(challenge.broadcast_delay_s)} later.</small>
           )}

@@ -7,6 +7,7 @@ import { OfflineNote } from '../shell/offline-pane.tsx';
 import { useTitle } from '../shell/tab.ts';
 import { Button } from '../ui/controls.tsx';
 import { LiveGames } from '../watch/events.tsx';
+import { Bots } from './bots.tsx';
 import { Friends } from './friends.tsx';
 import { InviteDialog } from './invite.tsx';
 import { TopPlayers } from './leaderboards.tsx';
@@ -48,6 +49,7 @@ export function Lobby(): VNode {
         <LiveGames most={6} aside={<Button label="More" look="quiet" href="/events" />} />
         <div class="stack">
           {hasAccount.value && <Friends onChallenge={setInvited} />}
+          <Bots onChallenge={setInvited} />
           <TopPlayers />
         </div>
       </div>

@@ -2,16 +2,15 @@
 import { MapPin } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { get } from '../api/http.ts';
-import { hasAccount } from '../api/identity.ts';
+import { askToSignIn, hasAccount } from '../api/identity.ts';
 import type { Api, TimeControl } from '../api/types.ts';
 import { controlText, SPEED_NAMES, speedOf, timeControl } from '../chess/clock.ts';
 import { terms } from '../online/sides.tsx';
-import { askToSignIn } from '../player/sign-in.tsx';
+import { site } from '../shell/site.ts';
 import { ClockSliders } from '../ui/clock-picker.tsx';
 import { Button, Form, Segments, TextField } from '../ui/controls.tsx';
 import { type Closable, Dialog } from '../ui/dialog.tsx';
-import { useLoaded, useNow } from '../ui/lifetime.ts';
+import { useNow } from '../ui/lifetime.ts';
 import { Card } from '../ui/page.tsx';
 import { cancelSearch, changePreferences, preferences, search, waiting } from './queue.ts';
 
@@ -90,7 +89,7 @@ function Search({ entry }: { entry: NonNullable<typeof waiting.value> }): VNode 
 
 export function Pairing(): VNode {
   const [dialog, setDialog] = useState<'custom' | 'region' | undefined>(undefined);
-  const usual = useLoaded('site', () => get<Api['Site']>('/site')).value?.region;
+  const usual = site.value.region;
   const close = (): void => setDialog(undefined);
   const chooseMode = (mode: Api['Mode']): void => {
     changePreferences({ mode });

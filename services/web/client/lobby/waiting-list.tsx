@@ -5,7 +5,7 @@ import type { Challenge, Game } from '../api/types.ts';
 import { Diagram } from '../board/diagram.tsx';
 import { openGame, refreshRunningGames, runningGames } from '../online/matches.ts';
 import { ownColor } from '../online/page.tsx';
-import { PlayerLink, terms } from '../online/sides.tsx';
+import { BotMark, PlayerLink, terms } from '../online/sides.tsx';
 import { notifyFailure } from '../shell/notices.ts';
 import { Button } from '../ui/controls.tsx';
 import { Card } from '../ui/page.tsx';
@@ -21,7 +21,8 @@ function ChallengeRow({ challenge }: { challenge: Challenge }): VNode {
       <div>
         {incoming ? (
           <b>
-            <PlayerLink name={challenge.challenger.name} /> ({challenge.challenger_rating}) challenges you
+            <PlayerLink name={challenge.challenger.name} />
+            <BotMark of={challenge.challenger} /> ({challenge.challenger_rating}) challenges you
           </b>
         ) : (
           <b>{challenge.opponent ? `You challenged ${challenge.opponent.name}` : 'Your invitation link'}</b>

@@ -42,7 +42,7 @@ export function ChatPane({ seat }: { seat: Seat }): VNode {
           </p>
         ))}
         {muteChat && <p class="empty">Your opponent’s messages are hidden.</p>}
-        {!muteChat && !newest && <p class="empty">Only the two of you can read this.</p>}
+        {!muteChat && !newest && <p class="empty">Spectators cannot read this.</p>}
       </div>
       <Problem text={chat.problem.value} />
       <Form class="row tight" onSubmit={() => chat.submit()}>

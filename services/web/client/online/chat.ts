@@ -5,6 +5,7 @@ import { asSentence } from '../api/http.ts';
 import { randomId } from '../api/identity.ts';
 import type { Received, ServerMessage } from '../api/types.ts';
 import { settings } from '../shell/settings.ts';
+import { site } from '../shell/site.ts';
 import { load, save } from '../shell/storage.ts';
 import { send } from './link.ts';
 
@@ -25,7 +26,7 @@ export class Chat {
   /** The opponent's latest line, until the chat has been in sight. */
   readonly unread = computed(() => {
     const theirs = this.lines.value.findLast((line) => line.from !== this.color);
-    return settings.value.muteChat || theirs?.message_id === this.readId.value ? undefined : theirs;
+    return !site.value.chat || settings.value.muteChat || theirs?.message_id === this.readId.value ? undefined : theirs;
   });
   private readonly readId: Signal<string | undefined>;
   private echoTimer: ReturnType<typeof setTimeout> | undefined;

@@ -9,6 +9,7 @@ import { BoardState } from '../board/state.ts';
 import { SIDE_NAMES } from '../chess/result.ts';
 import { announce } from '../shell/notices.ts';
 import { settings } from '../shell/settings.ts';
+import { site } from '../shell/site.ts';
 import { useWakeLock } from '../shell/tab.ts';
 import { useCommentary } from '../table/commentary.ts';
 import { Moves } from '../table/moves.tsx';
@@ -21,6 +22,7 @@ import { ChatCall, ChatPane } from './chat-pane.tsx';
 import { ConnectionBanner } from './connection.tsx';
 import { link } from './link.ts';
 import { PlayingTools, RematchOffer, SeatStatus, WaysOn } from './prompts.tsx';
+import { ReportButton } from './report.tsx';
 import { Seat } from './seat.ts';
 import { pointsText, tally } from './series.ts';
 import { Change, Info, SideBar, seconds, terms } from './sides.tsx';
@@ -45,13 +47,18 @@ function Presence({ seat }: { seat: Seat }): VNode {
 
 function SeatTabs({ seat, board }: { seat: Seat; board: BoardState }): VNode {
   const [chosen, setTab] = useState<(typeof TABS)[number]>('Moves');
-  const tabs = isStacked.value ? TABS.slice(0, 2) : TABS;
+  const hasChat = site.value.chat;
+  const tabs = isStacked.value || !hasChat ? TABS.slice(0, 2) : TABS;
   const tab = tabs.includes(chosen) ? chosen : 'Moves';
   return (
     <Tabs tabs={tabs} current={tab} onChange={setTab} marked={seat.chat.unread.value && 'Chat'}>
       {tab === 'Moves' && <Moves board={board} result={seat.result.value} />}
-      {tab === 'Info' && <Info game={seat.mirror.game.value} />}
-      {(tab === 'Chat' || isStacked.value) && <ChatPane seat={seat} />}
+      {tab === 'Info' && (
+        <Info game={seat.mirror.game.value}>
+          <ReportButton seat={seat} />
+        </Info>
+      )}
+      {hasChat && (tab === 'Chat' || isStacked.value) && <ChatPane seat={seat} />}
     </Tabs>
   );
 }

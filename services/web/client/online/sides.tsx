@@ -28,6 +28,9 @@ export const PlayerLink = ({ name }: { name: string }): VNode => (
   </a>
 );
 
+export const BotMark = ({ of }: { of: { bot?: boolean } }): VNode | null =>
+  of.bot ? <span class="bot">BOT</span> : null;
+
 export function Change({ by }: { by: number | null | undefined }): VNode | null {
   if (typeof by !== 'number') return null;
   return <span class={by < 0 ? 'loss' : 'gain'}>{by < 0 ? `−${-by}` : `+${by}`}</span>;
@@ -49,6 +52,7 @@ export function SideBar({ mirror, board, color, children, aside }: BarProps): VN
   const name = (
     <>
       <PlayerLink name={side.name} />
+      <BotMark of={side} />
       <span class="soft rating">{side.rating}</span>
       <Change by={side.rating_change} />
       {children}
@@ -97,10 +101,10 @@ export function Info({ game, children }: { game: Game; children?: ComponentChild
         )}
       </dl>
       <CopyField label="Link" text={`${location.origin}/game/${game.game_id}`} />
-      {children}
       <a class="button" href={`/api/chess/games/${game.game_id}/pgn`} download={`${game.game_id}.pgn`}>
         <Download size={18} /> Download PGN
       </a>
+      {children}
     </div>
   );
 }

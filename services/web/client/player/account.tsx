@@ -88,7 +88,13 @@ function Tokens(): VNode {
   const tokens = list.value?.tokens ?? [];
   return (
     <Card title="API tokens">
-      <p class="soft">A token lets a program of yours play as you.</p>
+      <p class="soft">
+        A token lets a program of yours play as you, through{' '}
+        <a href="/api/docs" target="_blank" rel="noopener">
+          the API
+        </a>
+        .
+      </p>
       <ul class="entries">
         {tokens.map((token) => (
           <li key={token.id} class="entry">

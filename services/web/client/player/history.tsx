@@ -7,7 +7,7 @@ import { get, path } from '../api/http.ts';
 import type { Api, Game } from '../api/types.ts';
 import { Diagram } from '../board/diagram.tsx';
 import { explanation, resultOf, winnerOf } from '../chess/result.ts';
-import { Change, terms } from '../online/sides.tsx';
+import { BotMark, Change, terms } from '../online/sides.tsx';
 import { Button } from '../ui/controls.tsx';
 import { useLoaded } from '../ui/lifetime.ts';
 import { Await, Card } from '../ui/page.tsx';
@@ -30,7 +30,8 @@ function GameRow({ game, playerId }: { game: Game; playerId: string }): VNode | 
           <span class={winner && (winner === color ? 'gain' : 'loss')}>
             {winner ? (winner === color ? 'Won' : 'Lost') : undecided}
           </span>{' '}
-          vs <bdi>{opponent.name}</bdi> <span class="soft">{opponent.rating}</span>
+          vs <bdi>{opponent.name}</bdi>
+          <BotMark of={opponent} /> <span class="soft">{opponent.rating}</span>
         </a>
         <small>
           {explanation(result)} · {terms(game)} · {dateText(game.created_at_ms)}

@@ -3,11 +3,12 @@ import { Ban, LogOut, Swords, UserMinus, UserPlus } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { get, hasCode, path, request } from '../api/http.ts';
-import { forget, hasAccount, me, token } from '../api/identity.ts';
+import { askToSignIn, forget, hasAccount, me, token } from '../api/identity.ts';
 import type { Api, Speed } from '../api/types.ts';
 import { SPEED_NAMES, SPEEDS } from '../chess/clock.ts';
 import { InviteDialog } from '../lobby/invite.tsx';
 import { ratingText } from '../lobby/leaderboards.tsx';
+import { BotMark } from '../online/sides.tsx';
 import { navigate } from '../shell/location.ts';
 import { notifyFailure } from '../shell/notices.ts';
 import { Button } from '../ui/controls.tsx';
@@ -17,16 +18,15 @@ import { counted } from '../watch/events.tsx';
 import { Account } from './account.tsx';
 import { History } from './history.tsx';
 import { dateText, RatingGraph } from './rating-graph.tsx';
-import { askToSignIn } from './sign-in.tsx';
 
 type Props = { profile: Api['Profile'] };
 
-function Ratings({ profile: { name, ratings } }: Props): VNode {
-  const favourite = SPEEDS.reduce(
-    (most, speed) => (ratings[speed].games > ratings[most].games ? speed : most),
-    'blitz',
-  );
-  const [shown, setShown] = useState<Speed>(favourite);
+export const favouriteSpeed = ({ ratings }: Api['Profile']): Speed =>
+  SPEEDS.reduce((most, speed) => (ratings[speed].games > ratings[most].games ? speed : most), 'blitz');
+
+function Ratings({ profile }: Props): VNode {
+  const { name, ratings } = profile;
+  const [shown, setShown] = useState(favouriteSpeed(profile));
   const history = useLoaded(shown, () => get<Api['RatingHistory']>(path`/players/${name}/ratings/${shown}`));
   return (
     <Card title="Ratings">
@@ -43,7 +43,7 @@ function Ratings({ profile: { name, ratings } }: Props): VNode {
   );
 }
 
-function Results({ profile: { results, created_at_ms, guest } }: Props): VNode {
+function Results({ profile: { results, created_at_ms, guest, bot } }: Props): VNode {
   return (
     <Card title="Results">
       <dl class="totals">
@@ -55,7 +55,7 @@ function Results({ profile: { results, created_at_ms, guest } }: Props): VNode {
         ))}
       </dl>
       <p class="soft">
-        {guest ? 'A guest' : 'A member'} since {dateText(created_at_ms)}
+        {guest ? 'A guest' : bot ? 'A bot' : 'A member'} since {dateText(created_at_ms)}
       </p>
     </Card>
   );
@@ -101,6 +101,7 @@ function Profile({ profile }: Props): VNode {
   const isOwn = profile.id === me.value?.id;
   const actions = (
     <div class="row">
+      <BotMark of={profile} />
       {!isOwn && <Button label="Challenge" icon={Swords} look="primary" onClick={() => setInviting(true)} />}
       {!isOwn && me.value && <Relations profile={profile} />}
       {isOwn && !profile.guest && <Button label="Sign out" icon={LogOut} onClick={signOut} />}

@@ -1,21 +1,15 @@
-// The dialog that signs in or creates an account. Any screen may ask for it.
-import { signal } from '@preact/signals';
+// The dialog that signs in or creates an account.
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { request } from '../api/http.ts';
-import { adopt } from '../api/identity.ts';
+import { adopt, signInReason } from '../api/identity.ts';
 import type { Api } from '../api/types.ts';
+import { site } from '../shell/site.ts';
 import { Button, Form, Problem, Segments, TextField } from '../ui/controls.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { useAttempt } from '../ui/lifetime.ts';
 
 const WAYS = { login: 'Sign in', register: 'Create an account' };
-
-export const signInReason = signal<string | undefined>(undefined);
-
-export function askToSignIn(reason = 'An account keeps your ratings, games and friends on every device.'): void {
-  signInReason.value = reason;
-}
 
 export function SignInDialog(): VNode {
   const [way, setWay] = useState<keyof typeof WAYS>('login');
@@ -34,7 +28,11 @@ export function SignInDialog(): VNode {
     <Dialog title="Your account" onClose={close}>
       <p class="soft">{signInReason.value}</p>
       <Form onSubmit={() => attempt.run(submit)}>
-        <Segments label="Account" unlabelled options={WAYS} value={way} onChange={setWay} />
+        {site.value.sign_up ? (
+          <Segments label="Account" unlabelled options={WAYS} value={way} onChange={setWay} />
+        ) : (
+          <p>Accounts here come from the organiser.</p>
+        )}
         <TextField label="Name" autocomplete="username" required value={name} onChange={setName} />
         <TextField
           label={isNew ? 'Password (at least 8 characters)' : 'Password'}

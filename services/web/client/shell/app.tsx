@@ -3,15 +3,16 @@ import { CircleUserRound, Eye, SearchCheck, Settings, Swords, Trophy } from 'luc
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { path } from '../api/http.ts';
-import { me } from '../api/identity.ts';
+import { askToSignIn, me, signInReason } from '../api/identity.ts';
 import { challenges, isIncoming } from '../lobby/inbox.ts';
-import { askToSignIn, SignInDialog, signInReason } from '../player/sign-in.tsx';
+import { SignInDialog } from '../player/sign-in.tsx';
 import { Button } from '../ui/controls.tsx';
 import { address } from './location.ts';
 import { announcements, notice, notify } from './notices.ts';
 import { Ongoing } from './ongoing.tsx';
 import { screenAt } from './routes.tsx';
 import { SettingsDialog } from './settings-dialog.tsx';
+import { site } from './site.ts';
 import { storageFailed } from './storage.ts';
 
 const SECTIONS = [
@@ -29,7 +30,7 @@ function Header(): VNode {
     <header>
       <a class="brand" href="/">
         <img src="/icon.svg" alt="" width="28" height="28" />
-        <span>flagfall</span>
+        <span>{site.value.name}</span>
       </a>
       <nav aria-label="Sections">
         {SECTIONS.map(({ label, href, icon: Icon, covers }) => (

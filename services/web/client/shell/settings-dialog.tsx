@@ -88,6 +88,9 @@ const About = (): VNode => (
         The libraries’ licences
       </a>
     </p>
+    <a href="/api/docs" target="_blank" rel="noopener">
+      The API, for bots and boards
+    </a>
   </div>
 );
 

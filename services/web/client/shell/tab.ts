@@ -1,11 +1,13 @@
 // What a screen asks of the browser tab around it: its title and icon, shortcuts, and a screen that stays on.
 import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
+import { site } from './site.ts';
 
 export function useTitle(title: string, yourTurn = false): void {
+  const { name } = site.value;
   useEffect(() => {
-    document.title = `${yourTurn ? 'Your turn · ' : ''}${title} · flagfall`;
+    document.title = `${yourTurn ? 'Your turn · ' : ''}${title} · ${name}`;
     document.querySelector('link[rel=icon]')?.setAttribute('href', yourTurn ? '/icon-turn.svg' : '/icon.svg');
-  }, [title, yourTurn]);
+  }, [title, yourTurn, name]);
 }
 
 /** Keys that act anywhere on the screen, except while the player types or a dialog is open. */

@@ -5,6 +5,7 @@ import type { Game } from '../api/types.ts';
 import { Diagram } from '../board/diagram.tsx';
 import { type Clock, controlText } from '../chess/clock.ts';
 import { resultOf, scoreOf } from '../chess/result.ts';
+import { BotMark } from '../online/sides.tsx';
 import { ClockFace } from '../table/player-bar.tsx';
 
 export function GameTile({ game, clock }: { game: Game; clock?: Clock }): VNode {
@@ -13,6 +14,7 @@ export function GameTile({ game, clock }: { game: Game; clock?: Clock }): VNode 
   const side = (color: Color, note: string | undefined): VNode => (
     <div class="tile-side">
       <bdi>{game[color].name}</bdi>
+      <BotMark of={game[color]} />
       <span class="soft">{game[color].rating}</span>
       {!result && clock && game.time_control ? (
         <ClockFace clock={clock} color={color} control={game.time_control} />

@@ -84,6 +84,19 @@ test('all of that works with the network off, on two threads', async () => {
   await player.sees('The browser removed it');
 });
 
+test('an update waits while a game is open', async () => {
+  const player = await visit('/local', { serviceWorkers: 'allow' });
+  const serving = () => player.page.evaluate(() => navigator.serviceWorker.controller?.scriptURL);
+  await expect.poll(serving).toMatch(/sw\.js$/);
+  await player.play('e2e4');
+  // To a browser, a worker's script at another address is a new version.
+  await player.page.evaluate(() => navigator.serviceWorker.register('/sw.js?next').then(Boolean));
+  await player.press('Settings', 'Offline');
+  await player.sees('An update is ready.');
+  expect(await serving()).toMatch(/sw\.js$/);
+  expect(await player.moves()).toEqual(['e4']);
+});
+
 test('an engine that fails to load offers Retry, and falls back to one thread', async () => {
   const player = await visit('/', { prepare: fourCores });
   await player.page.route(/stockfish-19-lite.*js/, (route) => route.abort());

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { required } from './server.ts';
 import { seatBoth, server, visit } from './stage.ts';
-import { alternate, PHONE } from './visitor.ts';
+import { alternate, LAN_HOST, PHONE } from './visitor.ts';
 
 async function inviteAndMate(url: string) {
   const white = await visit(url);
@@ -22,8 +22,9 @@ async function inviteAndMate(url: string) {
   return { white, black, spectator, link };
 }
 
-test('two guests play a whole game from a link while a third watches, then swap colours', async () => {
-  const { white, black, spectator, link } = await inviteAndMate(server.url);
+test('two guests play a whole game from a link over plain HTTP while a third watches, then swap colours', async () => {
+  const { white, black, spectator, link } = await inviteAndMate(server.url.replace('127.0.0.1', LAN_HOST));
+  expect(await white.page.evaluate(() => isSecureContext)).toBe(false);
   expect(await spectator.control('Chat').count()).toBe(0);
   await black.press('Rematch');
   await white.press('Accept');
@@ -125,8 +126,8 @@ test('a premoved promotion keeps its chooser while the opponent moves', async ()
   await expect.poll(async () => (await server.game(id, black)).moves).toEqual(['h8h7', 'a7a8r']);
 });
 
-test('a second device watches until it takes the seat, and the first is told', async () => {
-  const { game, white, black } = await seatBoth();
+test('a second device watches until it takes the seat, the first is told, and a leaver loses', async () => {
+  const { game, white, black } = await seatBoth({ time_control: '2+1' });
   await alternate([white, black], 'e2e4 e7e5');
   const phone = await visit(`/game/${game.id}`, { as: game.white, ...PHONE });
   await phone.press('Play here');
@@ -145,7 +146,9 @@ test('a second device watches until it takes the seat, and the first is told', a
   await phone.control('Read the new message').waitFor({ state: 'detached' });
 
   await black.page.close();
-  await phone.sees(/Claim in \d+ s/);
+  await phone.sees('Your opponent has left.');
+  await phone.press('Claim the game');
+  await phone.sees('Black left');
 });
 
 test('the engine stays off for a player whose game is running', async () => {

@@ -86,16 +86,19 @@ export class Site {
 export class Server extends Site {
   private readonly dataDir = mkdtempSync(join(tmpdir(), 'flagfall-web-'));
   private child: ChildProcess | undefined;
+  private settings: string[] = [];
 
-  static async start(): Promise<Server> {
+  /** `settings` are further flags. */
+  static async start(...settings: string[]): Promise<Server> {
     const server = new Server(`http://127.0.0.1:${await freePort()}`, `http://127.0.0.1:${await freePort()}`, TOKEN);
+    server.settings = settings;
     await server.run();
     return server;
   }
 
   async run(): Promise<void> {
     const listeners = ['--listen', new URL(this.url).host, '--admin-listen', new URL(this.adminUrl).host];
-    const flags = ['standalone', ...listeners, '--admin-token', TOKEN, '--data-dir', this.dataDir];
+    const flags = ['standalone', ...listeners, '--admin-token', TOKEN, '--data-dir', this.dataDir, ...this.settings];
     const child = spawn(required('FLAGFALL_BIN'), flags, { stdio: ['ignore', 'ignore', 'pipe'] });
     this.child = child;
     let log = '';

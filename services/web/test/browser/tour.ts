@@ -110,7 +110,9 @@ export async function tour(
   await site.call(`/api/chess/games/${id}/resign`, {}, rival.token);
   await visitor.press('Info');
   await at('result', 'You won');
-  await visitor.press('Analyse');
+  await visitor.press('Report your opponent');
+  await at('report', 'What happened');
+  await visitor.press('Close', 'Analyse');
   await at('review', 'Accuracy');
   await visitor.press('Import');
   await page.getByLabel('PGN or FEN').fill(ANNOTATED);

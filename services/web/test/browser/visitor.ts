@@ -10,6 +10,9 @@ import { type Member, required } from './server.ts';
 export const DESKTOP = { viewport: { width: 1280, height: 780 } };
 export const PHONE = { viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true };
 
+/** Leads to loopback, but unlike localhost it gets none of what a browser keeps for HTTPS. */
+export const LAN_HOST = 'clubhouse.test';
+
 export function launchChromium(): Promise<Browser> {
   // The headless shell is the same engine without the windows' own interface, which costs more than a test's page.
   const places = ['chromium-headless-shell', 'chromium', 'chromium-browser'].flatMap((name) =>
@@ -19,7 +22,10 @@ export function launchChromium(): Promise<Browser> {
   );
   const executablePath = places.find(existsSync);
   if (!executablePath) throw new Error('There is no chromium on PATH.');
-  return chromium.launch({ executablePath, args: ['--disable-gpu'] });
+  return chromium.launch({
+    executablePath,
+    args: ['--disable-gpu', `--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1`],
+  });
 }
 
 export interface VisitOptions extends BrowserContextOptions {

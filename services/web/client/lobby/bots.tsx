@@ -1,0 +1,37 @@
+// The programs that are online and waiting for a challenge. A site without any shows nothing.
+import { Swords } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { get } from '../api/http.ts';
+import type { Api } from '../api/types.ts';
+import { SPEED_NAMES } from '../chess/clock.ts';
+import { BotMark, PlayerLink } from '../online/sides.tsx';
+import { favouriteSpeed } from '../player/page.tsx';
+import { Button } from '../ui/controls.tsx';
+import { useLoaded } from '../ui/lifetime.ts';
+import { Card } from '../ui/page.tsx';
+import { ratingText } from './leaderboards.tsx';
+
+const REFRESH_MS = 20_000;
+
+export function Bots({ onChallenge }: { onChallenge: (name: string) => void }): VNode | null {
+  const bots = useLoaded('bots', () => get<Api['BotList']>('/bots'), REFRESH_MS).value?.bots;
+  if (!bots?.length) return null;
+  const row = (bot: Api['Profile']): VNode => {
+    const speed = favouriteSpeed(bot);
+    return (
+      <li key={bot.id} class="entry">
+        <div>
+          <PlayerLink name={bot.name} />
+          <BotMark of={bot} />
+          <small>{`${SPEED_NAMES[speed]} ${ratingText(bot.ratings[speed])}`}</small>
+        </div>
+        <Button label={`Challenge ${bot.name}`} icon={Swords} look="icon" onClick={() => onChallenge(bot.name)} />
+      </li>
+    );
+  };
+  return (
+    <Card title="Bots online">
+      <ul class="entries">{bots.map(row)}</ul>
+    </Card>
+  );
+}

@@ -14,7 +14,8 @@ use self::route::{Access, Route, Schemas};
 use crate::{ClientMessage, ErrorBody, ServerMessage};
 
 const DESCRIPTION: &str = "Ids are strings, times are milliseconds unless a name ends in `_s`, and unknown fields are \
-    ignored. A socket carries JSON text frames: `ClientMessage` from the client, and `ServerMessage` from the server.";
+    ignored. The header `X-Device-Id` names a player's device; without it, the token is the device. \
+    A socket carries JSON text frames: `ClientMessage` from the client, and `ServerMessage` from the server.";
 
 pub fn document() -> OpenApi {
     let sections: [(&str, &str, Vec<Route>); 7] = [

@@ -25,6 +25,7 @@ fn names_differ_by_neither_case_nor_spaces_nor_composition() {
         ("Rook7", "Ro\u{200b}ok7"),
         ("Ｒｏｏｋ７", "rook7"),
         ("Éa", "e\u{301}A"),
+        ("Jo–Ann O’Hara", "jo-ann o'hara"),
         ("Straße", "STRASSE"),
         ("ΟΔΟΣ", "οδος"),
     ] {

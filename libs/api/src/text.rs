@@ -111,7 +111,18 @@ impl Name {
     /// The form in which names are compared: without letter case, spaces or characters that show as nothing.
     pub fn folded(&self) -> String {
         let visible = self.0.nfkc().filter(|&c| !c.is_whitespace() && !is_invisible(c));
-        visible.flat_map(char::to_lowercase).flat_map(char::to_uppercase).flat_map(char::to_lowercase).collect()
+        // Spreadsheets and phones put these in for what was typed.
+        let as_typed = |c| match c {
+            '‘' | '’' => '\'',
+            '‐'..='—' => '-',
+            other => other,
+        };
+        visible
+            .map(as_typed)
+            .flat_map(char::to_lowercase)
+            .flat_map(char::to_uppercase)
+            .flat_map(char::to_lowercase)
+            .collect()
     }
 }
 

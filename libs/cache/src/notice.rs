@@ -19,10 +19,12 @@ pub enum Notice {
         player: PlayerId,
         token_hash: String,
     },
-    /// The Lichess event streams that this token had opened by `at_ms` are to end, but for the stream `by`.
+    /// The Lichess streams that this token had opened by `at_ms` are to end, but for the stream `by`: those of `game`,
+    /// or without one its event streams.
     Dismissed {
         player: PlayerId,
         token_hash: String,
+        game: Option<GameId>,
         at_ms: i64,
         by: u64,
     },

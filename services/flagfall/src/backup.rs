@@ -7,7 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
 use flagfall_store::{Census, CopyError, Existing, Store};
 use tempfile::TempDir;
@@ -19,18 +19,28 @@ const CONNECTIONS: u32 = 2;
 /// Where a club's data is, or is to be.
 #[derive(Args)]
 struct Place {
-    /// The data folder
-    #[arg(long, env = "FLAGFALL_DATA_DIR", default_value = folder::DEFAULT, value_name = "DIR")]
-    data_dir: PathBuf,
+    /// The data folder [default: flagfall-data]
+    #[arg(long, env = "FLAGFALL_DATA_DIR", value_name = "DIR")]
+    data_dir: Option<PathBuf>,
     /// Postgres instead, as postgres://USER:PASSWORD@HOST/DATABASE
-    #[arg(
-        long,
-        env = "FLAGFALL_DATABASE_URL",
-        hide_env_values = true,
-        conflicts_with = "data_dir",
-        value_name = "URL"
-    )]
+    #[arg(long, env = "FLAGFALL_DATABASE_URL", hide_env_values = true, value_name = "URL")]
     database_url: Option<String>,
+}
+
+enum Home {
+    Folder(Folder),
+    Postgres(Store),
+}
+
+impl Place {
+    /// The URL may come from a variable or a file that its user has forgotten, so it never wins silently.
+    fn home(self) -> Result<Home> {
+        match (self.data_dir, self.database_url) {
+            (Some(_), Some(_)) => bail!("both --data-dir and --database-url are set, as flags or variables: keep one"),
+            (None, Some(url)) => postgres(&url).map(Home::Postgres),
+            (path, None) => Folder::at(&path.unwrap_or(folder::DEFAULT.into())).map(Home::Folder),
+        }
+    }
 }
 
 #[derive(Args)]
@@ -66,13 +76,9 @@ pub struct Move {
 pub async fn backup(Backup { file, place }: Backup) -> Result<()> {
     let file = std::path::absolute(file)?;
     ensure!(!file.exists(), "{} exists already: choose a new name", file.display());
-    let source = match &place.database_url {
-        Some(url) => {
-            let store = postgres(url)?;
-            store.check().await.context("cannot read from Postgres")?;
-            store
-        }
-        None => Store::sqlite_read_only(&existing_database(&Folder::at(&place.data_dir)?)?).await?,
+    let source = match place.home()? {
+        Home::Postgres(store) => store.check().await.map(|()| store).context("cannot read from Postgres")?,
+        Home::Folder(folder) => Store::sqlite_read_only(&existing_database(&folder)?).await?,
     };
     let scratch = scratch_in(file.parent().context("name a file")?)?;
     let (copy, census) = copy_to_sqlite(&source, &scratch).await.context("cannot copy the database")?;
@@ -85,32 +91,38 @@ pub async fn backup(Backup { file, place }: Backup) -> Result<()> {
 #[tokio::main(flavor = "current_thread")]
 pub async fn restore(Restore { file, place, replace }: Restore) -> Result<()> {
     let backup = File::open(&file).with_context(|| format!("cannot read {}", file.display()))?;
-    let failure = || format!("cannot restore {}", file.display());
-    if let Some(url) = &place.database_url {
-        let scratch = scratch_in(&std::env::temp_dir())?;
-        let source = file::unpack(backup, &scratch).await.with_context(failure)?;
-        let existing = if replace { Existing::Replace } else { Existing::Refuse };
-        let census = source.copy_to(&postgres(url)?, existing).await.map_err(|error| match error {
-            CopyError::Occupied(_) => anyhow!("{error}: add --replace to delete them"),
-            other => other.into(),
-        });
-        println!("Restored to Postgres. {}", compared(census.with_context(failure)?));
-        return Ok(());
-    }
-    let folder = Folder::at(&place.data_dir)?;
+    let restored = match place.home()? {
+        Home::Folder(folder) => restore_folder(backup, &folder, replace).await,
+        Home::Postgres(store) => restore_postgres(backup, &store, replace).await,
+    };
+    restored.with_context(|| format!("cannot restore {}", file.display()))
+}
+
+async fn restore_folder(backup: File, folder: &Folder, replace: bool) -> Result<()> {
     let _lock = folder.lock()?;
     let is_occupied = folder.database().exists();
     ensure!(replace || !is_occupied, "{folder} already holds a database: add --replace, or choose another --data-dir");
     // The new database is complete before the old one is touched, and the old one need not be readable.
     let scratch = scratch_in(folder.path())?;
-    let source = file::unpack(backup, &scratch).await.with_context(failure)?;
-    let (copy, census) = copy_to_sqlite(&source, &scratch).await.with_context(failure)?;
-    if let Some(aside) = set_aside(&folder).with_context(|| format!("cannot set the database in {folder} aside"))? {
+    let (copy, census) = copy_to_sqlite(&file::unpack(backup, &scratch).await?, &scratch).await?;
+    if let Some(aside) = set_aside(folder).with_context(|| format!("cannot set the database in {folder} aside"))? {
         println!("The database that was there is now in {}.", aside.display());
     }
     fs::rename(copy, folder.database())?;
     File::open(folder.path())?.sync_all()?;
     println!("Restored to {folder}. {}", compared(census));
+    Ok(())
+}
+
+async fn restore_postgres(backup: File, target: &Store, replace: bool) -> Result<()> {
+    let (scratch, existing) =
+        (scratch_in(&std::env::temp_dir())?, if replace { Existing::Replace } else { Existing::Refuse });
+    let census =
+        file::unpack(backup, &scratch).await?.copy_to(target, existing).await.map_err(|error| match error {
+            CopyError::Occupied(_) => anyhow!("{error}: add --replace to delete them"),
+            other => other.into(),
+        })?;
+    println!("Restored to Postgres. {}", compared(census));
     Ok(())
 }
 

@@ -14,7 +14,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use tokio::time::{sleep, timeout};
 
-use crate::Gateway;
+use crate::{Gateway, streams::Purpose};
 
 const POLL_EVERY: Duration = Duration::from_secs(1);
 /// A transaction may commit this long after the time in its rows.
@@ -73,8 +73,14 @@ impl Gateway {
                 self.streams.revoke(player, &token);
                 self.hub.clients(player, Some(&token)).iter().for_each(|client| client.offer(Delivery::Revoked));
             }
-            Notice::Dismissed { player, token_hash, at_ms, by } => {
-                self.streams.dismiss(player, &TokenHash(token_hash), Moment(at_ms), by);
+            Notice::Dismissed { player, token_hash, game, at_ms, by } => {
+                self.streams.dismiss(
+                    player,
+                    &TokenHash(token_hash),
+                    game.map_or(Purpose::Events, Purpose::Game),
+                    Moment(at_ms),
+                    by,
+                );
             }
         }
     }

@@ -10,7 +10,7 @@ use axum::{
 use bytes::Bytes;
 use flagfall_api::{ApiError, Code, lichess::NDJSON};
 use flagfall_cache::Notice;
-use flagfall_game::{Moment, PlayerId};
+use flagfall_game::{GameId, Moment, PlayerId};
 use flagfall_http::{Peer, Reply};
 use flagfall_link::Caller;
 use flagfall_store::TokenHash;
@@ -39,7 +39,7 @@ const READER_PATIENCE: Duration = Duration::from_secs(20);
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Events,
-    Game,
+    Game(GameId),
     Seek,
 }
 
@@ -60,9 +60,9 @@ impl Streams {
         self.end(player, |open| open.token == *token);
     }
 
-    pub fn dismiss(&self, player: PlayerId, token: &TokenHash, at: Moment, by: u64) {
+    pub fn dismiss(&self, player: PlayerId, token: &TokenHash, purpose: Purpose, at: Moment, by: u64) {
         self.end(player, |open| {
-            open.purpose == Purpose::Events && open.token == *token && open.opened_at <= at && open.id != by
+            open.purpose == purpose && open.token == *token && open.opened_at <= at && open.id != by
         });
     }
 
@@ -92,6 +92,7 @@ pub(crate) struct Outlet {
     pub caller: Caller,
     pub token: TokenHash,
     id: u64,
+    opened_at: Moment,
     end: CancellationToken,
     lines: mpsc::Sender<Result<Bytes, ApiError>>,
 }
@@ -129,15 +130,15 @@ impl Outlet {
         lines: mpsc::Sender<Result<Bytes, ApiError>>,
     ) -> Result<Self, ApiError> {
         let (id, end, token) = (rand::random(), CancellationToken::new(), player.session.token.hash.clone());
-        let mut streams = app.streams.0.lock();
+        let (opened_at, mut streams) = (app.clock.now(), app.streams.0.lock());
         let open = streams.entry(player.caller.player).or_default();
         if open.len() >= MAX_STREAMS_A_PLAYER {
             let message = format!("A player may have {MAX_STREAMS_A_PLAYER} streams. Close some.");
             return Err(Code::RateLimited.because(message));
         }
-        open.push(Open { id, token: token.clone(), purpose, opened_at: app.clock.now(), end: end.clone() });
+        open.push(Open { id, token: token.clone(), purpose, opened_at, end: end.clone() });
         drop(streams);
-        Ok(Self { app, caller: player.caller, token, id, end, lines })
+        Ok(Self { app, caller: player.caller, token, id, opened_at, end, lines })
     }
 
     pub async fn send(&self, item: &impl Serialize) -> Result<(), End> {
@@ -173,10 +174,19 @@ impl Outlet {
         true
     }
 
-    /// Ends the event streams that this token has opened so far on any gateway, other than this one.
+    /// Ends this token's earlier streams of a game, or without one its event streams, on every gateway.
+    pub async fn dismiss_earlier(&self, game: Option<GameId>) {
+        self.dismiss(game, self.opened_at).await;
+    }
+
+    /// Ends all of this token's event streams, on every gateway.
     pub async fn dismiss_event_streams(&self) {
-        let (player, token_hash, at_ms) = (self.caller.player, self.token.0.clone(), self.app.clock.now().0);
-        self.app.announce(vec![Notice::Dismissed { player, token_hash, at_ms, by: self.id }]).await;
+        self.dismiss(None, self.app.clock.now()).await;
+    }
+
+    async fn dismiss(&self, game: Option<GameId>, Moment(at_ms): Moment) {
+        let (player, token_hash) = (self.caller.player, self.token.0.clone());
+        self.app.announce(vec![Notice::Dismissed { player, token_hash, game, at_ms, by: self.id }]).await;
     }
 }
 

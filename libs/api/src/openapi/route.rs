@@ -44,6 +44,7 @@ type Field = (&'static str, &'static str);
 
 pub(super) struct Route {
     method: HttpMethod,
+    id: String,
     path: String,
     summary: &'static str,
     access: Access,
@@ -63,8 +64,21 @@ pub(super) fn route(line: &str, summary: &'static str) -> Route {
         Some(("DELETE", path)) => (HttpMethod::Delete, path),
         _ => panic!("{line} is no method and path"),
     };
+    let words = line.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let id = Vec::from_iter(words).join("_").to_lowercase();
     let (query, form, replies) = Default::default();
-    Route { method, path: path.into(), summary, access: Access::Player, query, form, body: None, status: 204, replies }
+    Route {
+        method,
+        id,
+        path: path.into(),
+        summary,
+        access: Access::Player,
+        query,
+        form,
+        body: None,
+        status: 204,
+        replies,
+    }
 }
 
 impl Route {
@@ -124,7 +138,8 @@ impl Route {
         let parameter = |name: &str, place, required| {
             ParameterBuilder::new().name(name).parameter_in(place).required(required).schema(Some(String::schema()))
         };
-        let mut operation = OperationBuilder::new().tag(section).summary(Some(self.summary));
+        let mut operation =
+            OperationBuilder::new().operation_id(Some(self.id)).tag(section).summary(Some(self.summary));
         for name in self.path.split('/').filter_map(|segment| segment.strip_prefix('{')?.strip_suffix('}')) {
             operation = operation.parameter(parameter(name, ParameterIn::Path, Required::True));
         }

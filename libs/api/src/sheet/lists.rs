@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::read::{Encoding, Faults, Layout, List, quoted};
 use crate::{ApiError, InitialRating, Name, NewPassword};
 
@@ -66,6 +68,12 @@ pub fn members(bytes: &[u8], encoding: Encoding) -> Result<List<ListedMember>, A
         if name.is_reserved() {
             return Err(format!("the name \"{name}\" is reserved"));
         }
+        // What people put under a table: a sum, or a line.
+        if ["total", "average"].contains(&name.folded().trim_end_matches(':'))
+            || !name.as_str().contains(char::is_alphanumeric)
+        {
+            return Err(format!("\"{name}\" does not look like a member; delete the row"));
+        }
         seen.note(&name, row)?;
         let password = (!password.is_empty()).then(|| password.try_into()).transpose()?;
         Ok(ListedMember { name, rating: initial_rating(&rating)?, password })
@@ -128,14 +136,18 @@ fn name(cell: &str) -> Result<Name, String> {
     cell.parse().map_err(|cause| format!("{} will not do: {cause}", quoted(cell)))
 }
 
-/// A rating has three or four digits, so a mark after the first digit can only group thousands, in any country.
 fn initial_rating(cell: &str) -> Result<InitialRating, String> {
     if NOTHING.iter().any(|nothing| cell.eq_ignore_ascii_case(nothing)) {
         return Ok(InitialRating::default());
     }
-    let groups_thousands = |(place, c): &(usize, char)| *place == 1 && (c.is_whitespace() || ",.'’".contains(*c));
-    let number: String = cell.chars().enumerate().filter(|each| !groups_thousands(each)).map(|(_, c)| c).collect();
-    let rating = number.replace(',', ".").parse::<f64>().ok().filter(|rating| rating.is_finite());
+    let written = String::from_iter(cell.nfkc()).replace(',', ".");
+    // No rating is below ten, so a mark between one digit and three more groups thousands, in any country.
+    let number = match Vec::from_iter(written.splitn(3, ['.', ' ', '\'', '’']))[..] {
+        [one, three] if one.len() == 1 && three.len() == 3 => format!("{one}{three}"),
+        [one, three, fraction] if one.len() == 1 && three.len() == 3 => format!("{one}{three}.{fraction}"),
+        _ => written.clone(),
+    };
+    let rating = number.parse::<f64>().ok().filter(|rating| rating.is_finite());
     let rating = rating.ok_or("a rating is a number, or empty").and_then(|it| (it.round() as i64).try_into());
     rating.map_err(|cause| format!("{} will not do: {cause}", quoted(cell)))
 }

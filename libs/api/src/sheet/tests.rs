@@ -21,6 +21,7 @@ fn a_list_as_a_spreadsheet_saves_it_reads_like_a_clean_one() {
         "\u{FEFF}NAME;Rating\r\nZoë Roy;1.640\r\n;\r\nBen;-\r\n",
         "sep=;\rChess club, autumn;;\r;;\rClass; Elo ;Full name\r7b;1 640,0;Zoë\u{A0}Roy\r7a;unrated;Ben\r",
         "Rating\tPlayer\t\n\n\"1,640\"\t Zoë Roy \t\nRating\tPlayer\t\n\tBen\n",
+        "name,rating\nZoë Roy,1.64E+03\nBen,１５００",
         "Surname,First name,rating,Notes\nRoy,Zoë,1640,\"two\nlines\"\n,Ben,,\n",
     ] {
         assert_eq!(names_and_ratings(sheet.as_bytes()), clean, "{sheet}");
@@ -40,7 +41,7 @@ fn another_encoding_is_refused_unless_it_is_named() {
 fn every_fault_is_named_with_the_row_that_a_spreadsheet_shows() {
     let message = refusal(
         "Club\n\nname,rating,password,notes\nAnn,,,\"a\nb\"\n\nX,,\nBen,9000,\nCy,good,\nANN,,\nDee,,short\n\
-         Eve,1,500,,x\nOpen,,\n,1500\nFay,,,\"never closed\nGus,,\n",
+         Eve,1,500,,x\nOpen,,\n,1500\nTotal:,3000\nFay,,,\"never closed\nGus,,\n",
     );
     let lines = Vec::from_iter(message.lines().skip(1));
     let expected = [
@@ -52,7 +53,8 @@ fn every_fault_is_named_with_the_row_that_a_spreadsheet_shows() {
         "Row 11: \"x\" is under no heading",
         "Row 12: the name \"Open\" is reserved",
         "Row 13: the name is missing",
-        "Row 14: a quotation mark opens here",
+        "Row 14: \"Total:\" does not look like a member",
+        "Row 15: a quotation mark opens here",
     ];
     assert_eq!(lines.len(), expected.len(), "{message}");
     lines.iter().zip(expected).for_each(|(line, start)| assert!(line.starts_with(start), "{line}"));

@@ -108,6 +108,7 @@ async fn a_club_moves_to_postgres_and_a_backup_brings_it_back() {
     assert!(on_postgres(&["move"]).await.ok().contains("players: 4, ratings: 2, games: 2"));
     on_postgres(&["move"]).await.fails_with("already holds 4 players");
     on_postgres(&["backup", "moved"]).await.ok();
+    on_postgres(&["restore", "moved", "--replace", "--data-dir", "new"]).await.fails_with("keep one");
     on_postgres(&["restore", "moved"]).await.fails_with("add --replace");
     on_postgres(&["restore", "moved", "--replace"]).await.ok();
 

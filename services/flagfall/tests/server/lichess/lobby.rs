@@ -9,7 +9,7 @@ use crate::harness::{Site, each, eventually};
 in_both_modes!(
     a_bot_is_marked_listed_while_online_and_kept_out_of_the_queue,
     challenges_are_told_with_their_colours_and_reasons,
-    a_new_event_stream_ends_the_tokens_older_one,
+    a_new_stream_ends_the_tokens_older_one,
     revoking_a_token_ends_its_streams_and_no_others,
 );
 
@@ -76,14 +76,18 @@ async fn challenges_are_told_with_their_colours_and_reasons(site: Site) {
     assert_eq!(each(&ben.get("/api/account/playing").await.ok()["nowPlaying"], "/opponent/username"), [&ann.name]);
 }
 
-async fn a_new_event_stream_ends_the_tokens_older_one(site: Site) {
+async fn a_new_stream_ends_the_tokens_older_one(site: Site) {
     let game = site.game(json!({})).await;
     let mut older = game.white.stream(EVENTS).await;
     older.next_of("gameStart").await;
     let mut newer = game.white.stream(EVENTS).await;
     assert_eq!(older.rest().await, [Value::Null; 0]);
     assert_eq!(newer.next_of("gameStart").await["game"]["isMyTurn"], true);
+
+    let (older, latest) = (follow(&game.white, &game).await, follow(&game.white, &game).await);
+    older.rest().await;
     game.black.post(&game.path("/abort"), Value::Null).await.ok();
+    assert_eq!(latest.rest().await.last().unwrap()["status"], "aborted");
     assert_eq!(newer.next().await.unwrap()["type"], "gameFinish");
 }
 

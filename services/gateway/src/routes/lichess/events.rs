@@ -22,7 +22,7 @@ use crate::{
 pub(super) async fn open(State(app): State<App>, player: Player, peer: Peer) -> Reply<Response> {
     streams::open(app, &player, peer, Purpose::Events, async |outlet| {
         // A bot starts an engine for each `gameStart`, so a token's older stream must not announce games too.
-        outlet.dismiss_event_streams().await;
+        outlet.dismiss_earlier(None).await;
         let (client, deliveries) = outlet.app.shards.open(outlet.caller).await;
         let was_cut = outlet.carry(follow(&outlet, &client, deliveries)).await;
         outlet.app.hub.leave(outlet.caller.player, &client, outlet.app.clock.now());

@@ -20,7 +20,7 @@ pub(super) async fn open(
     peer: Peer,
     Segment(game): Segment<GameId>,
 ) -> Reply<Response> {
-    streams::open(app, &player, peer, Purpose::Game, async move |outlet| {
+    streams::open(app, &player, peer, Purpose::Game(game), async move |outlet| {
         let (client, deliveries) = outlet.app.shards.open(outlet.caller).await;
         client.subscribe(game, Greeting::State).await;
         let mut has_begun = false;
@@ -56,6 +56,8 @@ async fn follow(
     };
     outlet.send(&mirror.full()).await?;
     *has_begun = true;
+    // A bot whose event stream has reconnected starts a second engine for this game. The first must stop.
+    outlet.dismiss_earlier(Some(id)).await;
     while !mirror.is_over() {
         if let Some(line) = mirror.hear(hear(&mut deliveries).await?) {
             outlet.send(&line).await?;

@@ -31,6 +31,7 @@ export class Socket {
   /** One timer serves all states: the next ping, the deadline of an answer, or the next attempt. */
   private timer: ReturnType<typeof setTimeout> | undefined;
   private pingSentAt: number | undefined;
+  private lastRoundTripMs = Infinity;
   private failures = 0;
   private readonly listening = new AbortController();
 
@@ -80,7 +81,10 @@ export class Socket {
     if (message.type === 'pong' && this.pingSentAt !== undefined) {
       const now = performance.now();
       this.time.sample(this.pingSentAt, now, message.server_now_ms);
-      this.lagMs.value = Math.round(now - this.pingSentAt);
+      // One slow answer is more often this page drawing a new screen than the network.
+      const roundTripMs = Math.round(now - this.pingSentAt);
+      this.lagMs.value = Math.min(roundTripMs, this.lastRoundTripMs);
+      this.lastRoundTripMs = roundTripMs;
       this.pingSentAt = undefined;
       this.failures = 0;
       this.after(this.options.heartbeatMs(), () => this.ping());

@@ -1,6 +1,6 @@
 //! The cluster's processes, each kept by a supervisor that also kills, freezes and stops it.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use flagfall_bus::{Published, Publisher};
 use flagfall_cache::{Cache, MemoryCache};
@@ -19,7 +19,7 @@ use crate::{
     gateway::{self, Socket},
     host::Host,
     network::Network,
-    world::{Promise, Sabotage, World},
+    world::{Misfortune, Promise, Sabotage, World},
 };
 
 pub struct Cluster {
@@ -107,7 +107,7 @@ impl Cluster {
         }
     }
 
-    async fn freeze_until_worse(&self, host: &Host, name: &str, misfortune: &crate::world::Misfortune<'_>) {
+    async fn freeze_until_worse(&self, host: &Host, name: &str, misfortune: &Misfortune<'_>) {
         loop {
             misfortune.strikes().await;
             if !self.world.one_in(3) {
@@ -121,15 +121,15 @@ impl Cluster {
 
     /// Puts the cache back as it was at the fault before, which is at first empty.
     async fn spoil_cache(self: Arc<Self>) {
-        let (misfortune, mut earlier) = (self.world.misfortune(), Vec::new());
+        let (misfortune, mut earlier) = (self.world.misfortune(), HashMap::new());
         loop {
             misfortune.strikes().await;
             self.world.fault("the cache goes back in time");
             let games = Vec::from_iter(self.database.tables.lock().games.keys().copied());
             let current = self.cache.snapshots(&games).await.expect("it is in memory");
-            let stale = std::mem::replace(&mut earlier, current).into_iter().chain(std::iter::repeat(None));
-            // Games that began since then shift the list, so some also get another game's snapshot.
-            self.cache.save_snapshots(games.into_iter().zip(stale).collect()).await.expect("it is in memory");
+            let mut stale = std::mem::replace(&mut earlier, HashMap::from_iter(games.iter().copied().zip(current)));
+            let snapshots = games.into_iter().map(|game| (game, stale.remove(&game).flatten()));
+            self.cache.save_snapshots(snapshots.collect()).await.expect("it is in memory");
         }
     }
 }

@@ -3,9 +3,9 @@
 use std::{collections::HashMap, time::Duration};
 
 use flagfall_cache::Cache;
-use flagfall_game::{ByColor, Event, Game, GameId};
+use flagfall_game::{ByColor, Game, GameId, Setup};
 use flagfall_proto::decode_log;
-use flagfall_store::{Ledger, Result};
+use flagfall_store::{GameRow, Ledger, Result};
 use tokio::time::timeout;
 
 use crate::chat::Chat;
@@ -26,43 +26,51 @@ pub(crate) async fn load(
     ids: &[GameId],
 ) -> Result<HashMap<GameId, Result<Stored>>> {
     let rows = ledger.games(ids).await?;
-    let found = Vec::from_iter(ids.iter().copied().filter(|id| rows.contains_key(id)));
-    let mut logs = whole_logs(ledger, cache, &found).await?;
+    let setups = Vec::from_iter(ids.iter().filter_map(|id| Some(&rows.get(id)?.as_ref().ok()?.setup)));
+    let mut games = replay(ledger, cache, &setups).await?;
     let mut chats = HashMap::<GameId, Chat>::new();
-    for line in ledger.chats(&found).await? {
+    for line in ledger.chats(&Vec::from_iter(setups.iter().map(|setup| setup.id))).await? {
         chats.entry(line.game).or_default().remember(line);
     }
-    let games = rows.into_iter().map(|(id, row)| {
-        let stored = row.and_then(|row| {
-            let game = Game::replay(row.setup, &logs.remove(&id).unwrap_or(Ok(Vec::new()))?)?;
-            Ok(Stored { game, chat: chats.remove(&id).unwrap_or_default(), rating_changes: row.rating_changes })
+    let stored = rows.into_iter().map(|(id, row)| {
+        let stored = row.and_then(|GameRow { rating_changes, .. }| {
+            let game = games.remove(&id).expect("each readable row was replayed")?;
+            Ok(Stored { game, chat: chats.remove(&id).unwrap_or_default(), rating_changes })
         });
         (id, stored)
     });
-    Ok(games.collect())
+    Ok(stored.collect())
 }
 
-async fn whole_logs(ledger: &dyn Ledger, cache: &dyn Cache, ids: &[GameId]) -> Result<flagfall_store::Logs> {
-    let cached = timeout(SNAPSHOT_PATIENCE, cache.snapshots(ids)).await.ok().and_then(|read| read.ok());
-    let snapshots = ids.iter().zip(cached.unwrap_or_default()).filter_map(|(&id, bytes)| {
-        Some((id, decode_log(&bytes?).ok().filter(|events| events.first().is_some_and(|first| first.seq == 1))?))
-    });
-    let mut snapshots = HashMap::<GameId, Vec<Event>>::from_iter(snapshots);
+async fn replay(ledger: &dyn Ledger, cache: &dyn Cache, setups: &[&Setup]) -> Result<HashMap<GameId, Result<Game>>> {
+    let ids = Vec::from_iter(setups.iter().map(|setup| setup.id));
+    let cached = timeout(SNAPSHOT_PATIENCE, cache.snapshots(&ids)).await.ok().and_then(|read| read.ok());
+    let snapshots = cached.into_iter().flatten().chain(std::iter::repeat(None));
+    let mut games = Vec::from_iter(setups.iter().zip(snapshots).map(|(&setup, bytes)| {
+        let snapshot = bytes.and_then(|bytes| Game::replay(setup.clone(), &decode_log(&bytes).ok()?).ok());
+        snapshot.unwrap_or_else(|| Game::new(setup.clone()))
+    }));
 
-    // Each tail starts with the snapshot's last event, which shows whether the snapshot is of this log.
-    let first_seq = |id: &GameId| snapshots.get(id).and_then(|events| events.last()).map_or(1, |last| last.seq);
-    let mut logs = ledger.logs(&Vec::from_iter(ids.iter().map(|id| (*id, first_seq(id))))).await?;
-    let mut untrue = Vec::new();
-    for (id, mut snapshot) in ids.iter().filter_map(|id| snapshots.remove_entry(id)) {
-        match logs.remove(&id) {
-            Some(Ok(tail)) if tail.first() == snapshot.last() => {
-                snapshot.extend(&tail[1..]);
-                logs.insert(id, Ok(snapshot));
+    let mut loaded = HashMap::new();
+    // The second round is for the games whose snapshot proves not to be of their log.
+    while !games.is_empty() {
+        // Each tail starts with the snapshot's last event, to compare the two.
+        let mut tails =
+            ledger.logs(&Vec::from_iter(games.iter().map(|game| (game.setup().id, game.seq().max(1))))).await?;
+        for mut game in std::mem::take(&mut games) {
+            let (id, overlap) = (game.setup().id, usize::from(game.seq() > 0));
+            match tails.remove(&id).unwrap_or(Ok(Vec::new())) {
+                Ok(tail) if overlap > 0 && tail.first() != game.log().last() => {
+                    metrics::counter!("flagfall_snapshots_refused_total").increment(1);
+                    games.push(Game::new(game.setup().clone()));
+                }
+                Ok(tail) => {
+                    let applied = tail[overlap..].iter().try_for_each(|&event| game.apply(event));
+                    loaded.insert(id, applied.map(|()| game).map_err(Into::into));
+                }
+                Err(error) => drop(loaded.insert(id, Err(error))),
             }
-            _ => untrue.push((id, 1)),
         }
     }
-    metrics::counter!("flagfall_snapshots_refused_total").increment(untrue.len() as u64);
-    logs.extend(ledger.logs(&untrue).await?);
-    Ok(logs)
+    Ok(loaded)
 }

@@ -9,7 +9,7 @@ export FLAGFALL_WEB_DIST := $(CURDIR)/services/web/dist
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 WEB := services/web
 WEB_SOURCES := $(shell find $(WEB)/build $(WEB)/client $(WEB)/public -type f) $(wildcard $(WEB)/*.json $(WEB)/*.ts $(WEB)/*.html)
-PYTHON_SOURCES := deploy/local-cluster deploy/local_cluster services/flagfall/tests/berserk_game.py
+PYTHON_SOURCES := deploy/local-cluster deploy/local_cluster $(wildcard services/flagfall/tests/*.py)
 
 .PHONY: run build dist test check lint openapi simulate tools build-tools lint-tools
 

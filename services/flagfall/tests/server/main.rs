@@ -5,6 +5,7 @@
 #[macro_use]
 mod harness;
 
+mod access;
 mod accounts;
 mod adapters;
 mod admin;
@@ -19,5 +20,6 @@ mod openapi;
 mod queue;
 mod ratings;
 mod recovery;
+mod released;
 mod social;
 mod watching;

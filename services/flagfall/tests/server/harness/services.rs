@@ -24,6 +24,12 @@ pub fn cluster_setting(name: &str) -> String {
 impl Services {
     /// Postgres has the schema and no data.
     pub async fn fresh() -> Self {
+        let services = Self::blank().await;
+        services.store().migrate().await.unwrap();
+        services
+    }
+
+    pub async fn blank() -> Self {
         // Redis has the databases 0 to 255, and the shared cluster uses the first.
         static REDIS_DATABASES: AtomicU8 = AtomicU8::new(1);
         let (shared_url, name) = (cluster_setting("database_url"), unique("test_"));
@@ -34,7 +40,6 @@ impl Services {
             redis_url: format!("{}/{}", cluster_setting("redis_url"), REDIS_DATABASES.fetch_add(1, Relaxed)),
             kafka_brokers: cluster_setting("kafka_brokers"),
         };
-        services.store().migrate().await.unwrap();
         services.flush_redis().await;
         services
     }

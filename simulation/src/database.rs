@@ -9,7 +9,10 @@ use std::{sync::Arc, time::Duration};
 use flagfall_game::Moment;
 use flagfall_store::{Result, StoreError};
 use parking_lot::Mutex;
-use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tokio::{
+    sync::Notify,
+    time::{Instant, sleep, sleep_until, timeout},
+};
 
 pub use self::tables::Tables;
 use crate::world::World;
@@ -22,6 +25,7 @@ pub struct Database {
     world: Arc<World>,
     pub tables: Mutex<Tables>,
     condition: Mutex<Condition>,
+    takeover: Notify,
     /// How much faster its clock runs than everyone else's, in millionths.
     drift_ppm: i64,
 }
@@ -36,6 +40,8 @@ struct Condition {
 #[derive(Debug, Clone, Copy)]
 enum Mishap {
     HeldUp(Duration),
+    /// Likewise, but a takeover lets it go at once. This is the race that the fence is for.
+    RacesTakeover(Duration),
     AnswerLost,
 }
 
@@ -47,7 +53,13 @@ impl Database {
     pub fn new(world: Arc<World>) -> Self {
         let now = Instant::now();
         let condition = Condition { down_until: now, frozen_until: now, clock_error_ms: 0, next_append: None };
-        Self { drift_ppm: world.roll(-500..500), world, tables: Mutex::default(), condition: Mutex::new(condition) }
+        Self {
+            drift_ppm: world.roll(-500..500),
+            world,
+            tables: Mutex::default(),
+            condition: Mutex::new(condition),
+            takeover: Notify::new(),
+        }
     }
 
     pub fn now(&self) -> Moment {
@@ -60,7 +72,7 @@ impl Database {
         loop {
             misfortune.strikes().await;
             let (condition, spell) = (&mut *self.condition.lock(), world.roll_spell());
-            match world.roll(0..7) {
+            match world.roll(0..9) {
                 0 => {
                     world.fault(format_args!("the database is down for {spell:?}"));
                     condition.down_until = Instant::now() + spell;
@@ -75,7 +87,8 @@ impl Database {
                     condition.clock_error_ms += step_ms;
                 }
                 kind => {
-                    let mishap = if kind < 5 { Mishap::AnswerLost } else { Mishap::HeldUp(spell * 2) };
+                    let mishaps = [Mishap::AnswerLost, Mishap::HeldUp(spell * 2), Mishap::RacesTakeover(spell * 2)];
+                    let mishap = mishaps[kind % mishaps.len()];
                     world.fault(format_args!("the next append meets {mishap:?}"));
                     condition.next_append = Some(mishap);
                 }
@@ -113,8 +126,10 @@ impl Connection {
     ) -> impl Future<Output = Result<T>> + use<T, S> {
         let database = self.0.clone();
         let sent = tokio::spawn(async move {
-            if let Some(Mishap::HeldUp(spell)) = mishap {
-                sleep(spell).await;
+            match mishap {
+                Some(Mishap::HeldUp(spell)) => sleep(spell).await,
+                Some(Mishap::RacesTakeover(spell)) => timeout(spell, database.takeover.notified()).await.unwrap_or(()),
+                Some(Mishap::AnswerLost) | None => {}
             }
             let result = database.run(statement).await;
             if matches!(mishap, Some(Mishap::AnswerLost)) { Err(StoreError::TimedOut) } else { result }

@@ -46,12 +46,13 @@ impl Ledger for Connection {
     }
 
     async fn depose(&self, run: &RunId, silent_since: Moment) -> Result<()> {
-        let (run, world) = (run.clone(), self.0.world.clone());
+        let (run, database) = (run.clone(), self.0.clone());
         let delete = self.write(None, move |tables, _| {
             if let Some(&(Member { heartbeat_at, .. }, served_until)) = tables.shards.get(&run)
                 && heartbeat_at <= silent_since
             {
-                world.note(format_args!("{} is deposed, having served until {served_until:?}", run.0));
+                database.takeover.notify_waiters();
+                database.world.note(format_args!("{} is deposed, having served until {served_until:?}", run.0));
                 tables.shards.remove(&run);
                 tables.release(&run, Partition::all(), served_until);
             }

@@ -25,6 +25,11 @@ fn received<Wire: Send + 'static, Batch: From<Wire>>(stream: Streaming<Wire>) ->
     tokio_stream::StreamExt::map_while(stream, |batch| batch.ok().map(Batch::from))
 }
 
+/// tonic's own text is only "transport error".
+fn first_cause(error: &(dyn std::error::Error + 'static)) -> String {
+    error.source().map_or_else(|| error.to_string(), first_cause)
+}
+
 pub struct GrpcDialer(pub Option<ClusterTokens>);
 
 #[async_trait]
@@ -35,7 +40,7 @@ impl Dialer for GrpcDialer {
             .connect_timeout(Duration::from_secs(1))
             .initial_stream_window_size(WINDOW_BYTES)
             .initial_connection_window_size(WINDOW_BYTES);
-        let channel = connecting.connect().await.map_err(|error| format!("{error:?}"))?;
+        let channel = connecting.connect().await.map_err(|error| first_cause(&error))?;
         let (sender, outgoing) = mpsc::channel(QUEUED_BATCHES);
         let mut client = ShardClient::new(channel).max_decoding_message_size(MAX_MESSAGE_BYTES);
         let mut call = Request::new(ReceiverStream::new(outgoing).map(v1::Requests::from));

@@ -44,14 +44,15 @@ pub async fn gateway(process: Process, flags: flags::Gateway) -> Result<()> {
 
 pub async fn shard(process: Process, flags: flags::Shard) -> Result<()> {
     let ready = process.readiness.condition("shard");
+    let tokens = flags.link.tokens()?;
+    ensure!(
+        tokens.is_some() || flags.listen.ip().is_loopback(),
+        "whoever reaches {} could move for any player: set --cluster-token here and on gateways and matchmakers",
+        flags.listen
+    );
     let listener = listen(flags.listen, "--listen")?;
     let bound = listener.local_addr()?;
     ensure!(flags.advertise.is_some() || !bound.ip().is_unspecified(), "gateways cannot dial {bound}: set --advertise");
-    let tokens = flags.link.tokens()?;
-    ensure!(
-        tokens.is_some() || bound.ip().is_loopback(),
-        "whoever reaches {bound} could move for any player: set --cluster-token on all roles"
-    );
     let address = flags.advertise.unwrap_or(bound.to_string());
     let publisher = Arc::new(flags.services.kafka()?.publisher().context("the settings for Kafka are not valid")?);
     let Some(base) = flags.services.base(&process).await? else { return Ok(()) };

@@ -73,8 +73,8 @@ fn table(overview: &Overview) -> Result<String> {
     let Overview { unsettled_games, settlement_lag_ms, .. } = overview;
     let games = overview.unowned_games + overview.shards.iter().map(|shard| shard.games).sum::<u64>();
     writeln!(text, "\nGames        {games} running, {unsettled_games} to be settled (lag {settlement_lag_ms} ms)")?;
-    writeln!(text, "Gateways     {gateways}, with {players_online} players online")?;
-    writeln!(text, "Matchmakers  {matchmakers}, with {queued_players} players queued (longest {longest_wait_ms} ms)")?;
+    writeln!(text, "Gateways     {gateways} (players online: {players_online})")?;
+    writeln!(text, "Matchmakers  {matchmakers} (players queued: {queued_players}, longest wait {longest_wait_ms} ms)")?;
     match overview.synchronous_standbys.as_str() {
         "" => writeln!(text, "Postgres     no synchronous standby is set: a failover to a replica can lose moves")?,
         standbys => writeln!(text, "Postgres     commits wait for {standbys}")?,

@@ -131,6 +131,11 @@ fn topic(text: &str) -> Result<String, &'static str> {
     is_valid.then(|| text.into()).ok_or("write 1 to 249 letters, digits, dots, dashes or underscores")
 }
 
+/// Templates set a variable to nothing when they have no value for it.
+fn given(setting: &Option<String>) -> Option<&str> {
+    setting.as_deref().filter(|text| !text.is_empty())
+}
+
 impl Services {
     pub fn store(&self) -> Result<Store> {
         // OpenSSL would ignore a missing file, and then trust none of the servers.
@@ -142,19 +147,20 @@ impl Services {
             url.starts_with("postgres://") || url.starts_with("postgresql://"),
             "--database-url is not valid: write postgres://USER@HOST/DATABASE"
         );
-        Store::postgres_with_password(url, self.database_password.as_deref(), self.database_connections)
+        Store::postgres_with_password(url, given(&self.database_password), self.database_connections)
             .context("--database-url is not valid")
     }
 
     pub fn cache(&self) -> Result<RedisCache> {
-        RedisCache::with_password(self.redis_url.trim(), self.redis_password.as_deref())
+        RedisCache::with_password(self.redis_url.trim(), given(&self.redis_password))
             .context("--redis-url is not valid")
     }
 
     pub fn kafka(&self) -> Result<Kafka> {
-        let sasl = self.kafka_username.as_ref().zip(self.kafka_password.as_ref());
+        let (username, password) = (given(&self.kafka_username), given(&self.kafka_password));
+        let sasl = username.zip(password);
         ensure!(
-            self.kafka_username.is_some() == self.kafka_password.is_some(),
+            username.is_some() == password.is_some(),
             "give both --kafka-username and --kafka-password, or neither"
         );
         let protocol = match (sasl, self.kafka_tls) {

@@ -17,6 +17,7 @@ mod lag;
 mod lichess;
 mod limits;
 mod openapi;
+mod operating;
 mod queue;
 mod ratings;
 mod recovery;

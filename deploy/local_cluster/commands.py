@@ -3,6 +3,7 @@
 import os
 import resource
 import secrets
+import time
 from pathlib import Path
 
 from . import postgres, processes, roles, tools
@@ -10,6 +11,8 @@ from .cluster import FLAGFALL_ROLES, Cluster, ClusterError, Process, locked
 
 STORES = ("postgres", "redis", "kafka")
 READY_S = 90
+# Several of the checks in haproxy.cfg.
+BALANCER_NOTICES_S = 0.5
 
 
 def up(folder: Path, counts: dict[str, int]) -> str:
@@ -56,6 +59,22 @@ def add_shard(folder: Path) -> str:
         shard = cluster.add("shard")
         _launch(cluster, [shard])
         return shard.name
+
+
+def upgrade(folder: Path) -> None:
+    """Takes the caller's binary and FLAGFALL_* variables, as `up` would, and keeps the admin token."""
+    with locked(folder):
+        cluster = Cluster.load(folder)
+        cluster.settings |= roles.callers_settings() | {"FLAGFALL_BIN": tools.flagfall()}
+        cluster.settings.pop("FLAGFALL_ADMIN_TOKEN", None)
+        roles.migration(cluster).run(cluster.log("migrate"))
+        # Shards go last, so that a cluster token can be brought in: by then all their callers show it.
+        for role in reversed(FLAGFALL_ROLES):
+            for process in cluster.with_role(role):
+                processes.end([process])
+                _launch(cluster, [process])
+                if role in ("gateway", "fanout"):
+                    time.sleep(BALANCER_NOTICES_S)
 
 
 def down(folder: Path) -> None:

@@ -16,15 +16,15 @@ from .processes import Command
 def command(cluster: Cluster, process: Process) -> Command:
     """Makes the data folder fit to start from, and returns the command that does."""
     data = cluster.folder / "postgres"
-    account = _account(cluster.folder)
+    owner = account(cluster.folder)
 
     def program(name: str, *arguments: str) -> Command:
-        return Command([tools.postgres(name), "-D", str(data), *arguments], data, {"LC_ALL": "C"}, account)
+        return Command([tools.postgres(name), "-D", str(data), *arguments], data, {"LC_ALL": "C"}, owner)
 
     if not (data / "PG_VERSION").exists():
         data.mkdir(mode=0o700, exist_ok=True)
-        if account:
-            os.chown(data, *account)
+        if owner:
+            os.chown(data, *owner)
         program("initdb", "-U", "flagfall", "-A", "trust", "-E", "UTF8", "--no-sync").run(cluster.log("initdb"))
     end_orphans(cluster)
     # Postgres would take an unreaped zombie with the pid in this file for a running server.
@@ -70,7 +70,7 @@ def _backends(cluster: Cluster) -> list[int]:
     return pids
 
 
-def _account(folder: Path) -> tuple[int, int] | None:
+def account(folder: Path) -> tuple[int, int] | None:
     """Postgres refuses to run as root, and whoever runs it instead must be able to reach the folder."""
     if os.geteuid() != 0:
         return None

@@ -1,0 +1,131 @@
+{{/* What each component is told: its secrets, as files, and the variables that say where its services are. */}}
+
+{{/* The secrets that one component may read, as YAML that maps a variable's name to a Secret's name and key. */}}
+{{- define "flagfall.secrets" -}}
+{{- $root := first . }}{{ $component := last . }}{{ $values := $root.Values }}
+{{- $made := print (include "flagfall.name" $root) "-generated" }}
+{{- $secrets := dict "SSL_CERT" $values.caBundle "FLAGFALL_DATABASE_PASSWORD" $values.postgres.password }}
+{{- if $values.trial.enabled }}
+  {{- $_ := set $secrets "FLAGFALL_DATABASE_PASSWORD" (dict "name" $made "key" "postgres-password") }}
+{{- end }}
+{{- if ne $component "migrate" }}
+  {{- $_ := set $secrets "FLAGFALL_REDIS_PASSWORD" $values.redis.password }}
+{{- end }}
+{{- if has $component (list "shard" "fanout" "migrate") }}
+  {{- $_ := set $secrets "FLAGFALL_KAFKA_PASSWORD" $values.kafka.password }}
+{{- end }}
+{{- if has $component (list "gateway" "shard" "matchmaker") }}
+  {{- $_ := set $secrets "FLAGFALL_CLUSTER_TOKEN" ($values.clusterToken | default (dict "name" $made "key" "cluster-token")) }}
+{{- end }}
+{{- if eq $component "gateway" }}
+  {{- $_ := set $secrets "FLAGFALL_ADMIN_TOKEN" (include "flagfall.adminToken" $root | fromYaml) }}
+{{- end }}
+{{- range $variable, $secret := $secrets }}
+{{- if $secret }}
+{{ $variable }}: {{ toJson $secret }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{- define "flagfall.adminToken" -}}
+{{ .Values.adminToken | default (dict "name" (print (include "flagfall.name" .) "-generated") "key" "admin-token") | toYaml }}
+{{- end }}
+
+{{- define "flagfall.secretsVolume" -}}
+- name: secrets
+  projected:
+    defaultMode: 288 # 0440
+    sources:
+      {{- range $variable, $secret := include "flagfall.secrets" . | fromYaml }}
+      - secret:
+          name: {{ $secret.name | quote }}
+          items: [{key: {{ $secret.key | quote }}, path: {{ $variable }}}]
+      {{- else }} []
+      {{- end }}
+{{- end }}
+
+{{/* Variables rather than flags, so that `kubectl exec … flagfall status` finds them too. */}}
+{{- define "flagfall.serviceVariables" -}}
+{{- $root := first . }}{{ $values := $root.Values }}{{ $kafka := $values.kafka }}
+{{- $name := include "flagfall.name" $root }}{{ $trial := $values.trial.enabled }}
+{{- $variables := dict
+  "FLAGFALL_DATABASE_URL" ($trial | ternary (print "postgres://flagfall@" $name "-postgres:5432/flagfall") $values.postgres.url)
+  "FLAGFALL_DATABASE_CONNECTIONS" (int $values.postgres.connections)
+  "FLAGFALL_REDIS_URL" ($trial | ternary (print "redis://" $name "-redis:6379") $values.redis.url) }}
+{{- if has (last .) (list "shard" "fanout" "migrate") }}
+  {{- $settings := list }}
+  {{- range $key, $value := $kafka.settings }}
+    {{- $settings = append $settings (print $key "=" (kindIs "string" $value | ternary $value (toJson $value))) }}
+  {{- end }}
+  {{- $variables = merge $variables (dict
+    "FLAGFALL_KAFKA_BROKERS" ($trial | ternary (print $name "-kafka:9092") (join "," $kafka.brokers))
+    "FLAGFALL_KAFKA_TOPIC" $kafka.topic.name
+    "FLAGFALL_KAFKA_TLS" $kafka.tls
+    "FLAGFALL_KAFKA_USERNAME" $kafka.username
+    "FLAGFALL_KAFKA_MECHANISM" ($kafka.username | empty | ternary "" $kafka.mechanism)
+    "FLAGFALL_KAFKA_SETTINGS" (join ";" $settings)) }}
+{{- end }}
+{{- range $variable, $_ := include "flagfall.secrets" . | fromYaml }}
+  {{- $_ := set $variables (print $variable "_FILE") (print "/run/flagfall/" $variable) }}
+{{- end }}
+{{- range $variable, $value := $variables }}
+{{- if $value }}
+- {name: {{ $variable }}, value: {{ $value | quote }}}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{- define "flagfall.tracingVariables" -}}
+{{- with .Values.tracing }}
+{{- if .endpoint }}
+- {name: OTEL_EXPORTER_OTLP_ENDPOINT, value: {{ .endpoint | quote }}}
+- {name: OTEL_TRACES_SAMPLER, value: parentbased_traceidratio}
+- {name: OTEL_TRACES_SAMPLER_ARG, value: {{ .sampledShare | quote }}}
+- name: OTEL_RESOURCE_ATTRIBUTES
+  value: k8s.namespace.name={{ $.Release.Namespace }},k8s.pod.name=$(POD_NAME)
+{{- with .headers }}
+- name: OTEL_EXPORTER_OTLP_HEADERS
+  valueFrom: {secretKeyRef: {{ toJson . }}}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{- define "flagfall.arguments" -}}
+{{- $root := first . }}{{ $role := last . }}{{ $values := $root.Values }}{{ $own := get $values $role }}
+{{- $any := include "flagfall.anyAddress" $root -}}
+- {{ $role }}
+- --admin-listen={{ $any }}:8081
+- --log-format={{ $values.log.format }}
+- {{ print "--log=" $values.log.level | quote }}
+{{- if has $role (list "gateway" "fanout") }}
+- --listen={{ $any }}:8080
+- --stop-delay-ms={{ mul $own.stopDelaySeconds 1000 }}
+{{- with $values.trustedProxies }}
+- {{ print "--trusted-proxies=" (join "," .) | quote }}
+{{- end }}
+{{- end }}
+{{- if has $role (list "gateway" "matchmaker") }}
+- --world-after-s={{ int $values.queue.worldAfterSeconds }}
+- --anyone-after-s={{ int $values.queue.anyoneAfterSeconds }}
+{{- with $values.queue.ratingWindows }}
+- {{ print "--rating-windows=" . | quote }}
+{{- end }}
+{{- end }}
+{{- if eq $role "gateway" }}
+- --handoff-ms={{ mul $own.handoffSeconds 1000 }}
+{{- with $values.publicUrl }}
+- {{ print "--public-url=" . | quote }}
+{{- end }}
+{{- end }}
+{{- if eq $role "shard" }}
+- --listen={{ $any }}:7070
+- --name=$(POD_NAME)
+{{- /* Its address, not its DNS name, which resolvers would still give the last pod's address for. */}}
+- --advertise={{ eq $values.ipFamily "IPv6" | ternary "[$(POD_IP)]" "$(POD_IP)" }}:7070
+- --takeover-after-ms={{ int $own.takeoverAfterMs }}
+{{- end }}
+{{- range $own.extraArgs }}
+- {{ quote . }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,174 @@
+# For a trial, set trial.enabled=true and nothing else. For production, start from values-production.yaml.
+# docs/operations.md is the manual.
+#
+# A secret is named as {name: SECRET, key: KEY}. It must exist in the namespace, and reaches the roles as a file.
+
+image:
+  # `make image IMAGE=REGISTRY/flagfall PUSH=1` builds and pushes one.
+  repository: flagfall
+  # The chart's appVersion if empty. A digest may follow, as in 0.1.0@sha256:…
+  tag: ""
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# Runs one Postgres, Redis, Kafka and balancer inside the release, with no replica, backup or TLS.
+# Uninstalling deletes their data.
+trial:
+  enabled: false
+  storage: 2Gi
+  images:
+    balancer: haproxy:2.6
+    postgres: postgres:15
+    redis: redis:7
+    kafka: apache/kafka:3.9.1
+
+# An acknowledged move survives a Postgres failover only with SYNCHRONOUS replication. With an asynchronous replica,
+# a failover loses the last moves that players saw. Connect directly: transaction-mode PgBouncer does not work.
+postgres:
+  # Such as postgres://flagfall@postgres.example/flagfall?sslmode=verify-full, without the password.
+  url: ""
+  password: {}
+  # For each pod. A shard has one more.
+  connections: 8
+
+redis:
+  # redis://HOST:PORT, or rediss://HOST:PORT for TLS, without the password. One primary, not Redis Cluster.
+  url: ""
+  password: {}
+
+kafka:
+  brokers: []
+  tls: false
+  # With a username, SASL is used.
+  username: ""
+  password: {}
+  mechanism: SCRAM-SHA-512
+  # librdkafka's own settings, which override all others.
+  settings: {}
+  # The migration creates the topic with these. It leaves a topic that exists as it is.
+  topic:
+    name: flagfall.events
+    partitions: 12
+    replicas: 1
+    retentionSeconds: 3600
+
+# A secret with the PEM certificates of private authorities, trusted for Postgres, Redis, Kafka and the collector.
+caBundle: {}
+
+# Unless they are named here, both are made at install and kept across upgrades. Name them if you deploy with
+# `helm template` or Argo CD, which would make new ones each time.
+adminToken: {}
+clusterToken: {}
+
+# How players reach the site, such as https://chess.example.
+publicUrl: ""
+# The networks of the proxies in front of the gateways, whose X-Forwarded-For is believed.
+trustedProxies: []
+
+queue:
+  # As POINTS@SECONDS,… The server's own schedule if empty.
+  ratingWindows: ""
+  worldAfterSeconds: 3
+  anyoneAfterSeconds: 30
+
+# A role has one thread, so it never uses much more than one core: add pods, not CPU. Set no CPU limit, because
+# throttling delays moves. Each role also takes extraArgs (see `flagfall ROLE --help`), extraEnv, podAnnotations,
+# nodeSelector, tolerations, affinity and priorityClassName.
+gateway:
+  replicas: 2
+  resources:
+    requests: {cpu: 500m, memory: 256Mi}
+    limits: {memory: 1Gi}
+  autoscaling: {enabled: false, maxReplicas: 10, cpuPercent: 120}
+  # After SIGTERM a pod goes on serving for this long, until every proxy has stopped sending it new sockets.
+  stopDelaySeconds: 10
+  # Then its players are moved to other gateways over this long, with their clocks held.
+  handoffSeconds: 10
+
+shard:
+  replicas: 3
+  resources:
+    requests: {cpu: 500m, memory: 256Mi}
+    limits: {memory: 1Gi}
+  # How long a shard may miss its heartbeat before another takes its games.
+  takeoverAfterMs: 2000
+
+matchmaker:
+  replicas: 2
+  resources:
+    requests: {cpu: 100m, memory: 128Mi}
+    limits: {memory: 512Mi}
+
+fanout:
+  replicas: 2
+  resources:
+    requests: {cpu: 500m, memory: 256Mi}
+    limits: {memory: 1Gi}
+  autoscaling: {enabled: false, maxReplicas: 10, cpuPercent: 120}
+  stopDelaySeconds: 10
+
+# The migration, and the pod of `helm test`.
+jobs:
+  resources:
+    requests: {cpu: 50m, memory: 64Mi}
+    limits: {memory: 256Mi}
+  # How long the migration waits for Postgres and Kafka. Keep it under Helm's --timeout.
+  waitSeconds: 240
+
+# Use one of the two. Both take their host from publicUrl, and neither reaches an admin listener.
+ingress:
+  enabled: false
+  className: ""
+  tlsSecret: ""
+  # Quiet sockets are pinged at least every 40 s. These give them an hour; add your controller's equivalent.
+  annotations:
+    haproxy.org/timeout-tunnel: 1h
+    nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
+    nginx.ingress.kubernetes.io/proxy-send-timeout: "3600"
+httpRoute:
+  enabled: false
+  parentRefs: []
+
+networkPolicy:
+  enabled: true
+  # Peers, as in a NetworkPolicy's `from`. If there are none, anyone may reach the public ports.
+  publicFrom: []
+  # Who may reach the admin listeners, besides `helm test`. Prometheus must be among them.
+  adminFrom:
+    - namespaceSelector:
+        matchLabels: {kubernetes.io/metadata.name: monitoring}
+  # Egress rules for Postgres, Redis, Kafka and the collector. If there are none, egress is not restricted.
+  egress: []
+
+# The first two need the Prometheus operator, and the dashboard needs Grafana's sidecar.
+monitoring:
+  serviceMonitor: {enabled: false, interval: 15s}
+  rules:
+    enabled: false
+    # Where your people read docs/operations.md. Each alert links to its own heading there.
+    runbookUrl: docs/operations.md
+  dashboard: {enabled: false}
+  # What your Prometheus selects monitors and rules by.
+  labels: {}
+
+tracing:
+  # An OTLP/HTTP receiver, such as http://collector.monitoring:4318. Nothing is traced without one.
+  endpoint: ""
+  sampledShare: 0.01
+  # A secret that holds OTEL_EXPORTER_OTLP_HEADERS.
+  headers: {}
+
+log:
+  format: json
+  level: info
+
+ipFamily: IPv4
+# No role talks to the Kubernetes API, and none mounts a token for it.
+serviceAccountName: ""
+# Set the ids to null on OpenShift, which assigns its own.
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 65532
+  runAsGroup: 65532
+  fsGroup: 65532
+  seccompProfile: {type: RuntimeDefault}

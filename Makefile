@@ -2,16 +2,16 @@
 
 # Tools that Debian lacks are kept outside the checkout, so that every clone shares them.
 export FLAGFALL_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/flagfall
-export PATH := $(FLAGFALL_CACHE)/bin:$(FLAGFALL_CACHE)/python/bin:$(HOME)/.cargo/bin:$(PATH)
+export PATH := $(FLAGFALL_CACHE)/bin:$(FLAGFALL_CACHE)/python/bin:$(HOME)/.cargo/bin:$(PATH):$(FLAGFALL_CACHE)/conda/bin
 # The client is built once, here, and every cargo profile embeds that build.
 export FLAGFALL_WEB_DIST := $(CURDIR)/services/web/dist
 
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 WEB := services/web
 WEB_SOURCES := $(shell find $(WEB)/build $(WEB)/client $(WEB)/public -type f) $(wildcard $(WEB)/*.json $(WEB)/*.ts $(WEB)/*.html)
-PYTHON_SOURCES := deploy/local-cluster deploy/local_cluster $(wildcard services/flagfall/tests/*.py)
+PYTHON_SOURCES := deploy/local-cluster deploy/local_cluster deploy/tests $(wildcard services/flagfall/tests/*.py)
 
-.PHONY: run build dist test check lint openapi simulate tools build-tools lint-tools
+.PHONY: run build dist image test test-deploy check lint openapi simulate tools build-tools lint-tools
 
 run: $(WEB)/dist/index.html
 	cargo run --locked --release --package flagfall
@@ -23,10 +23,22 @@ build: $(WEB)/dist/index.html
 dist: build
 	deploy/make-archive $(TARGET)/release/flagfall $(TARGET)/dist
 
+# For example: make image IMAGE=registry.example/flagfall PUSH=1
+IMAGE ?= flagfall
+TAG ?= $(shell sed -n 's/^appVersion: //p' helm/Chart.yaml)
+image:
+	docker buildx build --tag $(IMAGE):$(TAG) $(if $(PUSH),--push,--load) $(ARGS) .
+
 test: tools lint
 	cargo test --locked --workspace --no-run
 	FLAGFALL_BIN=$(TARGET)/debug/flagfall deploy/with-cluster sh -ec \
 		'cargo test --locked --workspace; npm --prefix $(WEB) run test:browser'
+
+# For example: make test-deploy ARGS="-k Production". With KEEP_LOGS=1, each process's log stays in the temporary folder.
+test-deploy: lint-tools $(WEB)/dist/index.html
+	@deploy/install-tools deploy
+	cargo test --locked --workspace --no-run
+	PATH="$(TARGET)/debug:$$PATH" python3 -m unittest discover --verbose -s deploy/tests -t deploy $(ARGS)
 
 check: lint
 	cargo test --locked --workspace --lib

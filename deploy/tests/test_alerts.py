@@ -1,0 +1,29 @@
+"""Each alert fires when it should, stays quiet when it should, and has an entry in the manual."""
+
+import re
+import unittest
+
+from local_cluster import tools
+
+from .machine import output
+
+RULES = (tools.ROOT / "helm/monitoring/alerts.yaml").read_text()
+
+
+class Alerts(unittest.TestCase):
+    def test_they_pass_their_unit_tests(self) -> None:
+        output("promtool", "test", "rules", "deploy/tests/alerts.yaml")
+
+    def test_each_is_tested_and_links_to_its_own_runbook(self) -> None:
+        alerts = re.findall(r"alert: (\w+)", RULES)
+        self.assertEqual(re.findall(r"operations\.md#(\w+)", RULES), [name.lower() for name in alerts])
+        manual, tests = ((tools.ROOT / file).read_text() for file in ("docs/operations.md", "deploy/tests/alerts.yaml"))
+        self.assertEqual(re.findall(r"^### (Flagfall\w+)", manual, re.MULTILINE), alerts)
+        self.assertEqual(set(re.findall(r'\{alertname="(\w+)"', tests)), set(alerts))
+
+    def test_the_code_writes_every_metric_that_it_lists(self) -> None:
+        # A listed metric is in every scrape, so a scrape cannot show that nothing writes it any more.
+        catalogue = tools.ROOT / "libs/telemetry/src/catalogue.rs"
+        sources = [path for folder in ("libs", "services") for path in tools.ROOT.glob(f"{folder}/*/src/**/*.rs")]
+        written = re.findall(r'(?:counter|gauge|histogram)!\(\s*"(\w+)"', "".join(path.read_text() for path in sources))
+        self.assertEqual(set(re.findall(r'"(flagfall_\w+)"', catalogue.read_text())), set(written))

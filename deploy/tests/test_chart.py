@@ -1,0 +1,65 @@
+"""The chart's own checks, which need no cluster."""
+
+import re
+import unittest
+
+from local_cluster import tools
+
+from .machine import call, output
+
+TRIAL = ("--set", "trial.enabled=true")
+PRODUCTION = ("--values", "helm/values-production.yaml")
+
+
+class Chart(unittest.TestCase):
+    def test_it_passes_lint(self) -> None:
+        for values in (TRIAL, PRODUCTION):
+            output("helm", "lint", "--strict", "helm", *values)
+
+    def test_its_default_image_is_this_version(self) -> None:
+        version = output("flagfall", "--version").split()[1]
+        self.assertIn(f'image: "flagfall:{version}"', output("helm", "template", "helm", *TRIAL))
+
+    def test_a_wrong_value_is_refused_by_its_name(self) -> None:
+        for values, wrong, named in [
+            ((), "log.level=info", "kafka.brokers"),
+            (TRIAL, "gateway.replica=3", "replica"),
+            (TRIAL, "shard.replicas=0", "shard/replicas"),
+            (TRIAL, "shard.takeoverAfterMs=soon", "shard/takeoverAfterMs"),
+            (TRIAL, "tracing.sampledShare=1.5", "tracing/sampledShare"),
+            (TRIAL, "log.level=loud", "log/level"),
+            (TRIAL, "postgres.url=postgres://postgres.example/flagfall", "postgres.url"),
+            (TRIAL, "ingress.enabled=true", "publicUrl"),
+            (TRIAL, "ingress.enabled=true,publicUrl=https://chess.example", "trustedProxies"),
+            (TRIAL, "adminToken.name=tokens", "adminToken"),
+            (PRODUCTION, "postgres.url=mysql://postgres.example", "postgres/url"),
+            (PRODUCTION, "redis.url=rediss://:a-password@redis.example", "redis.password"),
+            (PRODUCTION, "kafka.username=", "kafka.username"),
+            (PRODUCTION, "kafka.mechanism=GSSAPI", "kafka/mechanism"),
+            (PRODUCTION, "publicUrl=https://chess.example/club", "publicUrl"),
+            (PRODUCTION, "trustedProxies={everyone}", "trustedProxies"),
+            (PRODUCTION, "gateway.replicas=11", "gateway.autoscaling.maxReplicas"),
+        ]:
+            with self.subTest(wrong):
+                status, said = call("helm", "template", "helm", *values, "--set", wrong)
+                self.assertNotEqual(status, 0)
+                self.assertIn(named, said)
+
+    def test_values_may_be_written_as_people_write_them(self) -> None:
+        typed = "tracing.sampledShare=0.5,publicUrl=https://Chess.Example:8443/,ipFamily=IPv6"
+        rendered = output("helm", "template", "a" * 53, "helm", *PRODUCTION, "--set", typed)
+        for expected in ('value: "0.5"', 'hostnames: ["chess.example"]', "--advertise=[$(POD_IP)]:7070"):
+            self.assertIn(expected, rendered)
+        self.assertLessEqual(max(map(len, re.findall(r"^  name: (.*)", rendered, re.MULTILINE))), 52)
+
+
+class Image(unittest.TestCase):
+    def test_it_has_every_library_that_the_programs_load(self) -> None:
+        in_base = r"ld-linux.*|lib(c|m|gcc_s|stdc\+\+|ssl|crypto)\.so\.\d"
+        dockerfile = (tools.ROOT / "Dockerfile").read_text()
+        for program in ("flagfall", "flagfall-loadtest"):
+            needed = re.findall(r"NEEDED +(\S+)", output("objdump", "--private-headers", tools.find(program)))
+            self.assertIn("libc.so.6", needed)
+            self.assertEqual(
+                [name for name in needed if not re.fullmatch(in_base, name) and name not in dockerfile], []
+            )

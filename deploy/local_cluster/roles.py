@@ -57,7 +57,7 @@ def is_ready(cluster: Cluster, process: Process) -> bool:
     try:
         if process.role in FLAGFALL_ROLES or (process.role == "balancer" and cluster.with_role("gateway")):
             return _answers_readyz(process)
-        socket.create_connection((HOST, process.port), timeout=2).close()
+        socket.create_connection((HOST, process.port or 0), timeout=2).close()
         return True
     except (OSError, http.client.HTTPException):
         return False

@@ -228,6 +228,10 @@ class Production(unittest.TestCase):
         self.assertEqual(status, 0, said)
         self.assertRegex(said, r"flagfall-shard-2 +127\S+:7070 +serving +8\d ")
 
+    def test_backup_works_inside_a_pod(self) -> None:
+        status, said = self.in_pod(GATEWAY, "backup", str(self.machine.folder / "cluster.backup"))
+        self.assertEqual(status, 0, said)
+
     def test_the_route_reaches_no_admin_listener(self) -> None:
         rules = self.release.all("httproutes")["flagfall-public"]["spec"]["rules"]
         backends = {rule["matches"][0]["path"]["value"]: rule["backendRefs"] for rule in rules}

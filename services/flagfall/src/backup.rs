@@ -25,6 +25,9 @@ struct Place {
     /// Postgres instead, as postgres://USER:PASSWORD@HOST/DATABASE
     #[arg(long, env = "FLAGFALL_DATABASE_URL", hide_env_values = true, value_name = "URL")]
     database_url: Option<String>,
+    /// Postgres's password, if it is not in the URL
+    #[arg(long, env = "FLAGFALL_DATABASE_PASSWORD", hide_env_values = true, value_name = "PASSWORD")]
+    database_password: Option<String>,
 }
 
 enum Home {
@@ -37,7 +40,7 @@ impl Place {
     fn home(self) -> Result<Home> {
         match (self.data_dir, self.database_url) {
             (Some(_), Some(_)) => bail!("both --data-dir and --database-url are set, as flags or variables: keep one"),
-            (None, Some(url)) => postgres(&url).map(Home::Postgres),
+            (None, Some(url)) => postgres(&url, &self.database_password).map(Home::Postgres),
             (path, None) => Folder::at(&path.unwrap_or(folder::DEFAULT.into())).map(Home::Folder),
         }
     }
@@ -70,6 +73,9 @@ pub struct Move {
     /// An empty Postgres database, as postgres://USER:PASSWORD@HOST/DATABASE
     #[arg(long, env = "FLAGFALL_DATABASE_URL", hide_env_values = true, value_name = "URL")]
     database_url: String,
+    /// Postgres's password, if it is not in the URL
+    #[arg(long, env = "FLAGFALL_DATABASE_PASSWORD", hide_env_values = true, value_name = "PASSWORD")]
+    database_password: Option<String>,
 }
 
 #[tokio::main(flavor = "current_thread")]
@@ -134,14 +140,14 @@ pub async fn move_to_postgres(flags: Move) -> Result<()> {
     let _lock = folder.lock()?;
     let source = Store::sqlite(&database).await?;
     source.migrate().await?;
-    let census = source.copy_to(&postgres(&flags.database_url)?, Existing::Refuse).await;
+    let census = source.copy_to(&postgres(&flags.database_url, &flags.database_password)?, Existing::Refuse).await;
     source.close().await;
     println!("Moved to Postgres. {}", compared(census.context("cannot move to Postgres")?));
     Ok(())
 }
 
-fn postgres(url: &str) -> Result<Store> {
-    Store::postgres(url, CONNECTIONS).context("--database-url is not valid")
+fn postgres(url: &str, password: &Option<String>) -> Result<Store> {
+    crate::flags::postgres(url, password, CONNECTIONS)
 }
 
 fn existing_database(folder: &Folder) -> Result<PathBuf> {

@@ -11,7 +11,7 @@ use flagfall_game::Fairness;
 use flagfall_pairing::{Schedule, Windows};
 use ipnet::IpNet;
 
-pub use self::services::{Link, MemoryBroker, Migrate, Services, Status};
+pub use self::services::{Link, MemoryBroker, Migrate, Services, Status, postgres};
 
 /// A chess server with one timeline for each game, no lost move and a fair flag.
 ///

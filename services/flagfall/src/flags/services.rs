@@ -136,19 +136,22 @@ fn given(setting: &Option<String>) -> Option<&str> {
     setting.as_deref().filter(|text| !text.is_empty())
 }
 
+pub fn postgres(url: &str, password: &Option<String>, connections: u32) -> Result<Store> {
+    // OpenSSL would ignore a missing file, and then trust none of the servers.
+    if let Some(path) = std::env::var_os("SSL_CERT_FILE").filter(|path| !path.is_empty()) {
+        File::open(&path).with_context(|| format!("cannot read SSL_CERT_FILE, {}", path.display()))?;
+    }
+    let url = url.trim();
+    ensure!(
+        url.starts_with("postgres://") || url.starts_with("postgresql://"),
+        "--database-url is not valid: write postgres://USER@HOST/DATABASE"
+    );
+    Store::postgres_with_password(url, given(password), connections).context("--database-url is not valid")
+}
+
 impl Services {
     pub fn store(&self) -> Result<Store> {
-        // OpenSSL would ignore a missing file, and then trust none of the servers.
-        if let Some(path) = std::env::var_os("SSL_CERT_FILE").filter(|path| !path.is_empty()) {
-            File::open(&path).with_context(|| format!("cannot read SSL_CERT_FILE, {}", path.display()))?;
-        }
-        let url = self.database_url.trim();
-        ensure!(
-            url.starts_with("postgres://") || url.starts_with("postgresql://"),
-            "--database-url is not valid: write postgres://USER@HOST/DATABASE"
-        );
-        Store::postgres_with_password(url, given(&self.database_password), self.database_connections)
-            .context("--database-url is not valid")
+        postgres(&self.database_url, &self.database_password, self.database_connections)
     }
 
     pub fn cache(&self) -> Result<RedisCache> {

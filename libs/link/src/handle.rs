@@ -72,6 +72,7 @@ pub struct Shards {
 pub(crate) struct Shared {
     next_client: AtomicU64,
     pub is_busy: AtomicBool,
+    pub is_stormy: AtomicBool,
 }
 
 impl Shards {
@@ -90,6 +91,12 @@ impl Shards {
     /// Whether running games need all the room that there is, so that no new one should start.
     pub fn is_busy(&self) -> bool {
         self.shared.is_busy.load(Relaxed)
+    }
+
+    /// Whether a crowd has just subscribed at once, as after any failure. Every queue on the way to the players is then
+    /// longer than usual, those of the load balancer too.
+    pub fn is_stormy(&self) -> bool {
+        self.shared.is_stormy.load(Relaxed)
     }
 
     /// Opens a client for one socket. Its deliveries end if it falls too far behind.

@@ -36,6 +36,8 @@ const MAX_PENDING: usize = 100_000;
 const GIVE_UP_AFTER: Duration = Duration::from_secs(5);
 /// How long a partition that was disowned waits before it is sent anywhere again.
 const RETRY_AFTER: Duration = Duration::from_millis(20);
+/// This many subscriptions in one beat are a storm, which is taken to last this long.
+const STORM: (usize, Duration) = (30, Duration::from_secs(3));
 const BEAT: Duration = Duration::from_millis(BEAT_MS as u64);
 
 pub struct Router {
@@ -48,6 +50,8 @@ pub struct Router {
     pending: BTreeMap<u64, Pending>,
     next_id: u64,
     pace: Pace,
+    subscriptions_this_beat: usize,
+    stormy_until: Instant,
 }
 
 /// A route stays as it is until its shard disowns the partition or goes away, so a drain costs no more than it must.
@@ -81,6 +85,8 @@ impl Router {
             pending: BTreeMap::new(),
             next_id: 0,
             pace: Pace::new(batch_wait),
+            subscriptions_this_beat: 0,
+            stormy_until: Instant::now(),
         };
         (router, Shards { orders: sender, shared })
     }
@@ -160,6 +166,7 @@ impl Router {
     }
 
     fn send(&mut self, request: Request) {
+        self.subscriptions_this_beat += usize::from(matches!(request.ask, Ask::Subscribe(..)));
         if let Route::Via(link) = self.routes[Partition::of(request.game).index()] {
             self.links.queue(link, request);
         }
@@ -250,6 +257,10 @@ impl Router {
         }
         self.links.tend(now);
         self.send_farewells();
+        if std::mem::take(&mut self.subscriptions_this_beat) >= STORM.0 {
+            self.stormy_until = now + STORM.1;
+        }
+        self.shared.is_stormy.store(now < self.stormy_until, Relaxed);
         self.shared.is_busy.store(self.pending.len() > MAX_PENDING / 4 || self.links.is_any_busy(), Relaxed);
         metrics::gauge!("flagfall_router_pending").set(self.pending.len() as f64);
         is_any_lost

@@ -78,6 +78,9 @@ impl Conversation {
                 biased;
                 delivery = self.deliveries.recv() => {
                     let mut next = Some(delivery.ok_or(End(Some(CloseCode::TryLater)))?);
+                    if let Some(payload) = self.round_trip.escort(self.app.shards.is_stormy(), Instant::now()) {
+                        self.socket.queue_ping(payload).await.ok_or(LOST)?;
+                    }
                     while let Some(delivery) = next {
                         match delivery {
                             Delivery::Message(json) => self.socket.queue(json).await.ok_or(LOST)?,
@@ -199,7 +202,7 @@ impl Conversation {
         {
             return self.refuse(error_for(game_id, echo, error)).await;
         }
-        let (caller, round_trip_ms) = (self.caller, self.round_trip.median_ms());
+        let (caller, round_trip_ms) = (self.caller, self.round_trip.lag_ms(Instant::now()));
         let ask = match intent {
             Intent::Write(write) => command(caller, &write, round_trip_ms),
             Intent::Chat(chat) => {

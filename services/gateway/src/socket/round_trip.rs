@@ -19,6 +19,8 @@ const PATIENCE: Duration = Duration::from_secs(20);
 pub(super) struct RoundTrip {
     samples_ms: [u16; SAMPLES],
     taken: usize,
+    /// The latest ping went with a message during a storm, so it met the queues that the answering move will meet.
+    is_escort: bool,
     state: State,
 }
 
@@ -35,7 +37,7 @@ enum State {
 
 impl RoundTrip {
     pub fn new() -> Self {
-        Self { samples_ms: [0; SAMPLES], taken: 0, state: State::Resting { due: Instant::now() } }
+        Self { samples_ms: [0; SAMPLES], taken: 0, is_escort: false, state: State::Resting { due: Instant::now() } }
     }
 
     /// Of the recent samples; with an even number, the lower one.
@@ -44,6 +46,25 @@ impl RoundTrip {
         let recent = &mut samples[..self.taken.min(SAMPLES)];
         recent.sort_unstable();
         recent.get(recent.len().saturating_sub(1) / 2).map_or(0, |&ms| ms.into())
+    }
+
+    /// What a move that arrives now is to be credited, before the cap.
+    pub fn lag_ms(&self, now: Instant) -> u32 {
+        let escort_ms = match self.state {
+            _ if !self.is_escort => 0,
+            State::Asked { at, .. } => (now - at).as_millis() as u32,
+            State::Resting { .. } => self.samples_ms[(self.taken - 1) % SAMPLES].into(),
+        };
+        self.median_ms().max(escort_ms)
+    }
+
+    /// The payload of a ping to send ahead of a message, unless one is out.
+    pub fn escort(&mut self, is_stormy: bool, now: Instant) -> Option<Bytes> {
+        if let (State::Resting { due }, true) = (&mut self.state, is_stormy) {
+            *due = now;
+        }
+        self.is_escort = is_stormy;
+        is_stormy.then(|| self.ping(now))?
     }
 
     /// The payload of a ping to send now, if one is due.
@@ -94,5 +115,22 @@ mod tests {
             trip.median_ms()
         });
         assert_eq!(medians, [40, 40, 50, 50, 60, 70, 70]);
+    }
+
+    #[test]
+    fn in_a_storm_a_move_is_credited_the_trip_of_the_message_that_it_answers() {
+        let (mut trip, start) = (RoundTrip::new(), Instant::now());
+        let at = |ms| start + Duration::from_millis(ms);
+        for ms in [0, 10, 20] {
+            let payload = trip.ping(at(ms)).expect("a ping is due");
+            trip.pong(&payload, 1, at(ms + 10));
+        }
+        assert_eq!(trip.escort(false, at(100)), None);
+        let payload = trip.escort(true, at(100)).expect("a storm needs no due ping");
+        assert_eq!(trip.lag_ms(at(250)), 150);
+        trip.pong(&payload, 1, at(400));
+        assert_eq!(trip.lag_ms(at(2_000)), 300);
+        trip.escort(false, at(4_000));
+        assert_eq!(trip.lag_ms(at(4_000)), 10);
     }
 }

@@ -77,6 +77,9 @@ def _flagfall(cluster: Cluster, role: str, flags: list[str]) -> Command:
 def _balancer(cluster: Cluster, process: Process) -> Command:
     gateways, fanouts = cluster.with_role("gateway"), cluster.with_role("fanout")
     lines = [
+        # Its threads spin while they wait for each other, which is ruinous on cores that the whole cluster shares.
+        "global",
+        "    nbthread 1",
         "backend gateways",
         *(f"    server {each.name} {each.address} port {each.admin_port}" for each in gateways),
         "backend fanouts",

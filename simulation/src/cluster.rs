@@ -72,7 +72,7 @@ impl Cluster {
                 address: name.clone(),
                 fairness: Fairness { outage_credit: world.sabotage != Some(Sabotage::NoCredit), ..Fairness::default() },
                 overdue_after: Duration::from_secs(2),
-                commit_interval: Duration::from_millis(10),
+                commit_interval: Duration::from_millis(15),
                 entropy: world.roll(0..u64::MAX),
             };
             let ledger = Arc::new(Connection(self.database.clone()));

@@ -16,7 +16,7 @@ use super::{GameState, Site};
 use crate::games::TimeControl;
 
 /// From one process.
-const MOST_REQUESTS_AT_ONCE: usize = 64;
+const MOST_REQUESTS_AT_ONCE: usize = 512;
 const PLAYERS_PER_REQUEST: usize = 1_000;
 const PATIENCE: Duration = Duration::from_secs(60);
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);

@@ -188,7 +188,7 @@ pub struct Play {
     #[arg(long, env = "FLAGFALL_OUTAGE_CREDIT", default_value_t = true, action = ArgAction::Set, value_name = "BOOL")]
     pub outage_credit: bool,
     /// Under load, the least time between two commits. More saves CPU and adds as much latency
-    #[arg(long, env = "FLAGFALL_COMMIT_INTERVAL_MS", default_value_t = 10, value_parser = value_parser!(u64).range(..=50), value_name = "MS")]
+    #[arg(long, env = "FLAGFALL_COMMIT_INTERVAL_MS", default_value_t = 15, value_parser = value_parser!(u64).range(..=50), value_name = "MS")]
     pub commit_interval_ms: u64,
     /// How long a shard may miss its heartbeat before another takes its games. All shards need the same
     #[arg(long, env = "FLAGFALL_TAKEOVER_AFTER_MS", default_value_t = 2_000, value_parser = value_parser!(u64).range(1_000..=60_000), value_name = "MS")]
@@ -229,7 +229,7 @@ pub struct Process {
     /// After SIGTERM, how long to go on serving while unready, for load balancers to notice
     #[arg(long, env = "FLAGFALL_STOP_DELAY_MS", default_value_t = 0, value_name = "MS")]
     pub stop_delay_ms: u64,
-    /// Threads for sockets and games. One is the cheapest for each move, and holds over 10,000 a second
+    /// Threads for sockets and games. One is the cheapest for each move
     #[arg(long, env = "FLAGFALL_THREADS", default_value = "1", value_name = "COUNT")]
     pub threads: NonZeroUsize,
     #[arg(long, env = "FLAGFALL_LOG_FORMAT", default_value = "text", help = "How to write logs, which go to stderr")]

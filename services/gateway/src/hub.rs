@@ -53,8 +53,12 @@ impl Hub {
         }
     }
 
+    /// A socket here already shows that the player is there, and its closing will be a later sign.
     pub fn note(&self, player: PlayerId, sign: Sign) {
-        self.0.lock().signs.insert(player, sign);
+        let inner = &mut *self.0.lock();
+        if !inner.sockets.contains_key(&player) {
+            inner.signs.insert(player, sign);
+        }
     }
 
     /// A player's sockets, or only those that signed in with this token.

@@ -114,7 +114,7 @@ impl Gateway {
     /// Their clocks wait for them.
     pub async fn hand_off_sockets(&self, spread: Duration) {
         const STEP: Duration = Duration::from_millis(20);
-        const LEAST_A_STEP: usize = 20;
+        const LEAST_A_STEP: usize = 4;
         let clients = self.hub.all_clients();
         let steps = (spread.as_millis() / STEP.as_millis()).max(1) as usize;
         for some in clients.chunks(clients.len().div_ceil(steps).max(LEAST_A_STEP)) {

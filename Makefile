@@ -6,6 +6,9 @@ export PATH := $(FLAGFALL_CACHE)/bin:$(FLAGFALL_CACHE)/python/bin:$(HOME)/.cargo
 # The client is built once, here, and every cargo profile embeds that build.
 export FLAGFALL_WEB_DIST := $(CURDIR)/services/web/dist
 
+# Most tests wait for a server, so more of them than there are cores can run at once.
+export RUST_TEST_THREADS ?= 6
+
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 WEB := services/web
 WEB_SOURCES := $(shell find $(WEB)/build $(WEB)/client $(WEB)/public -type f) $(wildcard $(WEB)/*.json $(WEB)/*.ts $(WEB)/*.html)

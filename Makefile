@@ -7,7 +7,7 @@ export PATH := $(FLAGFALL_CACHE)/bin:$(FLAGFALL_CACHE)/python/bin:$(HOME)/.cargo
 export FLAGFALL_WEB_DIST := $(CURDIR)/services/web/dist
 
 # Most tests wait for a server, so more of them than there are cores can run at once.
-export RUST_TEST_THREADS ?= 6
+export RUST_TEST_THREADS ?= 4
 
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 WEB := services/web

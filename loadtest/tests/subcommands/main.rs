@@ -86,14 +86,16 @@ fn a_scenario_is_split_over_machines_and_merged_into_one_report() {
     let scenario = "version = 1\nseconds = 3\n[players]\ngames = 4\nrate = 8\n\
         [[crowds]]\nviewers = 6\nat_s = 1\n[[storms]]\nsockets = 8\nat_s = 1";
     fs::write(server.file("mix.toml"), scenario).unwrap();
-    let start = Timestamp::now() + SignedDuration::from_secs(6);
-    std::thread::scope(|scope| {
-        for part in 1..=2 {
-            let (server, arguments) =
-                (&server, format!("run mix.toml --part {part}/2 --start-at {start} --results {part}.json"));
-            scope.spawn(move || server.run(&arguments).exits_with(0));
-        }
-    });
+    let run_parts = |lead_s| {
+        let (server, start) = (&server, Timestamp::now() + SignedDuration::from_secs(lead_s));
+        let run = |part| server.run(&format!("run mix.toml --part {part}/2 --start-at {start} --results {part}.json"));
+        std::thread::scope(|scope| [1, 2].map(|part| scope.spawn(move || run(part))).map(|part| part.join().unwrap()))
+    };
+    // How much notice the parts need depends on the machine, and they say when they had too little.
+    let had_notice = |part: &server::Outcome| !part.stderr.contains("more than --start-at leaves");
+    for part in [6, 20, 60].into_iter().map(run_parts).find(|parts| parts.iter().all(had_notice)).unwrap() {
+        part.exits_with(0);
+    }
     let merged = server.run("report 1.json 2.json --html mix.html --json").exits_with(0);
     assert_eq!(["viewers", "reconnects"].map(|name| merged.figure(name)), [6.0, 8.0]);
     assert!(fs::read_to_string(server.file("mix.html")).unwrap().contains("<polyline"));

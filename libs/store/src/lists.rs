@@ -162,3 +162,28 @@ impl Store {
         self.db.read(select).await?.all(read_cursor)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn a_cursor_reads_back_as_itself(ms: i64, entropy: u128) {
+            let cursor = Cursor { created_at: Moment(ms), game: GameId::from_entropy(entropy) };
+            prop_assert_eq!(cursor.to_string().parse(), Ok(cursor));
+        }
+
+        #[test]
+        fn any_other_text_is_refused_or_means_one_cursor(text in "[-+0-9]{0,22}-?([a-zA-Z0-9]{12}|\\PC{0,14})") {
+            if let Ok(cursor) = text.parse::<Cursor>() {
+                prop_assert!(text.ends_with(cursor.game.as_str()));
+                prop_assert_eq!(cursor.to_string().parse(), Ok(cursor));
+            }
+        }
+    }
+}

@@ -93,7 +93,7 @@ impl Player {
     fn hear(&mut self, delivery: Delivery) -> bool {
         let world = self.cluster.world.clone();
         let json = match delivery {
-            Delivery::Message(json) => json,
+            Delivery::Message(json, _) => json,
             Delivery::Refusal(refusal) => {
                 match refusal.2.code {
                     Code::Unavailable => self.send_again(),

@@ -51,7 +51,8 @@ pub enum Echo {
 /// What a socket is to send or do.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Delivery {
-    Message(Bytes),
+    /// JSON, and since when it has been on its way.
+    Message(Bytes, Instant),
     Refusal(Box<(GameId, Echo, ApiError)>),
     /// Both players of this game want a rematch, from these devices.
     Rematch(GameId, ByColor<DeviceId>),

@@ -11,6 +11,7 @@ mod message;
 mod pace;
 mod router;
 mod token;
+mod transit;
 mod transport;
 mod wire;
 
@@ -20,6 +21,7 @@ pub use message::*;
 pub use pace::Pace;
 pub use router::Router;
 pub use token::ClusterTokens;
+pub use transit::Transit;
 pub use transport::{Dialer, Duplex, GatewayEnd, LocalDialer, ShardEnd, duplex};
 
 /// How often each gateway sends at least an empty batch. A shard credits its players for any longer silence.

@@ -76,6 +76,8 @@ pub enum Greeting {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Answers {
+    /// When the shard let them out, on its own clock. Clocks that they start run from then.
+    pub sent_ms: Option<u64>,
     /// The shard asks that no new games be started.
     pub busy: bool,
     pub answers: Vec<Answer>,

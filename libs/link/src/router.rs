@@ -191,16 +191,18 @@ impl Router {
 
     fn on_link(&mut self, happening: Happening) {
         match happening {
-            Happening::Answers(link, answers) => answers.into_iter().for_each(|answer| self.on_answer(link, answer)),
+            Happening::Answers { link, answers, since } => {
+                answers.into_iter().for_each(|answer| self.on_answer(link, answer, since));
+            }
             Happening::Closed(link) => Partition::all().for_each(|partition| self.lose(partition, link)),
             Happening::Changed => drop(self.reroute(Instant::now())),
         }
         self.send_farewells();
     }
 
-    fn on_answer(&mut self, link: LinkId, answer: Answer) {
+    fn on_answer(&mut self, link: LinkId, answer: Answer, since: Instant) {
         match answer {
-            Answer::Push { subscription, json } => self.clients.push(subscription, json),
+            Answer::Push { subscription, json } => self.clients.push(subscription, json, since),
             Answer::Over { subscription } => self.clients.note_over(subscription),
             Answer::Reply { id, reply } => match (self.pending.remove(&id), reply) {
                 (Some(pending), reply) => self.answer(pending, reply),

@@ -29,13 +29,15 @@ impl From<v1::Requests> for Requests {
 
 impl From<Answers> for v1::Answers {
     fn from(batch: Answers) -> Self {
-        Self { busy: batch.busy, answers: batch.answers.into_iter().map(write_answer).collect() }
+        let answers = batch.answers.into_iter().map(write_answer).collect();
+        Self { sent_ms: batch.sent_ms, busy: batch.busy, answers }
     }
 }
 
 impl From<v1::Answers> for Answers {
     fn from(batch: v1::Answers) -> Self {
-        Self { busy: batch.busy, answers: batch.answers.into_iter().filter_map(read_answer).collect() }
+        let answers = batch.answers.into_iter().filter_map(read_answer).collect();
+        Self { sent_ms: batch.sent_ms, busy: batch.busy, answers }
     }
 }
 

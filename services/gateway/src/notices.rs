@@ -12,7 +12,7 @@ use flagfall_telemetry::warn_rarely;
 use futures::StreamExt;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
 use crate::{Gateway, streams::Purpose};
 
@@ -64,7 +64,7 @@ impl Gateway {
                 }
             }
             Notice::Message { player, json } => {
-                let message = Delivery::Message(json.into());
+                let message = Delivery::Message(json.into(), Instant::now());
                 self.hub.clients(player, None).iter().for_each(|client| client.offer(message.clone()));
             }
             Notice::Revoked { player, token_hash } => {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use flagfall_game::{GameId, Moment};
-use flagfall_link::{Answer, Answers, Reply, Requests, ShardEnd};
+use flagfall_link::{Answer, Answers, Reply, Requests, ShardEnd, Transit};
 use futures::{
     StreamExt,
     stream::{AbortHandle, BoxStream, SelectAll},
@@ -33,8 +33,7 @@ pub(crate) struct Gateway {
     /// Since when its link has been too full to take our answers.
     clogged_since: Option<Moment>,
     pub heard_at: Moment,
-    /// The least difference between our clock and its own that a batch has shown, and when that was.
-    quickest: Option<(i64, Moment)>,
+    transit: Transit,
     pub subscriptions: FxHashMap<u64, GameId>,
 }
 
@@ -61,15 +60,7 @@ impl Gateway {
             stalls.note(self.heard_at, now, Some(id));
         }
         self.heard_at = now;
-        let difference = now.0.saturating_sub_unsigned(batch.sent_ms);
-        // The two clocks may drift apart by a millisecond each second.
-        match self.quickest.map(|(least, at)| difference - least - i64::from(now.ms_since(at) / 1_000)) {
-            Some(delay_ms @ 1..) => delay_ms as u32,
-            _ => {
-                self.quickest = Some((difference, now));
-                0
-            }
-        }
+        self.transit.delay_ms(batch.sent_ms, now)
     }
 }
 
@@ -88,7 +79,7 @@ impl Gateways {
             sent_at: now,
             clogged_since: None,
             heard_at: now,
-            quickest: None,
+            transit: Transit::default(),
             subscriptions: FxHashMap::default(),
         };
         self.gateways.insert(id, gateway);
@@ -147,7 +138,8 @@ impl Gateways {
                 let mut bytes = 0;
                 let fits = |answer: &&Answer| (bytes < MAX_BATCH_BYTES).then(|| bytes += size_of(answer)).is_some();
                 let count = gateway.queued.iter().take_while(fits).count();
-                permit.send(Answers { busy, answers: gateway.queued.drain(..count).collect() });
+                let answers = gateway.queued.drain(..count).collect();
+                permit.send(Answers { sent_ms: now.0.try_into().ok(), busy, answers });
                 (gateway.queued_bytes, gateway.sent_at) = (gateway.queued_bytes - bytes, now);
             }
             gateway.clogged_since = (!gateway.queued.is_empty()).then(|| gateway.clogged_since.unwrap_or(now));

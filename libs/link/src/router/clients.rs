@@ -4,7 +4,7 @@ use bytes::Bytes;
 use flagfall_api::{ApiError, Code};
 use flagfall_game::{Action, Command, GameId};
 use rustc_hash::FxHashMap;
-use tokio::sync::mpsc;
+use tokio::{sync::mpsc, time::Instant};
 
 use crate::{Ask, Caller, Delivery, Echo, Greeting, Reply, Request, Via};
 
@@ -136,13 +136,13 @@ impl Clients {
             Reply::Rematch(devices) => return self.deliver(id, Delivery::Rematch(game, devices)),
         };
         if !json.is_empty() {
-            self.deliver(id, Delivery::Message(json));
+            self.deliver(id, Delivery::Message(json, Instant::now()));
         }
     }
 
-    pub fn push(&mut self, subscription: u64, json: Bytes) {
+    pub fn push(&mut self, subscription: u64, json: Bytes, since: Instant) {
         if let Some(&id) = self.subscribers.get(&subscription) {
-            self.deliver(id, Delivery::Message(json));
+            self.deliver(id, Delivery::Message(json, since));
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
+use flagfall_game::Moment;
 use flagfall_ring::{Partition, Ring};
 use flagfall_store::{Ledger, Member, RunId};
 use flagfall_telemetry::warn_rarely;
@@ -16,7 +17,7 @@ use tokio::{
 };
 
 use super::BEAT;
-use crate::{Answer, Answers, Dialer, GatewayEnd, Request, Requests};
+use crate::{Answer, Answers, Dialer, GatewayEnd, Request, Requests, Transit};
 
 const REFRESH_EVERY: Duration = Duration::from_millis(200);
 /// While a partition has no route.
@@ -31,7 +32,12 @@ const MAX_BATCH: usize = 4_096;
 pub(super) type LinkId = u64;
 
 pub(super) enum Happening {
-    Answers(LinkId, Vec<Answer>),
+    /// They have been on their way `since`.
+    Answers {
+        link: LinkId,
+        answers: Vec<Answer>,
+        since: Instant,
+    },
     Closed(LinkId),
     /// The ring has been read, or a link has opened.
     Changed,
@@ -59,6 +65,7 @@ struct Link {
     queued: Vec<Request>,
     sent_at: Instant,
     heard_at: Instant,
+    transit: Transit,
     is_busy: bool,
     refusing: bool,
 }
@@ -116,7 +123,10 @@ impl Links {
                 Some((id, batch)) = self.incoming.next() => match (self.links.get_mut(&id), batch) {
                     (Some(link), Some(batch)) => {
                         (link.heard_at, link.is_busy) = (Instant::now(), batch.busy);
-                        return Happening::Answers(id, batch.answers);
+                        let now = Moment((link.heard_at - self.began).as_millis() as i64);
+                        let delay_ms = batch.sent_ms.map_or(0, |sent_ms| link.transit.delay_ms(sent_ms, now));
+                        let since = link.heard_at - Duration::from_millis(delay_ms.into());
+                        return Happening::Answers { link: id, answers: batch.answers, since };
                     }
                     _ => self.close(id),
                 },
@@ -221,9 +231,16 @@ impl Links {
                 let batches = receiver.map(Some).chain(futures::stream::iter([None])).map(move |batch| (id, batch));
                 let (batches, reading) = futures::stream::abortable(batches);
                 self.incoming.push(batches.boxed());
-                let queued = Vec::new();
-                let link =
-                    Link { sender, reading, queued, sent_at: now, heard_at: now, is_busy: false, refusing: false };
+                let link = Link {
+                    sender,
+                    reading,
+                    queued: Vec::new(),
+                    sent_at: now,
+                    heard_at: now,
+                    transit: Transit::default(),
+                    is_busy: false,
+                    refusing: false,
+                };
                 self.links.insert(id, link);
                 State::Up(id)
             }

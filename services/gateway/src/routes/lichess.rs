@@ -95,7 +95,7 @@ async fn reshape_error(response: Response) -> Response {
 async fn hear(deliveries: &mut mpsc::Receiver<Delivery>) -> Result<ServerMessage, End> {
     loop {
         match deliveries.recv().await {
-            Some(Delivery::Message(json)) => {
+            Some(Delivery::Message(json, _)) => {
                 // A shard of a later release may send what this one does not know.
                 if let Ok(message) = serde_json::from_slice(&json) {
                     return Ok(message);

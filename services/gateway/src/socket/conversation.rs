@@ -78,14 +78,12 @@ impl Conversation {
                 biased;
                 delivery = self.deliveries.recv() => {
                     let mut next = Some(delivery.ok_or(End(Some(CloseCode::TryLater)))?);
-                    if let Some(payload) = self.round_trip.escort(self.app.shards.is_stormy(), Instant::now()) {
+                    let now = Instant::now();
+                    if let Some(payload) = self.round_trip.escort(self.app.shards.is_stormy(), now) {
                         self.socket.queue_ping(payload).await.ok_or(LOST)?;
                     }
                     while let Some(delivery) = next {
-                        match delivery {
-                            Delivery::Message(json) => self.socket.queue(json).await.ok_or(LOST)?,
-                            other => Box::pin(self.deliver(other)).await?,
-                        }
+                        self.deliver(delivery, now).await?;
                         next = self.deliveries.try_recv().ok();
                     }
                     self.flush().await?;
@@ -122,17 +120,21 @@ impl Conversation {
         self.socket.flush().await.ok_or(LOST)
     }
 
-    async fn deliver(&mut self, delivery: Delivery) -> Result<(), End> {
+    /// What is rare is boxed, so that every socket does not keep room for it.
+    async fn deliver(&mut self, delivery: Delivery, now: Instant) -> Result<(), End> {
         match delivery {
-            Delivery::Message(json) => self.socket.queue(json).await.ok_or(LOST),
+            Delivery::Message(json, since) => {
+                self.round_trip.note_late(now - since);
+                self.socket.queue(json).await.ok_or(LOST)
+            }
             Delivery::Refusal(refusal) => {
                 let (game, echo, error) = *refusal;
-                self.refuse(error_for(game.into(), echo, error)).await
+                Box::pin(self.refuse(error_for(game.into(), echo, error))).await
             }
-            Delivery::Rematch(game, devices) => match self.app.start_rematch(game, devices).await {
-                Ok(()) => Ok(()),
-                Err(error) => self.refuse(error_for(game.into(), Echo::Nothing, error)).await,
-            },
+            Delivery::Rematch(game, devices) => {
+                let Err(error) = Box::pin(self.app.start_rematch(game, devices)).await else { return Ok(()) };
+                Box::pin(self.refuse(error_for(game.into(), Echo::Nothing, error))).await
+            }
             Delivery::Revoked => Err(End(Some(CloseCode::Unauthorized))),
             Delivery::Evicted => Err(End(Some(CloseCode::Restarting))),
         }
@@ -202,9 +204,12 @@ impl Conversation {
         {
             return self.refuse(error_for(game_id, echo, error)).await;
         }
-        let (caller, round_trip_ms) = (self.caller, self.round_trip.lag_ms(Instant::now()));
+        let caller = self.caller;
         let ask = match intent {
-            Intent::Write(write) => command(caller, &write, round_trip_ms),
+            Intent::Write(write) => {
+                let late_ms = if let Action::Move(_) = write.action { self.round_trip.take_late_ms() } else { 0 };
+                command(caller, &write, self.round_trip.lag_ms(Instant::now()).saturating_add(late_ms))
+            }
             Intent::Chat(chat) => {
                 Ask::Chat { caller, text: chat.text.to_string(), message_id: chat.message_id.to_string() }
             }

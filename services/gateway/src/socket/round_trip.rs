@@ -21,6 +21,8 @@ pub(super) struct RoundTrip {
     taken: usize,
     /// The latest ping went with a message during a storm, so it met the queues that the answering move will meet.
     is_escort: bool,
+    /// The longest that a message has taken from its shard to this socket, since the last move.
+    late_ms: u32,
     state: State,
 }
 
@@ -37,7 +39,8 @@ enum State {
 
 impl RoundTrip {
     pub fn new() -> Self {
-        Self { samples_ms: [0; SAMPLES], taken: 0, is_escort: false, state: State::Resting { due: Instant::now() } }
+        let state = State::Resting { due: Instant::now() };
+        Self { samples_ms: [0; SAMPLES], taken: 0, is_escort: false, late_ms: 0, state }
     }
 
     /// Of the recent samples; with an even number, the lower one.
@@ -56,6 +59,15 @@ impl RoundTrip {
             State::Resting { .. } => self.samples_ms[(self.taken - 1) % SAMPLES].into(),
         };
         self.median_ms().max(escort_ms)
+    }
+
+    pub fn note_late(&mut self, by: Duration) {
+        self.late_ms = self.late_ms.max(by.as_millis() as u32);
+    }
+
+    /// What a move is owed on top: its clock ran while the news of its turn was still inside the service.
+    pub fn take_late_ms(&mut self) -> u32 {
+        std::mem::take(&mut self.late_ms)
     }
 
     /// The payload of a ping to send ahead of a message, unless one is out.
@@ -115,6 +127,13 @@ mod tests {
             trip.median_ms()
         });
         assert_eq!(medians, [40, 40, 50, 50, 60, 70, 70]);
+    }
+
+    #[test]
+    fn the_slowest_message_before_a_move_is_credited_once() {
+        let mut trip = RoundTrip::new();
+        [180, 3].into_iter().for_each(|ms| trip.note_late(Duration::from_millis(ms)));
+        assert_eq!([trip.take_late_ms(), trip.take_late_ms()], [180, 0]);
     }
 
     #[test]

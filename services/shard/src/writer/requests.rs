@@ -2,7 +2,7 @@
 
 use flagfall_api::ApiError;
 use flagfall_game::SocketAddress;
-use flagfall_link::{Answer, Ask, Request, Requests};
+use flagfall_link::{Answer, Ask, Request, Requests, Via};
 use flagfall_ring::Partition;
 use tracing::Span;
 
@@ -41,13 +41,13 @@ impl Writer<'_> {
     }
 
     /// Of a partition that is being served.
-    pub(super) fn serve(&mut self, id: GatewayId, request: Request) {
+    pub(super) fn serve(&mut self, id: GatewayId, mut request: Request) {
         let game = request.game;
         let Some(room) = self.rooms.get(&game) else { return self.wait_for_load(id, request) };
         // A gateway that has gone gets no answer, and its players send their commands again.
         let Some(gateway) = self.gateways.get(id) else { return };
         let mut delayed_ms = 0;
-        match &request.ask {
+        match &mut request.ask {
             Ask::Subscribe(..) => drop(gateway.subscriptions.insert(request.id, game)),
             Ask::Unsubscribe { .. } => drop(gateway.subscriptions.remove(&request.id)),
             Ask::Command(_) | Ask::Chat { .. } if self.gate.backlog() >= MAX_BACKLOG => {
@@ -59,6 +59,10 @@ impl Writer<'_> {
                 if played.setup().color_of(command.player) == Some(played.turn()) {
                     delayed_ms = request.waited_ms;
                 }
+            }
+            // A shorter wait is not worth an event of its own.
+            Ask::Command(command) if request.via != Via::Http => {
+                command.round_trip_ms = command.round_trip_ms.saturating_add(request.waited_ms);
             }
             _ => {}
         }

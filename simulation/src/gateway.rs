@@ -32,12 +32,12 @@ pub async fn serve(ledger: Arc<dyn Ledger>, dialer: Arc<dyn Dialer>, mut opened:
 }
 
 async fn converse(shards: &Shards, mut socket: Socket) {
-    let (client, mut deliveries) = shards.open(socket.caller).await;
+    let (client, deliveries) = shards.open(socket.caller).await;
     client.subscribe(socket.game, Greeting::State).await;
     loop {
         tokio::select! {
             biased;
-            Some(delivery) = deliveries.recv() => drop(socket.deliveries.send(delivery)),
+            Ok(delivery) = deliveries.recv_async() => drop(socket.deliveries.send(delivery)),
             ask = socket.asks.recv() => match ask {
                 Some(ask) => client.ask(socket.game, ask, Echo::Nothing).await,
                 None => return client.close(false).await,

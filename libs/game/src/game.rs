@@ -152,11 +152,16 @@ impl Game {
         self.plies.truncate(plies);
         self.position = self.setup.start.position();
         self.plies.iter().for_each(|ply| self.position.play_unchecked(ply.played));
-        if let (Some(clock), Some(control)) = (&mut self.clock, self.setup.time_control) {
-            clock.left_ms = self.plies.last().map_or(ByColor::new_with(|_| control.base_ms()), |ply| ply.left_ms);
-            clock.since = at;
+        if let Some((left_ms, clock)) = self.left_ms_at_last_ply().zip(self.clock.as_mut()) {
+            (clock.left_ms, clock.since) = (left_ms, at);
         }
         self.begin_turn();
+    }
+
+    /// Both clocks as this turn began.
+    pub(crate) fn left_ms_at_last_ply(&self) -> Option<ByColor<u32>> {
+        let base_ms = self.setup.time_control?.base_ms();
+        Some(self.plies.last().map_or(ByColor::new_with(|_| base_ms), |ply| ply.left_ms))
     }
 
     fn begin_turn(&mut self) {

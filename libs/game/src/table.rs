@@ -5,7 +5,7 @@ mod timing;
 
 use shakmaty::{ByColor, Color};
 
-pub use self::timing::{Fairness, Outage};
+pub use self::timing::{DEFERRED_DELAY_MS, Fairness, Outage, UNLOGGED_DELAY_MS};
 use self::{decide::Decision, timing::ClockStart};
 use crate::{
     Change, Command, DeviceId, Event, Game, Key, Moment, Outcome, PlayedMove, PlayerId, Presence, Receipt, Rejection,

@@ -20,7 +20,7 @@ use crate::{Ask, Caller, Greeting, Reply, measure};
 const QUEUED_DELIVERIES: usize = 1_024;
 
 pub(crate) enum Order {
-    Open { client: u64, caller: Caller, outbox: mpsc::Sender<Delivery> },
+    Open { client: u64, caller: Caller, outbox: flume::Sender<Delivery> },
     Subscribe { client: u64, game: GameId, greeting: Greeting },
     Ask { game: GameId, ask: Ask, since: Instant, asker: Asker, span: Span },
     Close { client: u64, evicted: bool },
@@ -62,6 +62,9 @@ pub enum Delivery {
     Evicted,
 }
 
+/// Not tokio's channel, which keeps room for 32 or more messages for every idle socket.
+pub type Deliveries = flume::Receiver<Delivery>;
+
 /// A handle on the router.
 #[derive(Clone)]
 pub struct Shards {
@@ -101,9 +104,9 @@ impl Shards {
     }
 
     /// Opens a client for one socket. Its deliveries end if it falls too far behind.
-    pub async fn open(&self, caller: Caller) -> (Client, mpsc::Receiver<Delivery>) {
+    pub async fn open(&self, caller: Caller) -> (Client, Deliveries) {
         let (client, (outbox, deliveries)) =
-            (self.shared.next_client.fetch_add(1, Relaxed), mpsc::channel(QUEUED_DELIVERIES));
+            (self.shared.next_client.fetch_add(1, Relaxed), flume::bounded(QUEUED_DELIVERIES));
         let weak_outbox = outbox.downgrade();
         self.order(Order::Open { client, caller, outbox }).await;
         (Client { id: client, shards: self.clone(), outbox: weak_outbox }, deliveries)
@@ -120,7 +123,7 @@ impl Shards {
 pub struct Client {
     id: u64,
     shards: Shards,
-    outbox: mpsc::WeakSender<Delivery>,
+    outbox: flume::WeakSender<Delivery>,
 }
 
 impl Client {

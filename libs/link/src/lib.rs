@@ -16,7 +16,7 @@ mod transport;
 mod wire;
 
 pub use grpc::{GrpcDialer, serve_grpc};
-pub use handle::{Client, Delivery, Echo, Shards};
+pub use handle::{Client, Deliveries, Delivery, Echo, Shards};
 pub use message::*;
 pub use pace::Pace;
 pub use router::Router;

@@ -154,7 +154,10 @@ impl Room {
 
     pub fn wake(&mut self, visit: &mut Visit) {
         self.table.ring(visit.now, &mut visit.witness());
-        if self.next_sync().is_some_and(|at| at <= visit.now)
+        if self.is_sync_due(visit.now) {
+            self.table.log_delay(visit.now, &mut visit.witness());
+        }
+        if self.is_sync_due(visit.now)
             && let Some(clock) = self.table.clock_at(visit.now)
         {
             self.synced_at = visit.now;
@@ -177,6 +180,10 @@ impl Room {
     /// Whatever starts or credits a clock also sends it.
     fn next_sync(&self) -> Option<Moment> {
         self.table.billed_since().map(|since| since.max(self.synced_at) + SYNC_EVERY_MS)
+    }
+
+    fn is_sync_due(&self, now: Moment) -> bool {
+        self.next_sync().is_some_and(|at| at <= now)
     }
 
     fn view(&self, now: Moment) -> GameView {

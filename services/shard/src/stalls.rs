@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use flagfall_game::{Cause, Moment};
+use flagfall_game::{Cause, DEFERRED_DELAY_MS, Moment, UNLOGGED_DELAY_MS};
 
 use crate::{gateways::GatewayId, room::SYNC_EVERY_MS};
 
@@ -23,18 +23,33 @@ struct Stall {
     gateway: Option<GatewayId>,
 }
 
-/// In the order in which they ended.
 #[derive(Debug, Default)]
-pub(crate) struct Stalls(VecDeque<Stall>);
+pub(crate) struct Stalls {
+    /// In the order in which they ended.
+    noted: VecDeque<Stall>,
+    /// The longest delay by a commit that a running clock may not have logged yet, and until when.
+    deferred: (u32, Moment),
+}
 
 impl Stalls {
     /// `to` is the present.
     pub fn note(&mut self, mut from: Moment, to: Moment, gateway: Option<GatewayId>) {
-        if let Some(index) = self.0.iter().rposition(|stall| stall.gateway == gateway && stall.to >= from) {
-            from = from.min(self.0.remove(index).expect("it was found").from);
+        if let Some(index) = self.noted.iter().rposition(|stall| stall.gateway == gateway && stall.to >= from) {
+            from = from.min(self.noted.remove(index).expect("it was found").from);
         }
-        self.0.push_back(Stall { from, to, gateway });
-        while self.0.pop_front_if(|stall| stall.to + KEPT_FOR_MS < to).is_some() {}
+        self.noted.push_back(Stall { from, to, gateway });
+        while self.noted.pop_front_if(|stall| stall.to + KEPT_FOR_MS < to).is_some() {}
+    }
+
+    pub fn note_commit(&mut self, took_ms: u32, now: Moment) {
+        if took_ms > UNLOGGED_DELAY_MS {
+            self.deferred = (took_ms.min(DEFERRED_DELAY_MS).max(self.deferred_ms(now)), now + OWED_FOR_MS);
+        }
+    }
+
+    fn deferred_ms(&self, now: Moment) -> u32 {
+        let (delay_ms, until) = self.deferred;
+        if now <= until { delay_ms } else { 0 }
     }
 
     /// What a clock that has been billed since then is owed, if its player is connected through this gateway.
@@ -46,14 +61,14 @@ impl Stalls {
 
     /// The most that any clock is still owed. A successor must give it back if this shard dies.
     pub fn most_owed_ms(&self, now: Moment) -> u32 {
-        let oldest = self.0.iter().filter(|stall| stall.to + OWED_FOR_MS >= now).map(|stall| stall.from).min();
-        oldest.map_or(0, |since| self.covered_ms(since, |_| true))
+        let oldest = self.noted.iter().filter(|stall| stall.to + OWED_FOR_MS >= now).map(|stall| stall.from).min();
+        oldest.map_or(0, |since| self.covered_ms(since, |_| true)) + self.deferred_ms(now)
     }
 
     /// The length of the union of some stalls, from `since` on.
     fn covered_ms(&self, since: Moment, counts: impl Fn(&Stall) -> bool) -> u32 {
         let (mut total_ms, mut counted_from) = (0, Moment(i64::MAX));
-        for stall in self.0.iter().rev().take_while(|stall| stall.to > since).filter(|stall| counts(stall)) {
+        for stall in self.noted.iter().rev().take_while(|stall| stall.to > since).filter(|stall| counts(stall)) {
             let from = stall.from.max(since);
             total_ms += stall.to.min(counted_from).ms_since(from);
             counted_from = counted_from.min(from);
@@ -77,5 +92,15 @@ mod tests {
         assert_eq!(stalls.owed(Moment(1_100), Some(1)), (100, Cause::Stall));
         assert_eq!(stalls.most_owed_ms(Moment(1_200)), 1_150);
         assert_eq!(stalls.most_owed_ms(Moment(20_000)), 0);
+    }
+
+    #[test]
+    fn a_successor_owes_a_slow_commit_until_every_long_think_has_logged_it() {
+        let mut stalls = Stalls::default();
+        for (took_ms, at) in [(400, 1_000), (200, 2_000), (100, 3_000)] {
+            stalls.note_commit(took_ms, Moment(at));
+        }
+        assert_eq!([3_000, 13_000, 13_001].map(|at| stalls.most_owed_ms(Moment(at))), [400, 400, 0]);
+        assert_eq!(stalls.owed(Moment(0), None).0, 0);
     }
 }

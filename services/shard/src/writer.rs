@@ -13,7 +13,7 @@ use std::{
     time::Duration,
 };
 
-use flagfall_game::{ByColor, GameId, Moment, Outage};
+use flagfall_game::{ByColor, GameId, Moment, Outage, UNLOGGED_DELAY_MS};
 use flagfall_link::{Pace, ShardEnd};
 use flagfall_ring::Partition;
 use flagfall_store::{Clock, Result, RunId, StartedGame, StoreError};
@@ -42,7 +42,7 @@ const TICK: Duration = Duration::from_millis(25);
 /// A stall that cost a clock less than this is not worth an event.
 const LEAST_CREDIT_MS: u32 = 40;
 /// What a successor gives back beyond the known downtime. It covers delays too short to have been logged.
-pub const DOUBT_MS: u32 = 100;
+pub const DOUBT_MS: u32 = UNLOGGED_DELAY_MS;
 /// How many batches from gateways are taken before commits and alarms get their turn.
 const BATCHES_AT_ONCE: usize = 64;
 
@@ -183,8 +183,11 @@ impl<'a> Writer<'a> {
             room.alarm = None;
             if room.idle_from().is_some_and(|from| from <= now) && self.gate.is_committed(room.batch) {
                 self.rooms.remove(&game);
-            } else {
+            } else if room.next_wake().is_some_and(|at| at <= now) {
                 self.enter(game, 0, Room::wake);
+            } else {
+                // It was set before the last move, and is only set anew.
+                self.change(game, |_, _| {});
             }
         }
         self.scan_for_new_games();
@@ -199,18 +202,26 @@ impl<'a> Writer<'a> {
         self.gate.owed_from().unwrap_or(now) - self.stalls.most_owed_ms(now) - DOUBT_MS
     }
 
-    /// The one way to change a game. It credits what stalls have cost the running clock, or `delayed_ms` if that is
-    /// more; then acts; and then takes the new events and outputs to the gate and sets the next alarm.
+    /// Acts on a game, after crediting what stalls have cost its running clock, or `delayed_ms` if that is more.
     fn enter(&mut self, game: GameId, delayed_ms: u32, act: impl FnOnce(&mut Room, &mut Visit)) {
-        let Some(room) = self.rooms.get_mut(&game).filter(|_| self.partitions.serves(game)) else { return };
-        let (visit, seq) = (&mut self.visit, room.table.game().seq());
-        if let Some(since) = room.table.billed_since() {
-            let (owed_ms, cause) = self.stalls.owed(since, room.movers_gateway());
-            let lost_ms = owed_ms.max(delayed_ms);
-            if lost_ms >= LEAST_CREDIT_MS {
+        let owed = self
+            .rooms
+            .get(&game)
+            .and_then(|room| Some(self.stalls.owed(room.table.billed_since()?, room.movers_gateway())));
+        self.change(game, |room, visit| {
+            if let Some((owed_ms, cause)) = owed
+                && let lost_ms @ LEAST_CREDIT_MS.. = owed_ms.max(delayed_ms)
+            {
                 room.credit(Outage { lost_ms, cause, cut_off: ByColor::default() }, visit);
             }
-        }
+            act(room, visit);
+        });
+    }
+
+    /// The one way to change a game. It takes the new events and outputs to the gate, and sets the next alarm.
+    fn change(&mut self, game: GameId, act: impl FnOnce(&mut Room, &mut Visit)) {
+        let Some(room) = self.rooms.get_mut(&game).filter(|_| self.partitions.serves(game)) else { return };
+        let (visit, seq) = (&mut self.visit, room.table.game().seq());
         act(room, visit);
 
         if room.table.game().seq() > seq || visit.chat.is_some() {

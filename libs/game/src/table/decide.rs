@@ -38,9 +38,8 @@ impl Table {
             }
             Action::Move(sent) | Action::Premove(Some(sent)) => {
                 let played = self.check_move(color, sent)?;
-                let think_ms = self.think_ms(now);
-                let lag_credit_ms = self.lag_allowance_ms(command.round_trip_ms).min(think_ms);
-                self.moved(played, think_ms - lag_credit_ms, lag_credit_ms)
+                let lag_credit_ms = self.lag_allowance_ms(command.round_trip_ms).min(self.turn_cost_ms(now));
+                self.moved(played, self.think_ms(now), lag_credit_ms)
             }
             Action::Resign => self.end(Outcome::won(!color, Reason::Resign), now),
             Action::Abort if self.game.both_have_moved() => return Err(Rejection::TooLateToAbort),
@@ -107,9 +106,9 @@ impl Table {
         sent.uci.to_move(self.game.position()).or(Err(Rejection::IllegalMove(sent.uci)))
     }
 
-    pub(super) fn moved(&self, played: Move, billed_ms: u32, lag_credit_ms: u32) -> Change {
+    pub(super) fn moved(&self, played: Move, think_ms: u32, lag_credit_ms: u32) -> Change {
         let left_ms = self.game.clock.as_ref().zip(self.game.setup().time_control).map_or(0, |(clock, control)| {
-            clock.left_ms[self.game.turn()].saturating_sub(billed_ms) + control.increment_ms()
+            (clock.left_ms[self.game.turn()] + lag_credit_ms).saturating_sub(think_ms) + control.increment_ms()
         });
         Change::Moved {
             uci: UciMove::from_standard(played),

@@ -7,9 +7,11 @@ use crate::{Cause, Change, ClockReading, Event, Moment, Outcome, Reason, Seq, Sp
 
 /// How long a side's clock may run before its first move.
 const FIRST_MOVE_MS: u32 = 30_000;
-/// A commit that delays a clock's start by more than this is logged as a credit. A shorter one shows only in the
-/// time left after the next move.
-const UNLOGGED_DELAY_MS: u32 = 100;
+/// A commit's delay of a clock's start is never billed. Up to this much, it shows only in the time left after the move.
+pub const UNLOGGED_DELAY_MS: u32 = 100;
+/// A longer one is logged as a credit at once. One between the two is logged only if the think is long: an event for
+/// each move would double the writes just when they are slow, and so keep them slow.
+pub const DEFERRED_DELAY_MS: u32 = 1_000;
 
 /// How the server makes up for delays that are not a player's fault.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -69,6 +71,13 @@ impl Table {
         self.billed_since().map_or(0, |since| now.ms_since(since))
     }
 
+    /// All that this turn has taken from the clock, also before any credit in it.
+    pub(super) fn turn_cost_ms(&self, now: Moment) -> u32 {
+        let logged_ms = self.game.clock.as_ref().zip(self.game.left_ms_at_last_ply());
+        let turn = self.game.turn();
+        logged_ms.map_or(0, |(clock, before)| before[turn].saturating_sub(clock.left_ms[turn])) + self.think_ms(now)
+    }
+
     pub fn clock_at(&self, now: Moment) -> Option<ClockReading> {
         self.game.clock_at(self.game.clock.as_ref()?.since + self.think_ms(now))
     }
@@ -84,13 +93,22 @@ impl Table {
             return;
         }
         let delay_ms = self.game.clock.as_ref().map_or(0, |clock| now.ms_since(clock.since));
-        if delay_ms > UNLOGGED_DELAY_MS && self.fairness.outage_credit {
+        self.clock_start = ClockStart::Released { delay_ms };
+        if delay_ms > DEFERRED_DELAY_MS {
+            self.log_delay(now, witness);
+        }
+    }
+
+    /// Logs the delay of the running clock's start as a credit, if it is worth an event.
+    pub fn log_delay(&mut self, now: Moment, witness: &mut impl Witness) {
+        if let ClockStart::Released { delay_ms } = self.clock_start
+            && delay_ms > UNLOGGED_DELAY_MS
+            && self.fairness.outage_credit
+        {
             self.clock_start = ClockStart::Released { delay_ms: 0 };
             self.credit(Outage { lost_ms: delay_ms, cause: Cause::Stall, cut_off: ByColor::default() }, now, witness);
             // Waiting for this credit too would stop the clock for as long as commits are slow.
             self.clock_start = ClockStart::Released { delay_ms: 0 };
-        } else {
-            self.clock_start = ClockStart::Released { delay_ms };
         }
     }
 

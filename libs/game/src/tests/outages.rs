@@ -69,8 +69,8 @@ fn a_player_who_still_has_a_socket_is_waited_for_only_until_the_next_commit() {
 }
 
 #[test]
-fn a_turn_begins_when_its_player_is_told_and_a_slow_commit_is_logged() {
-    for (commit_ms, credited_ms) in [(100, 0), (101, 101), (90_000, 90_000)] {
+fn a_turn_begins_when_its_player_is_told_and_a_very_slow_commit_is_logged() {
+    for (commit_ms, credited_ms) in [(100, 0), (1_000, 0), (1_001, 1_001), (90_000, 90_000)] {
         let mut play = Play::opened("1+0");
         let command = play.command(White, Action::Move(play.ply(0, "g1f3")));
         play.table.submit(&command, play.now, &mut ignore).unwrap();
@@ -80,5 +80,33 @@ fn a_turn_begins_when_its_player_is_told_and_a_slow_commit_is_logged() {
         play.wait(1_000);
         play.moves("b8c6");
         assert_eq!((play.clocks(), play.game().credited_ms(Black)), ([60_000, 59_000], credited_ms));
+    }
+}
+
+#[test]
+fn a_slow_commit_is_logged_once_if_the_think_is_long() {
+    for (commit_ms, credited_ms) in [(100, 0), (101, 101)] {
+        let mut play = Play::opened("1+0");
+        let command = play.command(White, Action::Move(play.ply(0, "g1f3")));
+        play.table.submit(&command, play.now, &mut ignore).unwrap();
+        play.wait(commit_ms);
+        play.commit();
+        for _ in 0..2 {
+            play.wait(10_000);
+            play.table.log_delay(play.now, &mut ignore);
+        }
+        assert_eq!((play.clocks(), play.game().credited_ms(Black)), ([60_000, 40_000], credited_ms));
+    }
+}
+
+#[test]
+fn a_credit_just_before_a_move_leaves_it_its_lag_credit() {
+    for (think_ms, left_ms) in [(1_000, 59_300), (250, 60_000)] {
+        let mut play = Play::opened("1+0");
+        play.round_trip_ms = 180;
+        play.wait(think_ms);
+        play.table.credit(outage(120, false), play.now, &mut ignore);
+        play.moves("g1f3");
+        assert_eq!(play.clocks(), [left_ms, 60_000]);
     }
 }

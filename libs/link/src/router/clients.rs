@@ -4,7 +4,7 @@ use bytes::Bytes;
 use flagfall_api::{ApiError, Code};
 use flagfall_game::{Action, Command, GameId};
 use rustc_hash::FxHashMap;
-use tokio::{sync::mpsc, time::Instant};
+use tokio::time::Instant;
 
 use crate::{Ask, Caller, Delivery, Echo, Greeting, Reply, Request, Via};
 
@@ -25,7 +25,7 @@ pub(super) struct Clients {
 
 struct Client {
     caller: Caller,
-    outbox: mpsc::Sender<Delivery>,
+    outbox: flume::Sender<Delivery>,
     /// Oldest first.
     subscriptions: Vec<Subscription>,
     unanswered: usize,
@@ -46,7 +46,7 @@ impl Subscription {
 }
 
 impl Clients {
-    pub fn open(&mut self, id: u64, caller: Caller, outbox: mpsc::Sender<Delivery>) {
+    pub fn open(&mut self, id: u64, caller: Caller, outbox: flume::Sender<Delivery>) {
         self.clients.insert(id, Client { caller, outbox, subscriptions: Vec::new(), unanswered: 0 });
     }
 

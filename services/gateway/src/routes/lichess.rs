@@ -18,8 +18,7 @@ use axum::{
 };
 use flagfall_api::{ApiError, ServerMessage, lichess};
 use flagfall_http::{Routes, Shows};
-use flagfall_link::Delivery;
-use tokio::sync::mpsc;
+use flagfall_link::{Deliveries, Delivery};
 
 use crate::{App, streams::End};
 
@@ -92,9 +91,9 @@ async fn reshape_error(response: Response) -> Response {
 }
 
 /// The next message that a socket in this stream's place would be sent.
-async fn hear(deliveries: &mut mpsc::Receiver<Delivery>) -> Result<ServerMessage, End> {
+async fn hear(deliveries: &Deliveries) -> Result<ServerMessage, End> {
     loop {
-        match deliveries.recv().await {
+        match deliveries.recv_async().await.ok() {
             Some(Delivery::Message(json, _)) => {
                 // A shard of a later release may send what this one does not know.
                 if let Ok(message) = serde_json::from_slice(&json) {

@@ -5,11 +5,8 @@ use std::time::Duration;
 use flagfall_api::{ApiError, ClientMessage, Code, ForGame, ServerMessage, SocketError, Write};
 use flagfall_game::{Action, GameId};
 use flagfall_http::{CloseCode, Heard, Socket, SocketPermit};
-use flagfall_link::{Ask, Caller, Client, Delivery, Echo, Greeting};
-use tokio::{
-    sync::mpsc,
-    time::{Instant, sleep, sleep_until},
-};
+use flagfall_link::{Ask, Caller, Client, Deliveries, Delivery, Echo, Greeting};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use super::{command, round_trip::RoundTrip};
 use crate::{App, auth::unauthorized};
@@ -23,7 +20,7 @@ pub(super) struct Conversation {
     socket: Socket,
     _permit: SocketPermit,
     client: Client,
-    deliveries: mpsc::Receiver<Delivery>,
+    deliveries: Deliveries,
     caller: Caller,
     is_synthetic: bool,
     round_trip: RoundTrip,
@@ -49,7 +46,7 @@ impl Conversation {
         socket: Socket,
         permit: SocketPermit,
         client: Client,
-        deliveries: mpsc::Receiver<Delivery>,
+        deliveries: Deliveries,
         caller: Caller,
         is_synthetic: bool,
     ) -> Self {
@@ -76,8 +73,8 @@ impl Conversation {
             tokio::select! {
                 // Deliveries first, so that a client which only writes fills its own buffers and not ours.
                 biased;
-                delivery = self.deliveries.recv() => {
-                    let mut next = Some(delivery.ok_or(End(Some(CloseCode::TryLater)))?);
+                delivery = self.deliveries.recv_async() => {
+                    let mut next = Some(delivery.or(Err(End(Some(CloseCode::TryLater))))?);
                     let now = Instant::now();
                     if let Some(payload) = self.round_trip.escort(self.app.shards.is_stormy(), now) {
                         self.socket.queue_ping(payload).await.ok_or(LOST)?;

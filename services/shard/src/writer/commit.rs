@@ -58,12 +58,15 @@ impl Writer<'_> {
 
     /// The sealed batch is in the log. Its outputs go, the clocks that it began start, and spectators are told.
     pub(super) fn release(&mut self) {
+        let (now, since) = (self.visit.now, self.gate.waiting_since());
+        self.stalls.note_commit(since.map_or(0, |since| now.ms_since(since)), now);
         let mut committed = self.gate.committed();
         self.send_passed();
         self.traces.release(&mut committed);
         for Published { game, events, .. } in &committed {
             let seq = events.last().expect("a game without events is not published").seq;
-            self.enter(*game, 0, |room, visit| room.table.released(seq, visit.now, &mut visit.witness()));
+            // No stall is credited here. That credit would be released in turn, and so on while stalls last.
+            self.change(*game, |room, visit| room.table.released(seq, visit.now, &mut visit.witness()));
         }
         self.shard.publisher.publish(committed);
     }

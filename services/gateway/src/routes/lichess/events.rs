@@ -8,9 +8,8 @@ use flagfall_api::{
     lichess::{Event, Mirror},
 };
 use flagfall_http::{Peer, Reply};
-use flagfall_link::{Client, Delivery, Greeting};
+use flagfall_link::{Client, Deliveries, Greeting};
 use flagfall_store::Challenge;
-use tokio::sync::mpsc;
 
 use super::hear;
 use crate::{
@@ -31,7 +30,7 @@ pub(super) async fn open(State(app): State<App>, player: Player, peer: Peer) -> 
     .await
 }
 
-async fn follow(outlet: &Outlet, client: &Client, mut deliveries: mpsc::Receiver<Delivery>) -> Result<(), End> {
+async fn follow(outlet: &Outlet, client: &Client, deliveries: Deliveries) -> Result<(), End> {
     let (app, player) = (&outlet.app, outlet.caller.player);
     // It enters the hub first, so that what happens now is found below, or is pushed to it, or both.
     app.hub.enter(player, client.clone(), outlet.token.clone())?;
@@ -46,7 +45,7 @@ async fn follow(outlet: &Outlet, client: &Client, mut deliveries: mpsc::Receiver
 
     let mut running = HashMap::<String, Mirror>::new();
     loop {
-        let message = hear(&mut deliveries).await?;
+        let message = hear(&deliveries).await?;
         match message {
             ServerMessage::Challenge { challenge } => {
                 let is_repeat = challenge.status == ChallengeStatus::Open

@@ -4,8 +4,7 @@ use axum::{extract::State, response::Response};
 use flagfall_api::{ServerMessage, lichess::Mirror};
 use flagfall_game::GameId;
 use flagfall_http::{Peer, Reply, Segment};
-use flagfall_link::{Delivery, Greeting};
-use tokio::sync::mpsc;
+use flagfall_link::{Deliveries, Greeting};
 
 use super::hear;
 use crate::{
@@ -34,16 +33,11 @@ pub(super) async fn open(
     .await
 }
 
-async fn follow(
-    outlet: &Outlet,
-    id: GameId,
-    mut deliveries: mpsc::Receiver<Delivery>,
-    has_begun: &mut bool,
-) -> Result<(), End> {
+async fn follow(outlet: &Outlet, id: GameId, deliveries: Deliveries, has_begun: &mut bool) -> Result<(), End> {
     let mut state = None;
     // A greeting starts with the state, and then the lease.
     let mut mirror = loop {
-        match (hear(&mut deliveries).await?, state.take()) {
+        match (hear(&deliveries).await?, state.take()) {
             (ServerMessage::State { game, .. }, _) => state = Some(Mirror::new(*game, outlet.caller.player)),
             (ServerMessage::Lease { writer, epoch, .. }, Some(mirror)) => {
                 if !writer && !mirror.is_over() {
@@ -59,7 +53,7 @@ async fn follow(
     // A bot whose event stream has reconnected starts a second engine for this game. The first must stop.
     outlet.dismiss_earlier(Some(id)).await;
     while !mirror.is_over() {
-        if let Some(line) = mirror.hear(hear(&mut deliveries).await?) {
+        if let Some(line) = mirror.hear(hear(&deliveries).await?) {
             outlet.send(&line).await?;
         }
     }

@@ -19,6 +19,9 @@ use std::process::ExitCode;
 
 use tokio::task::LocalSet;
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
     match LocalSet::new().run_until(commands::Command::from_arguments().execute()).await {

@@ -1,6 +1,7 @@
 //! The games that spectators watch, played to the broadcast's schedule.
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use tokio::task::spawn_local;
@@ -16,7 +17,7 @@ use crate::scenario::{Broadcast, Scenario};
 
 pub async fn play(stage: &Rc<Stage>, scenario: &Scenario) -> Result<()> {
     let Scenario { broadcast, seed, .. } = scenario;
-    let (starter, audit) = (Starter::new(stage), Rc::new(Audit::default()));
+    let (starter, audit) = (Starter::new(stage, Duration::ZERO), Rc::new(Audit::default()));
     let setups = make_pairs(stage, broadcast.boards).await?.into_iter().enumerate().map(async |(board, pair)| {
         let script = broadcast.script(*seed, board, scenario.seconds());
         let mut table = Table::connect(stage, pair).await?;

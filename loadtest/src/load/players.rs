@@ -40,7 +40,10 @@ enum Pace {
 pub async fn play(stage: &Rc<Stage>, scenario: &Scenario, share: Share) -> Result<()> {
     let players = scenario.players.as_ref().context("the scenario has no players")?;
     let scripts = RefCell::new(source::scripts(players, scenario.seed, share));
-    let room = Rc::new(Room { stage: stage.clone(), starter: Starter::new(stage), audit: Audit::default(), scripts });
+    // A small part of the time between two moves of a table.
+    let slack_s = players.rate.map_or(0.0, |rate| (players.games as f64 / rate / 8.0).min(1.0));
+    let starter = Starter::new(stage, Duration::from_secs_f64(slack_s));
+    let room = Rc::new(Room { stage: stage.clone(), starter, audit: Audit::default(), scripts });
     let numbers = share.of_range(players.games);
     let pairs = make_pairs(stage, numbers.len()).await?;
     let epoch = Instant::now();

@@ -18,8 +18,8 @@ use crate::results::{Second, Tally};
 const LAG_PROBE: Duration = Duration::from_millis(10);
 /// A move that has been due for this long makes its game count as behind.
 const BEHIND: Duration = Duration::from_millis(400);
-/// Clients that connect at once during setup, which should not be a storm.
-const SETUP_WIDTH: usize = 64;
+/// Clients that connect at once during setup: enough for the server to batch them, and too few for a storm.
+const SETUP_WIDTH: usize = 250;
 
 pub struct Stage {
     pub api: Api,

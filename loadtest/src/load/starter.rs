@@ -1,12 +1,14 @@
-//! Starts games for all the tables of a process, in as few requests as it can without making any of them wait.
+//! Starts games for all the tables of a process, in as few requests as it can without making a move late.
 
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use futures::future::join_all;
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::spawn_local;
+use tokio::time::{Instant, timeout_at};
 
 use super::stage::Stage;
 use crate::client::{Player, Terms};
@@ -22,13 +24,18 @@ pub struct Starter {
 }
 
 impl Starter {
-    pub fn new(stage: &Rc<Stage>) -> Self {
+    /// A game waits up to `slack` for others to share its request.
+    pub fn new(stage: &Rc<Stage>, slack: Duration) -> Self {
         let (requests, mut waiting) = mpsc::channel(PAIRS_PER_REQUEST);
         let starter = Self { stage: stage.clone(), requests };
         let stage = stage.clone();
         spawn_local(async move {
             let mut batch = Vec::new();
             while waiting.recv_many(&mut batch, PAIRS_PER_REQUEST).await > 0 {
+                let deadline = Instant::now() + slack;
+                while let room @ 1.. = PAIRS_PER_REQUEST - batch.len()
+                    && let Ok(1..) = timeout_at(deadline, waiting.recv_many(&mut batch, room)).await
+                {}
                 let mut rounds = HashMap::<_, (Vec<_>, Vec<_>)>::new();
                 for (terms, pair, reply) in batch.drain(..) {
                     rounds.entry(terms).or_default().extend([(pair, reply)]);

@@ -36,8 +36,10 @@ const MAX_PENDING: usize = 100_000;
 const GIVE_UP_AFTER: Duration = Duration::from_secs(5);
 /// How long a partition that was disowned waits before it is sent anywhere again.
 const RETRY_AFTER: Duration = Duration::from_millis(20);
-/// This many subscriptions in one beat are a storm, which is taken to last this long.
-const STORM: (usize, Duration) = (30, Duration::from_secs(3));
+/// A storm is this many subscriptions in one beat, and also at least one for each so many sockets.
+const STORM_SUBSCRIPTIONS: usize = 30;
+const STORM_ONE_IN: usize = 50;
+const STORM_LASTS: Duration = Duration::from_secs(3);
 const BEAT: Duration = Duration::from_millis(BEAT_MS as u64);
 
 pub struct Router {
@@ -259,8 +261,10 @@ impl Router {
         }
         self.links.tend(now);
         self.send_farewells();
-        if std::mem::take(&mut self.subscriptions_this_beat) >= STORM.0 {
-            self.stormy_until = now + STORM.1;
+        if std::mem::take(&mut self.subscriptions_this_beat)
+            >= STORM_SUBSCRIPTIONS.max(self.clients.count() / STORM_ONE_IN)
+        {
+            self.stormy_until = now + STORM_LASTS;
         }
         self.shared.is_stormy.store(now < self.stormy_until, Relaxed);
         self.shared.is_busy.store(self.pending.len() > MAX_PENDING / 4 || self.links.is_any_busy(), Relaxed);

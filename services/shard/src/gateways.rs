@@ -76,7 +76,8 @@ impl Gateways {
             reading,
             queued: VecDeque::new(),
             queued_bytes: 0,
-            sent_at: now,
+            // An empty batch goes at once, so that the gateway has a quick one to judge the first wave of answers by.
+            sent_at: now - BEAT_MS,
             clogged_since: None,
             heard_at: now,
             transit: Transit::default(),

@@ -50,6 +50,10 @@ impl Clients {
         self.clients.insert(id, Client { caller, outbox, subscriptions: Vec::new(), unanswered: 0 });
     }
 
+    pub fn count(&self) -> usize {
+        self.clients.len()
+    }
+
     pub fn close(&mut self, id: u64, evicted: bool) {
         for subscription in self.clients.remove(&id).map(|client| client.subscriptions).unwrap_or_default() {
             self.end(subscription, evicted);

@@ -76,8 +76,8 @@ impl Conversation {
                 delivery = self.deliveries.recv_async() => {
                     let mut next = Some(delivery.or(Err(End(Some(CloseCode::TryLater))))?);
                     let now = Instant::now();
-                    if let Some(payload) = self.round_trip.escort(self.app.shards.is_stormy(), now) {
-                        self.socket.queue_ping(payload).await.ok_or(LOST)?;
+                    if self.app.shards.is_stormy() {
+                        self.socket.queue_ping(self.round_trip.escort(now)).await.ok_or(LOST)?;
                     }
                     while let Some(delivery) = next {
                         self.deliver(delivery, now).await?;
@@ -203,10 +203,10 @@ impl Conversation {
         }
         let caller = self.caller;
         let ask = match intent {
-            Intent::Write(write) => {
-                let late_ms = if let Action::Move(_) = write.action { self.round_trip.take_late_ms() } else { 0 };
-                command(caller, &write, self.round_trip.lag_ms(Instant::now()).saturating_add(late_ms))
+            Intent::Write(write @ Write { action: Action::Move(_), .. }) => {
+                command(caller, &write, self.round_trip.take_lag_ms(Instant::now()))
             }
+            Intent::Write(write) => command(caller, &write, self.round_trip.median_ms()),
             Intent::Chat(chat) => {
                 Ask::Chat { caller, text: chat.text.to_string(), message_id: chat.message_id.to_string() }
             }

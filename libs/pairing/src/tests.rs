@@ -87,6 +87,15 @@ fn the_last_opponent_is_avoided_only_while_others_wait() {
 }
 
 #[test]
+fn the_last_two_in_a_pool_meet_again_at_once_however_the_others_left() {
+    let mut queue = Queue::new(Schedule::default());
+    let again = Entry { last_opponent: Some(player(2)), ..entry(1, 1_500) };
+    [again, entry(2, 1_500), entry(3, 2_600)].into_iter().for_each(|each| queue.join(each));
+    queue.leave(player(3));
+    assert_eq!((queue.pair(Moment(0)).len(), queue.is_empty()), (1, true));
+}
+
+#[test]
 fn a_new_entry_replaces_the_old_and_one_that_left_is_not_paired() {
     let mut queue = Queue::new(Schedule::default());
     [entry(1, 1_500), entry(1, 2_500), entry(2, 1_500), entry(3, 1_500)].into_iter().for_each(|each| queue.join(each));

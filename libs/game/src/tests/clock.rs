@@ -142,3 +142,14 @@ fn a_premove_is_dropped_for_good_if_illegal_cancelled_or_overtaken() {
         assert_eq!(play.played(), "e2e4 e7e5 g1f3");
     }
 }
+
+#[test]
+fn the_log_alone_shows_a_clock_running_from_when_the_game_reached_its_own_player() {
+    let mut play = Play::empty(setup("5+0", ""), Fairness::default());
+    for color in [White, Black] {
+        play.wait(2_000);
+        play.arrive(socket(color, HOME));
+    }
+    assert_eq!(play.game().last_changed_at() - 1_000, Moment(3_000));
+    assert_eq!(play.game().clock_at(play.now).unwrap().left_ms.white, 298_000);
+}

@@ -110,3 +110,31 @@ fn a_credit_just_before_a_move_leaves_it_its_lag_credit() {
         assert_eq!(play.clocks(), [left_ms, 60_000]);
     }
 }
+
+#[test]
+fn a_held_clock_starts_when_its_own_player_is_told() {
+    let mut play = Play::empty(setup("5+0", ""), Fairness::default());
+    for color in [White, Black] {
+        play.table.arrive(socket(color, HOME), play.now, &mut ignore);
+        play.wait(500);
+        play.commit();
+    }
+    assert_eq!(play.clocks(), [299_500, 300_000]);
+}
+
+#[test]
+fn a_side_that_is_cut_off_while_it_waits_has_its_next_turn_held() {
+    let mut play = Play::opened("1+0");
+    play.leave(Black, HOME);
+    let outage = Outage { cut_off: ByColor { white: false, black: true }, ..outage(0, false) };
+    play.table.credit(outage, play.now, &mut ignore);
+    play.moves("g1f3");
+    assert_eq!(play.game().running(), None);
+}
+
+#[test]
+fn a_hold_ends_with_its_game() {
+    let mut play = after_a_crash(Fairness::default());
+    play.act(White, Action::Resign).unwrap();
+    assert_eq!(play.table.next_alarm(), None);
+}

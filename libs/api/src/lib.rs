@@ -38,3 +38,5 @@ pub use words::*;
 
 /// The most that a request's body or a socket's message may hold.
 pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;
+/// How often players and spectators are sent the clock during a long think.
+pub const SYNC_EVERY_MS: u32 = 10_000;

@@ -2,7 +2,7 @@
 //!
 //! A link is one long-lived stream of batches each way, over gRPC or inside one process. The [`Router`] keeps a link
 //! to every shard, sends each request to its game's owner, and sends it again under the same key when the owner
-//! changes. It knows nothing of chess, HTTP or JSON.
+//! changes. It decides no rule of play, and passes JSON on unread.
 
 mod grpc;
 mod handle;

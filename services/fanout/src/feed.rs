@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use bytes::Bytes;
-use flagfall_api::{Record, ServerMessage, Sight, Viewer, is_public};
+use flagfall_api::{Record, SYNC_EVERY_MS, ServerMessage, Sight, Viewer, is_public};
 use flagfall_game::{BrokenLog, Event, GameId, Moment, Seq};
 use flagfall_store::Clock;
 use futures::Stream;
@@ -14,7 +14,6 @@ use tokio::sync::broadcast::{self, error::RecvError};
 const QUEUED_MESSAGES: usize = 64;
 /// How many events may wait beyond a gap. The log has any that are dropped.
 const MAX_AHEAD: usize = 1_024;
-const SYNC_EVERY_MS: u32 = 10_000;
 /// Viewers who arrive within this time of each other share one encoded state.
 const STATE_KEPT_MS: u32 = 20;
 

@@ -15,8 +15,8 @@ use crate::stalls::{STALL_MS, Stalls};
 
 /// A gateway that has sent nothing for this long is taken to be gone.
 const SILENCE_MS: u32 = 2_000;
-/// How often a quiet link gets an empty batch.
-const BEAT_MS: u32 = 400;
+/// A link that has been quiet this long gets an empty batch.
+const QUIET_MS: u32 = 400;
 const MAX_BATCH_BYTES: usize = 1 << 20;
 /// A gateway that leaves more than this unread is dropped.
 const MAX_QUEUED_BYTES: usize = 128 << 20;
@@ -77,7 +77,7 @@ impl Gateways {
             queued: VecDeque::new(),
             queued_bytes: 0,
             // An empty batch goes at once, so that the gateway has a quick one to judge the first wave of answers by.
-            sent_at: now - BEAT_MS,
+            sent_at: now - QUIET_MS,
             clogged_since: None,
             heard_at: now,
             transit: Transit::default(),
@@ -133,7 +133,7 @@ impl Gateways {
 
     pub fn flush(&mut self, busy: bool, now: Moment) {
         for gateway in self.gateways.values_mut() {
-            while (!gateway.queued.is_empty() || now.ms_since(gateway.sent_at) >= BEAT_MS)
+            while (!gateway.queued.is_empty() || now.ms_since(gateway.sent_at) >= QUIET_MS)
                 && let Ok(permit) = gateway.sender.try_reserve()
             {
                 let mut bytes = 0;

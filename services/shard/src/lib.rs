@@ -1,6 +1,6 @@
 //! The single writer of each game.
 //!
-//! A shard lives in tenures. It joins the roster under a new id, claims the partitions that the ring gives it, and
+//! A shard lives in runs. In each it joins the roster under a new id, claims the partitions that the ring gives it, and
 //! serves them until it stops or anything goes wrong with the database. Then it forgets everything and joins again:
 //! a write that failed may have happened, and it never guesses.
 //!
@@ -56,7 +56,7 @@ pub struct Shard {
     pub publisher: Arc<dyn Publisher>,
 }
 
-/// Why a tenure has ended before its time.
+/// Why a run has ended before its time.
 #[derive(Debug, thiserror::Error)]
 enum Fault {
     #[error(transparent)]
@@ -68,9 +68,9 @@ enum Fault {
 impl Shard {
     /// Serves the links that arrive until `stop`, and then hands its partitions over.
     pub async fn run(self, mut links: mpsc::Receiver<ShardEnd>, ready: Condition, stop: CancellationToken) {
-        for tenure in 0.. {
-            let run = RunId::from_entropy(self.config.entropy.wrapping_add(tenure));
-            let Err(fault) = self.tenure(run, &mut links, &ready, &stop).await else { return };
+        for number in 0.. {
+            let run = RunId::from_entropy(self.config.entropy.wrapping_add(number));
+            let Err(fault) = self.serve_as(run, &mut links, &ready, &stop).await else { return };
             warn_rarely!(%fault, "this shard has dropped its games, and will join again");
             metrics::counter!("flagfall_shard_rejoins_total").increment(1);
             ready.unmet(fault);
@@ -80,7 +80,7 @@ impl Shard {
         }
     }
 
-    async fn tenure(
+    async fn serve_as(
         &self,
         run: RunId,
         links: &mut mpsc::Receiver<ShardEnd>,

@@ -2,7 +2,7 @@
 //! It does no I/O, and nothing that it says leaves before the gate lets it.
 
 use bytes::Bytes;
-use flagfall_api::{ApiError, GameView, MoveEvent, ServerMessage};
+use flagfall_api::{ApiError, GameView, MoveEvent, SYNC_EVERY_MS, ServerMessage};
 use flagfall_game::{
     Accepted, Action, ByColor, Cause, Change, Color, Command, Event, Fairness, Game, Moment, Outage, Presence,
     Rejection, Seq, Socket, SocketAddress, Table, Witness,
@@ -19,8 +19,6 @@ use crate::{
     output::Output,
 };
 
-/// How often the players of a long think are sent the clock.
-pub(crate) const SYNC_EVERY_MS: u32 = 10_000;
 /// How long a game with no socket and no clock to watch stays loaded. It outlasts a lease's grace.
 const IDLE_MS: u32 = 12_000;
 
@@ -157,6 +155,7 @@ impl Room {
         if self.is_sync_due(visit.now) {
             self.table.log_delay(visit.now, &mut visit.witness());
         }
+        // If that logged a credit, it has sent the clock already.
         if self.is_sync_due(visit.now)
             && let Some(clock) = self.table.clock_at(visit.now)
         {

@@ -4,6 +4,7 @@
 //! polls, so it is never kept from stamping a move's arrival.
 
 mod commit;
+mod loads;
 mod ownership;
 mod requests;
 
@@ -24,7 +25,7 @@ use tokio::{
     time::{Instant, sleep_until},
 };
 
-use self::ownership::Loads;
+use self::loads::Loads;
 use crate::{
     Shard,
     gate::Gate,
@@ -187,7 +188,7 @@ impl<'a> Writer<'a> {
                 self.enter(game, 0, Room::wake);
             } else {
                 // It was set before the last move, and is only set anew.
-                self.change(game, |_, _| {});
+                self.change(game, |_, _, _| {});
             }
         }
         self.scan_for_new_games();
@@ -204,12 +205,9 @@ impl<'a> Writer<'a> {
 
     /// Acts on a game, after crediting what stalls have cost its running clock, or `delayed_ms` if that is more.
     fn enter(&mut self, game: GameId, delayed_ms: u32, act: impl FnOnce(&mut Room, &mut Visit)) {
-        let owed = self
-            .rooms
-            .get(&game)
-            .and_then(|room| Some(self.stalls.owed(room.table.billed_since()?, room.movers_gateway())));
-        self.change(game, |room, visit| {
-            if let Some((owed_ms, cause)) = owed
+        self.change(game, |room, visit, stalls| {
+            if let Some(since) = room.table.billed_since()
+                && let (owed_ms, cause) = stalls.owed(since, room.movers_gateway())
                 && let lost_ms @ LEAST_CREDIT_MS.. = owed_ms.max(delayed_ms)
             {
                 room.credit(Outage { lost_ms, cause, cut_off: ByColor::default() }, visit);
@@ -219,10 +217,10 @@ impl<'a> Writer<'a> {
     }
 
     /// The one way to change a game. It takes the new events and outputs to the gate, and sets the next alarm.
-    fn change(&mut self, game: GameId, act: impl FnOnce(&mut Room, &mut Visit)) {
+    fn change(&mut self, game: GameId, act: impl FnOnce(&mut Room, &mut Visit, &Stalls)) {
         let Some(room) = self.rooms.get_mut(&game).filter(|_| self.partitions.serves(game)) else { return };
         let (visit, seq) = (&mut self.visit, room.table.game().seq());
-        act(room, visit);
+        act(room, visit, &self.stalls);
 
         if room.table.game().seq() > seq || visit.chat.is_some() {
             self.gate.write(game, &mut room.batch, visit);

@@ -66,7 +66,7 @@ impl Writer<'_> {
         for Published { game, events, .. } in &committed {
             let seq = events.last().expect("a game without events is not published").seq;
             // No stall is credited here. That credit would be released in turn, and so on while stalls last.
-            self.change(*game, |room, visit| room.table.released(seq, visit.now, &mut visit.witness()));
+            self.change(*game, |room, visit, _| room.table.released(seq, visit.now, &mut visit.witness()));
         }
         self.shard.publisher.publish(committed);
     }

@@ -7,6 +7,8 @@ mod cluster;
 mod flags;
 mod folder;
 mod manual;
+mod migrate;
+mod output;
 mod process;
 mod roles;
 mod secrets;
@@ -56,7 +58,7 @@ fn run() -> anyhow::Result<()> {
         Command::Restore(flags) => backup::restore(flags),
         Command::Move(flags) => backup::move_to_postgres(flags),
         Command::Completions(flags) => manual::completions(&flags),
-        Command::Migrate(flags) => cluster::migrate(&flags),
+        Command::Migrate(flags) => migrate::run(&flags),
         Command::Status(flags) => status::run(&flags),
         Command::MemoryBroker(flags) => cluster::memory_broker(&flags),
     }

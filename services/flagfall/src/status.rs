@@ -7,7 +7,7 @@ use flagfall_shard::DOUBT_MS;
 use flagfall_store::{Overview, ShardOverview};
 use serde_json::json;
 
-use crate::flags;
+use crate::{flags, output::aligned};
 
 /// Shards beat four times a second.
 const LATE_MS: u32 = 1_000;
@@ -50,7 +50,7 @@ fn state(shard: &ShardOverview) -> &'static str {
 }
 
 fn table(overview: &Overview) -> Result<String> {
-    let mut rows = vec![["SHARD", "ADDRESS", "STATE", "PARTITIONS", "GAMES", "HEARTBEAT", "LAG"].map(String::from)];
+    let mut rows = Vec::new();
     for shard in &overview.shards {
         let ShardOverview { name, address, partitions, games, silent_ms, lag_ms, .. } = shard;
         let (silent, lag) = (format!("{silent_ms} ms ago"), format!("{lag_ms} ms"));
@@ -62,12 +62,7 @@ fn table(overview: &Overview) -> Result<String> {
         let (partitions, games) = (overview.unowned_partitions.to_string(), overview.unowned_games.to_string());
         rows.push(["(none)", "", "", &partitions, &games, "", ""].map(String::from));
     }
-    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let mut text = String::new();
-    for row in &rows {
-        let cells = row.iter().enumerate().map(|(column, cell)| format!("{cell:0$}  ", width(column)));
-        writeln!(text, "{}", String::from_iter(cells).trim_end())?;
-    }
+    let mut text = aligned(["SHARD", "ADDRESS", "STATE", "PARTITIONS", "GAMES", "HEARTBEAT", "LAG"], rows);
 
     let Overview { gateways, players_online, matchmakers, queued_players, longest_wait_ms, .. } = overview;
     let Overview { unsettled_games, settlement_lag_ms, .. } = overview;

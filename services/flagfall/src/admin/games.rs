@@ -5,9 +5,9 @@ use flagfall_api::{self as api, Adjudication, GameList, Tag, Verdict};
 
 use super::{
     flags::{Case, Form, Round},
-    output::{Style, count, note_ignored, print, time},
     server::Server,
 };
+use crate::output::{Style, count, note_ignored, print, time};
 
 pub async fn start_round(server: &Server, style: Style, round: Round) -> Result<()> {
     let (delay_s, simultaneous) = (round.delay_s.to_string(), round.simultaneous.to_string());

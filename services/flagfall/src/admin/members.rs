@@ -5,9 +5,9 @@ use flagfall_api::{Grounds, Import, Member, MemberPage, Moderated, PasswordReset
 
 use super::{
     flags::{List, Subject},
-    output::{Style, count, note_ignored, print, time},
     server::Server,
 };
+use crate::output::{Style, count, note_ignored, print, time};
 
 pub async fn import(server: &Server, style: Style, list: List) -> Result<()> {
     let Import { members, ignored_columns } = server.post_list("members", &list, &[]).await?;

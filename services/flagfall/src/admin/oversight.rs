@@ -3,11 +3,8 @@
 use anyhow::Result;
 use flagfall_api::{AuditLog, Color, Grounds, Report, ReportList, pgn};
 
-use super::{
-    flags::Case,
-    output::{Style, inert, print, time},
-    server::Server,
-};
+use super::{flags::Case, server::Server};
+use crate::output::{Style, inert, print, time};
 
 const FACTS: [&str; 9] = ["Time", "By", "About", "Reason", "Text", "Game", "Moves", "Chat", "State"];
 

@@ -17,7 +17,7 @@ impl Style {
     }
 }
 
-fn aligned<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+pub fn aligned<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
     let rows = [header.map(String::from)].into_iter().chain(rows);
     let rows = Vec::from_iter(rows.map(|row| row.map(|cell| inert(&cell))));
     let widths: [usize; N] =

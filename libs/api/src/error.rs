@@ -82,6 +82,14 @@ pub struct ErrorBody {
 }
 
 impl ApiError {
+    pub fn message_too_large() -> Self {
+        Code::TooLarge.because("Send messages of at most 64 KiB.")
+    }
+
+    pub fn no_such_event() -> Self {
+        Code::NotFound.because("No game has this tag. Check its spelling and letter case.")
+    }
+
     pub fn no_such_game() -> Self {
         Code::NotFound.because("There is no game with this id.")
     }

@@ -43,6 +43,17 @@ fn a_name_is_two_to_thirty_visible_characters() {
 }
 
 #[test]
+fn a_new_name_cannot_pass_for_another_by_characters_that_show_as_nothing() {
+    let hides = |name: &str| name.parse::<Name>().unwrap().hides_characters();
+    for name in ["Rook7\u{2063}", "Rook\u{34f}7", "Rook7\u{3164}", "Rook7\u{e0020}", "\u{200b} \u{200b} \u{200b}"] {
+        assert!(hides(name), "{name:?}");
+    }
+    for name in ["Ro\u{200b}ok7", "丁 立人", "Éa", "👩\u{200d}🚀", "علی\u{200c}رضا"] {
+        assert!(!hides(name), "{name:?}");
+    }
+}
+
+#[test]
 fn chat_arrives_whole_or_names_its_limit() {
     assert_eq!(" gg 🙂".parse::<ChatText>().unwrap().as_str(), " gg 🙂");
     assert!("é".repeat(500).parse::<ChatText>().is_ok());

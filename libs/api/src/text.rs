@@ -3,6 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use flagfall_game::{Key, StartPosition, UciMove};
+use icu_properties::{CodePointSetData, props::DefaultIgnorableCodePoint};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use utoipa::ToSchema;
@@ -106,6 +107,13 @@ impl Name {
     /// Paths of the Lichess API have these words where a name can stand.
     pub fn is_reserved(&self) -> bool {
         matches!(&*self.folded(), "open" | "ai")
+    }
+
+    /// Whether it could pass for another name, or for none. Stored names are found by [`Name::folded`], which
+    /// therefore cannot drop more characters than it does; so a new account is refused such a name.
+    pub fn hides_characters(&self) -> bool {
+        let (folded, ignorable) = (self.folded(), CodePointSetData::new::<DefaultIgnorableCodePoint>());
+        folded.chars().count() < 2 || folded.chars().any(|c| ignorable.contains(c))
     }
 
     /// The form in which names are compared: without letter case, spaces or characters that show as nothing.

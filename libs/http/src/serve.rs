@@ -22,6 +22,9 @@ use crate::{Proxies, SocketLimits};
 /// How long a connection may wait for a request's head, the next one's too, and then for its body. It is longer
 /// than the minute for which most proxies keep a connection, so that they are the ones to close it.
 pub(crate) const REQUEST_PATIENCE: Duration = Duration::from_secs(65);
+/// How long a client may take nothing of a reply. Then the kernel ends the connection, and so frees its buffers.
+#[cfg(target_os = "linux")]
+const READER_PATIENCE: Duration = Duration::from_secs(65);
 const MAX_HEAD_BYTES: usize = 32 * 1024;
 /// Connections that are not yet WebSockets. Without this limit, one silent client could take every descriptor.
 const MAX_CONNECTIONS_AN_ADDRESS: usize = 2_000;
@@ -50,8 +53,10 @@ pub async fn serve(listener: TcpListener, router: Router, proxies: Proxies, stop
                 continue;
             }
         };
-        // It fails only if the client has already gone.
+        // These fail only if the client has already gone.
         stream.set_nodelay(true).ok();
+        #[cfg(target_os = "linux")]
+        socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(READER_PATIENCE)).ok();
         let (router, proxies, stop) = (router.clone(), proxies.clone(), stop.clone());
         let service = service_fn(move |mut request: Request<Incoming>| {
             let peer = proxies.peer(connected.ip(), request.headers());

@@ -106,8 +106,7 @@ impl Socket {
 
     /// Says why, if there is more to say than the code.
     pub async fn close(mut self, code: CloseCode, error: Option<ApiError>) {
-        let too_large =
-            (code == CloseCode::TooLarge).then(|| Code::TooLarge.because("Send messages of at most 64 KiB."));
+        let too_large = (code == CloseCode::TooLarge).then(ApiError::message_too_large);
         let farewell = async {
             if let Some(error) = error.or(too_large) {
                 self.send(&ServerMessage::Error(error.into())).await?;

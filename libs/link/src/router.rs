@@ -138,7 +138,7 @@ impl Router {
             Order::Ask { game, ask, since, asker, span } => self.admit(Pending { game, ask, since, asker, span }),
             Order::Close { client, evicted } => self.clients.close(client, evicted),
         }
-        self.send_farewells();
+        self.send_follow_ups();
     }
 
     fn admit(&mut self, pending: Pending) {
@@ -174,9 +174,9 @@ impl Router {
         }
     }
 
-    fn send_farewells(&mut self) {
-        while let Some(unsubscribe) = self.clients.next_farewell() {
-            self.send(unsubscribe);
+    fn send_follow_ups(&mut self) {
+        while let Some(request) = self.clients.next_follow_up() {
+            self.send(request);
         }
     }
 
@@ -199,7 +199,7 @@ impl Router {
             Happening::Closed(link) => Partition::all().for_each(|partition| self.lose(partition, link)),
             Happening::Changed => drop(self.reroute(Instant::now())),
         }
-        self.send_farewells();
+        self.send_follow_ups();
     }
 
     fn on_answer(&mut self, link: LinkId, answer: Answer, since: Instant) {
@@ -260,7 +260,7 @@ impl Router {
             self.links.refresh_soon();
         }
         self.links.tend(now);
-        self.send_farewells();
+        self.send_follow_ups();
         if std::mem::take(&mut self.subscriptions_this_beat)
             >= STORM_SUBSCRIPTIONS.max(self.clients.count() / STORM_ONE_IN)
         {

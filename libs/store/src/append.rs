@@ -9,6 +9,7 @@ use tokio::time::timeout;
 use crate::{
     Result, RunId, StoreError,
     sql::{Database, MAX_ROWS, PATIENCE, Value, sql, values},
+    stage::ENDED,
 };
 
 #[derive(Debug, Clone, Default)]
@@ -70,7 +71,7 @@ const APPEND_ALL: &str = "
         INSERT INTO events SELECT * FROM UNNEST($2::text[], $3::bigint[], $4::bytea[])
         WHERE EXISTS (SELECT FROM fence)),
     ended AS (
-        UPDATE games SET stage = 1, status = ends.status, rates = ends.rates, public_at = ends.public_at
+        UPDATE games SET stage = 1 /* ENDED */, status = ends.status, rates = ends.rates, public_at = ends.public_at
         FROM UNNEST($5::text[], $6::text[], $7::bigint[], $8::bigint[]) AS ends (id, status, rates, public_at)
         WHERE games.id = ANY($5) AND games.id = ends.id AND EXISTS (SELECT FROM fence)),
     said AS (
@@ -125,7 +126,7 @@ impl Database {
             let rows = ends.iter().map(|end| values![end.game, Value::word(end.status), end.rates, end.public_at]);
             let update = sql!(
                 "WITH ends (id, status, rates, public_at) AS (VALUES ?)
-                 UPDATE games SET stage = 1, status = ends.status, rates = ends.rates, public_at = ends.public_at
+                 UPDATE games SET stage = {ENDED}, status = ends.status, rates = ends.rates, public_at = ends.public_at
                  FROM ends WHERE games.id = ends.id",
                 Value::rows(rows)
             );

@@ -3,7 +3,7 @@
 use std::{path::Path, sync::Arc, time::Duration};
 
 use sqlx::{
-    ConnectOptions, Connection,
+    ConnectOptions, Connection, SqlitePool,
     postgres::{PgConnectOptions, PgPoolOptions},
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
@@ -11,6 +11,7 @@ use tokio::time::timeout;
 
 use crate::{
     Result, Store,
+    lane::Lane,
     sql::{Database, PATIENCE},
 };
 
@@ -74,14 +75,26 @@ impl Store {
             .pragma("wal_autocheckpoint", "10000");
         let writer = pool(1).connect_with(writer_options).await?;
         let readers = pool(SQLITE_READERS).connect_lazy_with(options.read_only(true));
-        Ok(Self { db: Arc::new(Database::Sqlite { writer, readers }) })
+        Ok(Self::on_sqlite(&writer, &readers))
     }
 
     /// For reading a database that a server may have open. Every write fails.
     pub async fn sqlite_read_only(file: &Path) -> Result<Self> {
         let options = SqliteConnectOptions::new().filename(file).read_only(true).disable_statement_logging();
         let pool = SqlitePoolOptions::new().max_connections(1).connect_with(options).await?;
-        Ok(Self { db: Arc::new(Database::Sqlite { writer: pool.clone(), readers: pool }) })
+        Ok(Self::on_sqlite(&pool, &pool))
+    }
+
+    fn on_sqlite(writer: &SqlitePool, readers: &SqlitePool) -> Self {
+        Self { db: Arc::new(Database::Sqlite { writer: Lane::to(writer), readers: Lane::to(readers) }) }
+    }
+
+    /// The same database, for a role that must not queue behind the others of its process. Only SQLite is shared so.
+    pub fn in_own_lane(&self) -> Self {
+        match &*self.db {
+            Database::Postgres { .. } => self.clone(),
+            Database::Sqlite { writer, readers } => Self::on_sqlite(&writer.pool, &readers.pool),
+        }
     }
 
     /// Says why the database cannot be used, if it cannot.
@@ -103,8 +116,8 @@ impl Store {
         match &*self.db {
             Database::Postgres { pool, .. } => pool.close().await,
             Database::Sqlite { writer, readers } => {
-                readers.close().await;
-                writer.close().await;
+                readers.pool.close().await;
+                writer.pool.close().await;
             }
         }
     }

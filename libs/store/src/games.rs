@@ -15,6 +15,7 @@ use crate::{
     queue::cancel_waiting,
     row::{Row, Rows},
     sql::{Database, MAX_ROWS, Transaction, Value, sql, values},
+    stage::RUNNING,
 };
 
 /// What two players agree on.
@@ -184,15 +185,17 @@ impl Database {
 
     pub(crate) async fn ticking_games(&self, partitions: &[Partition]) -> Result<Vec<GameId>> {
         let select = sql!(
-            "SELECT id FROM games WHERE stage = 0 AND partition_id IN ? AND base_ms IS NOT NULL",
+            "SELECT id FROM games WHERE stage = {RUNNING} AND partition_id IN ? AND base_ms IS NOT NULL",
             partition_list(partitions)
         );
         self.read(select).await?.column("id")
     }
 
     pub(crate) async fn started_since(&self, since: Moment) -> Result<Vec<StartedGame>> {
-        let select =
-            sql!("SELECT id, white_id, black_id, base_ms FROM games WHERE created_at >= ? AND stage + 0 = 0", since);
+        let select = sql!(
+            "SELECT id, white_id, black_id, base_ms FROM games WHERE created_at >= ? AND stage + 0 = {RUNNING}",
+            since
+        );
         self.read(select).await?.all(|row| {
             Ok(StartedGame {
                 id: row.parse("id")?,
@@ -229,9 +232,9 @@ impl Store {
     /// Each of these players' games that have not ended, oldest first.
     pub async fn running_games(&self, players: &[PlayerId]) -> Result<HashMap<PlayerId, Vec<GameId>>> {
         let select = sql!(
-            "SELECT white_id AS player_id, id, created_at FROM games WHERE stage = 0 AND white_id IN ?
+            "SELECT white_id AS player_id, id, created_at FROM games WHERE stage = {RUNNING} AND white_id IN ?
              UNION ALL
-             SELECT black_id, id, created_at FROM games WHERE stage = 0 AND black_id IN ?
+             SELECT black_id, id, created_at FROM games WHERE stage = {RUNNING} AND black_id IN ?
              ORDER BY created_at",
             Value::list(players),
             Value::list(players)

@@ -12,6 +12,7 @@ mod connect;
 mod copy;
 mod error;
 mod games;
+mod lane;
 mod leaders;
 mod ledger;
 mod lists;
@@ -29,6 +30,7 @@ mod schema;
 mod settlement;
 mod social;
 mod sql;
+mod stage;
 mod synthetic;
 mod tokens;
 

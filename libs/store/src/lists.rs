@@ -9,6 +9,7 @@ use crate::{
     Result, Store,
     row::{Row, Rows},
     sql::sql,
+    stage::SETTLED,
 };
 
 const TOP_GAMES: usize = 30;
@@ -91,7 +92,7 @@ impl Store {
     pub async fn top_games(&self, now: Moment) -> Result<Vec<GameId>> {
         let select = sql!(
             "SELECT id FROM games
-             WHERE stage < 2 AND listed = 1 AND COALESCE(public_at, ?) > ?
+             WHERE stage < {SETTLED} AND listed = 1 AND COALESCE(public_at, ?) > ?
                  AND (base_ms IS NOT NULL OR created_at + 0 > ?)
              ORDER BY white_rating + black_rating DESC LIMIT {TOP_GAMES}",
             i64::MAX,
@@ -115,7 +116,7 @@ impl Store {
     /// The latest games to begin that are live as far as the public knows, untimed ones too.
     pub async fn live_games(&self, now: Moment) -> Result<Vec<GameId>> {
         let select = sql!(
-            "SELECT id FROM games WHERE stage < 2 AND listed = 1 AND COALESCE(public_at, ?) > ?
+            "SELECT id FROM games WHERE stage < {SETTLED} AND listed = 1 AND COALESCE(public_at, ?) > ?
              ORDER BY created_at + 0 DESC, board LIMIT {LIVE_GAMES}",
             i64::MAX,
             now
@@ -129,7 +130,7 @@ impl Store {
             "SELECT tag FROM (
                  SELECT tag, created_at FROM games WHERE tag IS NOT NULL AND created_at > ? AND listed = 1
                  UNION ALL
-                 SELECT tag, created_at FROM games WHERE stage < 2 AND listed = 1
+                 SELECT tag, created_at FROM games WHERE stage < {SETTLED} AND listed = 1
              ) AS recent WHERE tag IS NOT NULL GROUP BY tag ORDER BY MAX(created_at) DESC LIMIT {MAX_EVENTS}",
             now - EVENT_CURRENT_MS
         );

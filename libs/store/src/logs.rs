@@ -1,13 +1,15 @@
 //! Reading games' logs, and packing those that have ended.
 
 use flagfall_api::{self as api, Record};
-use flagfall_game::{GameId, Moment, Seq};
+use flagfall_game::{Color, GameId, Moment, Seq};
 use flagfall_proto::{decode_event, decode_log, encode_log};
+use flagfall_telemetry::warn_rarely;
 
 use crate::{
     ChatLine, Logs, Result, Store,
     row::{Row, Rows},
     sql::{Database, MAX_ROWS, Sql, Value, sql, values},
+    stage::{PACKED, SETTLED},
 };
 
 /// How many games one transaction packs. It keeps SQLite's only writer from moves meanwhile.
@@ -42,6 +44,20 @@ fn read_logs(rows: &[Row], logs: &mut Logs) -> Result<()> {
     Ok(())
 }
 
+/// A damaged line keeps its place, so that it costs its own game no more than its text, and other games nothing.
+fn read_chat_line(row: &Row) -> Result<ChatLine> {
+    let (game, line) = (row.parse("game_id")?, row.int("line")?);
+    let read = || -> Result<_> {
+        let (from, at) = (row.parse::<api::Color>("color")?.into(), row.moment("at")?);
+        Ok(ChatLine { game, line, from, message_id: row.get("message_id")?, text: row.get("text")?, at })
+    };
+    Ok(read().unwrap_or_else(|error| {
+        warn_rarely!(%game, line, %error, "cannot read a line of chat");
+        let (message_id, text) = (format!("unreadable-{line}"), "(unreadable)".into());
+        ChatLine { game, line, from: Color::White, message_id, text, at: Moment::default() }
+    }))
+}
+
 impl Database {
     pub(crate) async fn logs(&self, wanted: &[(GameId, Seq)]) -> Result<Logs> {
         let mut logs = Logs::new();
@@ -53,16 +69,7 @@ impl Database {
 
     pub(crate) async fn chats(&self, ids: &[GameId]) -> Result<Vec<ChatLine>> {
         let select = sql!("SELECT * FROM chat WHERE game_id IN ? ORDER BY game_id, line", Value::list(ids));
-        self.read(select).await?.all(|row| {
-            Ok(ChatLine {
-                game: row.parse("game_id")?,
-                line: row.int("line")?,
-                from: row.parse::<api::Color>("color")?.into(),
-                message_id: row.get("message_id")?,
-                text: row.get("text")?,
-                at: row.moment("at")?,
-            })
-        })
+        self.read(select).await?.all(read_chat_line)
     }
 }
 
@@ -73,7 +80,7 @@ impl Store {
 
     /// In the order of `ids`. One that is missing or unreadable is left out, and spoils no other.
     pub async fn records(&self, ids: &[GameId]) -> Result<Vec<Record>> {
-        let note = |error: &_| flagfall_telemetry::warn_rarely!(%error, "a game was left out of a list");
+        let note = |error: &_| warn_rarely!(%error, "a game was left out of a list");
         Ok(self.each_record(ids).await?.into_iter().filter_map(|record| record.inspect_err(note).ok()).collect())
     }
 
@@ -93,7 +100,7 @@ impl Store {
 
     /// Packs some settled games whose end has been public since `before`, and says how many.
     pub async fn pack_logs(&self, before: Moment) -> Result<usize> {
-        let due = "SELECT id FROM games WHERE stage = 2 AND public_at <= ?";
+        let due = format!("SELECT id FROM games WHERE stage = {SETTLED} AND public_at <= ?");
         if self.db.read(sql!("{due} LIMIT 1", before)).await?.is_empty() {
             return Ok(0);
         }
@@ -110,7 +117,7 @@ impl Store {
         transaction.run(sql!("INSERT INTO packed_logs VALUES ?", Value::rows(rows))).await?;
         let packed = Value::list(whole.iter().map(|(id, _)| id));
         transaction.run(sql!("DELETE FROM events WHERE game_id IN ?", packed)).await?;
-        transaction.run(sql!("UPDATE games SET stage = 3 WHERE id IN ?", Value::list(&ids))).await?;
+        transaction.run(sql!("UPDATE games SET stage = {PACKED} WHERE id IN ?", Value::list(&ids))).await?;
         transaction.commit().await?;
         Ok(ids.len())
     }

@@ -62,7 +62,7 @@ async fn anonymise(transaction: &mut Transaction, player: PlayerId, name: &str) 
         format!("closed {player}"),
         player
     );
-    // The rows stay, because a game's owner numbers a new line by counting them.
+    // The rows stay, because a game's owner may have numbered its next line by them.
     let unsay = sql!(
         "UPDATE chat SET text = '(removed)' WHERE (game_id, color) IN (
              SELECT id, CASE white_id WHEN player_id THEN 'white' ELSE 'black' END

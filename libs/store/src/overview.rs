@@ -6,6 +6,7 @@ use crate::{
     Result, Role, Store,
     row::Rows,
     sql::{NOW, sql},
+    stage::{ENDED, RUNNING},
 };
 
 #[derive(Debug, Clone, Serialize)]
@@ -48,7 +49,7 @@ impl Store {
                  (SELECT COUNT(*) FROM partitions WHERE owner = shards.id) AS partitions,
                  (SELECT COUNT(down_since) FROM partitions WHERE owner = shards.id) AS recovering,
                  (SELECT COUNT(*) FROM games JOIN partitions ON partitions.id = partition_id
-                  WHERE stage = 0 AND owner = shards.id) AS games
+                  WHERE stage = {RUNNING} AND owner = shards.id) AS games
              FROM shards ORDER BY length(name), name"
         );
         let shards = self.db.read(shards).await?.all(|row| {
@@ -69,12 +70,12 @@ impl Store {
             "SELECT *, current_setting('synchronous_standby_names') AS standbys FROM
                  (SELECT COUNT(*) AS unowned FROM partitions WHERE owner IS NULL) AS a,
                  (SELECT COUNT(*) AS unowned_games FROM games JOIN partitions ON partitions.id = partition_id
-                  WHERE stage = 0 AND owner IS NULL) AS b,
+                  WHERE stage = {RUNNING} AND owner IS NULL) AS b,
                  (SELECT COUNT(DISTINCT player_id) AS online FROM presence) AS c,
                  (SELECT COUNT(*) AS queued, GREATEST({NOW} - MIN(joined_at), 0) AS wait FROM queue_entries
                   WHERE status = 'waiting') AS d,
                  (SELECT COUNT(*) AS unsettled, GREATEST({NOW} - MIN(public_at), 0) AS lag FROM games
-                  WHERE stage = 1 AND public_at <= {NOW}) AS e"
+                  WHERE stage = {ENDED} AND public_at <= {NOW}) AS e"
         );
         let row = self.db.read(totals).await?.pop().expect("a count has a row");
         Ok(Overview {

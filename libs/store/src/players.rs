@@ -124,6 +124,10 @@ async fn insert(transaction: &mut Transaction, players: &[NewPlayer], now: Momen
 }
 
 impl Store {
+    pub async fn rated_account(&self, id: PlayerId) -> Result<Option<(Account, Ratings)>> {
+        Ok(self.rated_accounts(&[id]).await?.remove(&id))
+    }
+
     /// Makes all of these players, each with a first token, or none.
     pub async fn create_players(&self, players: &[NewPlayer], now: Moment) -> Result<Result<(), NameTaken>> {
         self.create_players_audited(players, None, now).await

@@ -10,6 +10,7 @@ use crate::{
     NewGame, Result, Sitter, StartedGame, Store, StoreError, Terms, games,
     row::{Row, Rows},
     sql::{MAX_ROWS, Transaction, Value, sql, values},
+    stage::RUNNING,
 };
 
 /// How long an entry outlives its player's last request, and their last socket.
@@ -108,7 +109,7 @@ impl Store {
                  last_opponent = excluded.last_opponent, status = 'waiting', taken = 0, game_id = NULL,
                  joined_at = excluded.joined_at, seen_at = excluded.seen_at, expires_at = excluded.expires_at
              WHERE queue_entries.status <> 'waiting' AND (queue_entries.game_id IS NULL
-                 OR (SELECT stage FROM games WHERE games.id = queue_entries.game_id) > 0)",
+                 OR (SELECT stage FROM games WHERE games.id = queue_entries.game_id) > {RUNNING})",
             Value::rows(rows),
             now,
             now,

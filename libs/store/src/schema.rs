@@ -37,7 +37,9 @@ impl Store {
             }
             Database::Sqlite { writer, .. } => {
                 let for_sqlite = |script: &str| script.replace("/* WITHOUT ROWID */", "WITHOUT ROWID");
-                migrator(SHARED.iter().map(|&(version, script)| (version, for_sqlite(script)))).run(writer).await?;
+                migrator(SHARED.iter().map(|&(version, script)| (version, for_sqlite(script))))
+                    .run(&writer.pool)
+                    .await?;
             }
         }
         Ok(())

@@ -4,13 +4,15 @@ use std::collections::{HashMap, HashSet};
 
 use flagfall_api::Status;
 use flagfall_game::{ByColor, Color, GameId, Moment, PlayerId, Speed};
+use flagfall_telemetry::log_rarely;
 use skillratings::Outcomes;
 
 use crate::{
     Kind, Result, Season, Store,
     players::{RatedAccounts, rated_accounts},
-    row::{Row, Rows},
+    row::Row,
     sql::{NOW, Transaction, Value, sql, values},
+    stage::{ENDED, SETTLED},
 };
 
 pub const SETTLED_AT_ONCE: usize = 200;
@@ -140,13 +142,24 @@ impl Tally {
 impl Store {
     /// Settles some games whose end is public by now, in the order of their ends.
     pub async fn settle(&self, now: Moment) -> Result<Vec<Settled>> {
-        let due = "FROM games WHERE stage = 1 AND public_at <= ?";
+        let due = format!("FROM games WHERE stage = {ENDED} AND public_at <= ?");
         if self.db.read(sql!("SELECT id {due} LIMIT 1", now)).await?.is_empty() {
             return Ok(Vec::new());
         }
         let mut transaction = self.db.begin().await?;
         let take = sql!("SELECT * {due} ORDER BY public_at LIMIT {SETTLED_AT_ONCE} FOR UPDATE SKIP LOCKED", now);
-        let games = transaction.run(take).await?.all(Ended::read)?;
+        let (mut games, mut damaged) = (Vec::new(), Vec::<GameId>::new());
+        for row in transaction.run(take).await? {
+            let game = row.parse("id")?;
+            match Ended::read(&row) {
+                Ok(ended) => games.push(ended),
+                // It would otherwise be first in line for ever, and no rating would change again.
+                Err(error) => {
+                    log_rarely!(error, %game, %error, "cannot read a game's result, so it changes no rating");
+                    damaged.push(game);
+                }
+            }
+        }
         let players = Vec::from_iter(games.iter().flat_map(|game| game.players));
         // Locked in the order of their ids, so that two matchmakers cannot wait for each other.
         let lock = sql!("SELECT id FROM players WHERE id IN ? ORDER BY id FOR NO KEY UPDATE", Value::list(&players));
@@ -161,9 +174,10 @@ impl Store {
             let changes = settled.rating_changes;
             values![settled.game, changes.map(|by| by.white), changes.map(|by| by.black)]
         });
+        let rows = rows.chain(damaged.into_iter().map(|game| values![game, None::<i32>, None::<i32>]));
         let mark = sql!(
             "WITH settled (id, white, black) AS (VALUES ?)
-             UPDATE games SET stage = 2, white_change = white, black_change = black
+             UPDATE games SET stage = {SETTLED}, white_change = white, black_change = black
              FROM settled WHERE games.id = settled.id",
             Value::rows(rows)
         );

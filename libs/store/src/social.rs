@@ -20,7 +20,7 @@ pub enum Relation {
 const EITHER_WAY: &str = "(player_id = ? AND other_id = ?) OR (player_id = ? AND other_id = ?)";
 
 fn part(one: PlayerId, other: PlayerId) -> Sql {
-    sql!("DELETE FROM friendships WHERE {EITHER_WAY}", one, other, other, one)
+    sql!("DELETE FROM friendships WHERE {EITHER_WAY} RETURNING player_id", one, other, other, one)
 }
 
 impl Store {
@@ -41,15 +41,16 @@ impl Store {
         })
     }
 
-    /// Asks `other` to be a friend, or accepts if they have asked.
-    pub async fn befriend(&self, player: PlayerId, other: PlayerId) -> Result<()> {
-        let insert = sql!("INSERT INTO friendships VALUES (?, ?) ON CONFLICT DO NOTHING", player, other);
-        self.db.write(insert).await.map(drop)
+    /// Asks `other` to be a friend, or accepts if they have asked. Says whether that is new.
+    pub async fn befriend(&self, player: PlayerId, other: PlayerId) -> Result<bool> {
+        let insert =
+            sql!("INSERT INTO friendships VALUES (?, ?) ON CONFLICT DO NOTHING RETURNING player_id", player, other);
+        Ok(!self.db.write(insert).await?.is_empty())
     }
 
-    /// Ends a friendship, or a request either way.
-    pub async fn unfriend(&self, player: PlayerId, other: PlayerId) -> Result<()> {
-        self.db.write(part(player, other)).await.map(drop)
+    /// Ends a friendship, or a request either way, and says whether there was one.
+    pub async fn unfriend(&self, player: PlayerId, other: PlayerId) -> Result<bool> {
+        Ok(!self.db.write(part(player, other)).await?.is_empty())
     }
 
     pub async fn friends(&self, player: PlayerId) -> Result<FriendList> {
@@ -75,12 +76,12 @@ impl Store {
         Ok(list)
     }
 
-    /// Also ends any friendship between the two.
-    pub async fn block(&self, player: PlayerId, other: PlayerId) -> Result<()> {
+    /// Also does what [`Store::unfriend`] does, and says the same.
+    pub async fn block(&self, player: PlayerId, other: PlayerId) -> Result<bool> {
         let mut transaction = self.db.begin().await?;
         transaction.run(sql!("INSERT INTO blocks VALUES (?, ?) ON CONFLICT DO NOTHING", player, other)).await?;
-        transaction.run(part(player, other)).await?;
-        transaction.commit().await
+        let parted = transaction.run(part(player, other)).await?;
+        transaction.commit().await.map(|()| !parted.is_empty())
     }
 
     pub async fn unblock(&self, player: PlayerId, other: PlayerId) -> Result<()> {

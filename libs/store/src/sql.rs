@@ -6,10 +6,13 @@
 use std::{fmt::Write, time::Duration};
 
 use flagfall_game::{DeviceId, EntryId, GameId, Moment, PlayerId};
-use sqlx::{AssertSqlSafe, PgConnection, PgPool, Postgres, Sqlite, SqlitePool};
-use tokio::{sync::Mutex, time::timeout};
+use sqlx::{AssertSqlSafe, PgConnection, PgPool, Postgres, Sqlite};
+use tokio::{
+    sync::{Mutex, OwnedSemaphorePermit},
+    time::timeout,
+};
 
-use crate::{Result, RunId, row::Row};
+use crate::{Result, RunId, lane::Lane, row::Row};
 
 /// Longer than the server's own statement timeout, so this ends only a wait on a silent server.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
@@ -23,14 +26,14 @@ pub(crate) enum Database {
         appender: Mutex<Option<(RunId, PgConnection)>>,
     },
     Sqlite {
-        writer: SqlitePool,
-        readers: SqlitePool,
+        writer: Lane,
+        readers: Lane,
     },
 }
 
 pub(crate) enum Transaction {
     Postgres(sqlx::Transaction<'static, Postgres>),
-    Sqlite(sqlx::Transaction<'static, Sqlite>),
+    Sqlite { transaction: sqlx::Transaction<'static, Sqlite>, _turn: OwnedSemaphorePermit },
 }
 
 #[derive(Debug, Clone)]
@@ -216,11 +219,16 @@ async fn on_sqlite(executor: impl sqlx::SqliteExecutor<'_>, sql: Sql) -> Result<
     Ok(query.persistent(is_fixed).fetch_all(executor).await?.into_iter().map(Row::Sqlite).collect())
 }
 
+async fn on_lane(lane: &Lane, sql: Sql) -> Result<Vec<Row>> {
+    let _turn = lane.turn().await?;
+    on_sqlite(&lane.pool, sql).await
+}
+
 impl Database {
     pub async fn read(&self, sql: Sql) -> Result<Vec<Row>> {
         match self {
             Self::Postgres { pool, .. } => on_postgres(pool, sql).await,
-            Self::Sqlite { readers, .. } => on_sqlite(readers, sql).await,
+            Self::Sqlite { readers, .. } => on_lane(readers, sql).await,
         }
     }
 
@@ -228,7 +236,7 @@ impl Database {
     pub async fn write(&self, sql: Sql) -> Result<Vec<Row>> {
         match self {
             Self::Postgres { pool, .. } => on_postgres(pool, sql).await,
-            Self::Sqlite { writer, .. } => on_sqlite(writer, sql).await,
+            Self::Sqlite { writer, .. } => on_lane(writer, sql).await,
         }
     }
 
@@ -240,7 +248,10 @@ impl Database {
         }
         Ok(match self {
             Self::Postgres { pool, .. } => Transaction::Postgres(uncancelled(pool.clone()).await?),
-            Self::Sqlite { writer, .. } => Transaction::Sqlite(uncancelled(writer.clone()).await?),
+            Self::Sqlite { writer, .. } => {
+                let _turn = writer.turn().await?;
+                Transaction::Sqlite { transaction: uncancelled(writer.pool.clone()).await?, _turn }
+            }
         })
     }
 }
@@ -253,14 +264,14 @@ impl Transaction {
         }
         match self {
             Self::Postgres(transaction) => on_postgres(&mut **transaction, sql).await,
-            Self::Sqlite(transaction) => on_sqlite(&mut **transaction, sql).await,
+            Self::Sqlite { transaction, .. } => on_sqlite(&mut **transaction, sql).await,
         }
     }
 
     pub async fn commit(self) -> Result<()> {
         match self {
             Self::Postgres(transaction) => Ok(timeout(PATIENCE, transaction.commit()).await??),
-            Self::Sqlite(transaction) => Ok(transaction.commit().await?),
+            Self::Sqlite { transaction, _turn } => Ok(transaction.commit().await?),
         }
     }
 }

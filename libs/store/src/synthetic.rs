@@ -6,6 +6,7 @@ use crate::{
     Result, Store,
     row::Rows,
     sql::{MAX_ROWS, Value, sql},
+    stage::RUNNING,
 };
 
 /// Few enough that their games go in a short transaction.
@@ -21,7 +22,7 @@ impl Store {
                 "SELECT id FROM players WHERE id > ? AND kind = 'synthetic' AND NOT EXISTS (
                      SELECT 1 FROM seats JOIN games ON games.id = game_id
                      JOIN players AS other ON other.id IN (white_id, black_id)
-                     WHERE player_id = players.id AND (stage = 0 OR other.kind <> 'synthetic'))
+                     WHERE player_id = players.id AND (stage = {RUNNING} OR other.kind <> 'synthetic'))
                  ORDER BY id LIMIT {REMOVED_AT_ONCE}",
                 last
             );

@@ -4,16 +4,16 @@
 mod feed;
 mod feeds;
 mod programme;
-mod viewer;
+mod spectator;
 
-use std::{sync::Arc, time::Duration};
+use std::{net::IpAddr, sync::Arc, time::Duration};
 
 use axum::{Router, extract::State, response::Response};
 use flagfall_api::{ApiError, Tag};
 use flagfall_bus::Subscriber;
 use flagfall_cache::Cache;
 use flagfall_game::GameId;
-use flagfall_http::{Peer, Reply, Route, Routes, Segment, Shows, SocketLimits, Upgrade};
+use flagfall_http::{Peer, Rate, Reply, Route, Routes, Segment, Shows, SocketLimits, TIDY_RATES_EVERY, Upgrade};
 use flagfall_store::{Clock, Store};
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
@@ -21,7 +21,7 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     feeds::Feeds,
     programme::{Channel, Programmes},
-    viewer::{Viewer, Watching},
+    spectator::{Spectator, Watching},
 };
 
 #[derive(Debug, Clone, Copy)]
@@ -37,6 +37,8 @@ pub struct Fanout {
     feeds: Feeds,
     programmes: Programmes,
     sockets: Arc<SocketLimits>,
+    /// Each may cost a read of the log.
+    arrivals: Rate<IpAddr>,
     stopping: CancellationToken,
 }
 
@@ -44,6 +46,7 @@ type App = Arc<Fanout>;
 
 impl Fanout {
     pub fn new(config: Config, store: Store, cache: Arc<dyn Cache>, clock: Clock) -> Arc<Self> {
+        let crowd = config.max_sockets_per_address.clamp(1_000, 10_000_000) as u32;
         Arc::new(Self {
             store,
             cache,
@@ -51,6 +54,7 @@ impl Fanout {
             feeds: Feeds::default(),
             programmes: Programmes::default(),
             sockets: SocketLimits::new("spectator", config.max_sockets_per_address, config.max_sockets),
+            arrivals: Rate::new("new sockets from this address", 3 * crowd, 30 * crowd),
             stopping: CancellationToken::new(),
         })
     }
@@ -62,8 +66,16 @@ impl Fanout {
             self.show_when_due(),
             self.repair(),
             self.count_viewers(),
-            self.keep_programmes()
+            self.keep_programmes(),
+            self.tidy_arrivals()
         );
+    }
+
+    async fn tidy_arrivals(&self) {
+        loop {
+            sleep(TIDY_RATES_EVERY).await;
+            self.arrivals.tidy();
+        }
     }
 
     /// Asks all spectators to reconnect elsewhere.
@@ -120,7 +132,8 @@ async fn admit(
     upgrade: Upgrade,
     find: impl Future<Output = Result<Watching, ApiError>>,
 ) -> Reply<Response> {
+    app.arrivals.take(&peer.address)?;
     let permit = app.sockets.admit(Some(peer.address))?;
     let (app, watching) = (app.clone(), find.await?);
-    Ok(upgrade.run(|socket| Viewer { app, socket, _permit: permit }.watch(watching)))
+    Ok(upgrade.run(|socket| Spectator { app, socket, _permit: permit }.watch(watching)))
 }

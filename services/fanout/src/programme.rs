@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use flagfall_api::{ApiError, Code, Tag};
+use flagfall_api::{ApiError, Tag};
 use flagfall_telemetry::warn_rarely;
 use futures::{StreamExt, stream};
 use parking_lot::Mutex;
@@ -59,7 +59,7 @@ impl Fanout {
             Channel::Event(tag) => {
                 let mut games = self.store.event_games(tag.as_str()).await?;
                 if games.is_empty() {
-                    return Err(Code::NotFound.because("No game has this tag. Check its spelling and letter case."));
+                    return Err(ApiError::no_such_event());
                 }
                 let latest = games.split_off(games.len().saturating_sub(MAX_BOARDS));
                 let feeds = stream::iter(latest).map(|game| self.feed(game)).buffered(LOADS_AT_ONCE);

@@ -46,7 +46,7 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
         (Arc::new(MemoryBus::default()), mpsc::channel(4), CancellationToken::new());
     let config = flags.play.shard_config("standalone".into(), String::new());
     let shard =
-        Shard { config, ledger: Arc::new(base.store.clone()), cache: base.cache.clone(), publisher: bus.clone() };
+        Shard { config, ledger: Arc::new(base.store.in_own_lane()), cache: base.cache.clone(), publisher: bus.clone() };
     let shard = tokio::spawn(shard.run(links, shard_ready, shard_stop.clone()));
     // Passing a request on in memory costs too little to be worth waiting for company.
     let shards = base.shards(LocalDialer(opened), Duration::ZERO);

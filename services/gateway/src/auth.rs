@@ -136,7 +136,11 @@ impl FromRequestParts<App> for Mover {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Reply<Self> {
-        app.identify(parts).await.map(Self)
+        let player = app.identify(parts).await?;
+        if !player.session.is_synthetic() {
+            app.limits.pace_move(player.caller.player).await;
+        }
+        Ok(Self(player))
     }
 }
 

@@ -30,7 +30,7 @@ impl Club {
 
 impl Gateway {
     /// It asks the database each time, so that a mute silences the sockets that are open.
-    pub(crate) async fn check_voice(&self, player: PlayerId) -> Result<(), ApiError> {
+    pub(crate) async fn check_may_chat(&self, player: PlayerId) -> Result<(), ApiError> {
         check(self.config.club.chat, "Chat is switched off on this site.")?;
         check(!self.store.is_muted(player).await?, "The site's administrator has muted you.")
     }

@@ -9,6 +9,7 @@ mod club;
 mod hub;
 mod limits;
 mod notices;
+mod owner;
 mod passwords;
 mod routes;
 mod socket;

@@ -12,6 +12,7 @@ mod live;
 mod players;
 mod queue;
 mod reports;
+mod site;
 
 use axum::{
     Router,
@@ -47,6 +48,7 @@ fn public_routes() -> Routes<App> {
         players::routes,
         queue::routes,
         reports::routes,
+        site::routes,
     ]
     .into_iter()
     .fold(Routes::default().get("/ws/chess", Shows::OwnGames, socket::open), |all, more| all.merge(more()))
@@ -124,10 +126,6 @@ fn parameter<T: std::str::FromStr<Err: std::fmt::Display>>(
 
 fn no_such_player(name: &Name) -> ApiError {
     Code::NotFound.because(format!("There is no player called \"{name}\". Check the spelling."))
-}
-
-fn no_such_event() -> ApiError {
-    Code::NotFound.because("No game has this tag. Check its spelling and letter case.")
 }
 
 impl Gateway {

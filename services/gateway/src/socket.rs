@@ -1,6 +1,7 @@
 //! `/ws/chess`: opening a player's socket. [`conversation`] carries it from its `hello` on.
 
 mod conversation;
+mod intent;
 mod round_trip;
 
 use std::time::Duration;
@@ -13,15 +14,14 @@ use axum::{
     },
     response::Response,
 };
-use flagfall_api::{ApiError, ClientId, ClientMessage, Code, ServerMessage, Write};
-use flagfall_game::{Command, Key};
+use flagfall_api::{ApiError, ClientId, ClientMessage, Code, ServerMessage};
 use flagfall_http::{CloseCode, Heard, Params, Peer, Reply, Socket, SocketPermit, Upgrade};
-use flagfall_link::{Ask, Caller, Greeting};
+use flagfall_link::Greeting;
 use serde::Deserialize;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use self::conversation::Conversation;
-use crate::{App, Gateway, auth::Session};
+use crate::{App, Gateway, auth::Session, limits::THROTTLE};
 
 const AUTH_PATIENCE: Duration = Duration::from_secs(10);
 
@@ -29,12 +29,6 @@ const AUTH_PATIENCE: Duration = Duration::from_secs(10);
 pub(crate) struct Credentials {
     token: Option<String>,
     device_id: Option<ClientId>,
-}
-
-/// A write without a key gets a random one, so that sending it again to a new owner cannot apply it twice.
-pub(crate) fn command(Caller { player, device }: Caller, write: &Write, round_trip_ms: u32) -> Ask {
-    let key = write.idempotency_key.as_ref().map_or_else(|| Key(rand::random()), ClientId::key);
-    Ask::Command(Command { player, device, key, epoch: write.epoch, round_trip_ms, action: write.action })
 }
 
 impl Gateway {
@@ -133,8 +127,9 @@ async fn first_message(app: &Gateway, socket: &mut Socket) -> Option<Result<Sign
     let text = loop {
         match socket.hear().await {
             Heard::Text(text) => break text,
-            Heard::Pong(_) | Heard::Other => {}
-            Heard::TooLarge | Heard::Closed => return None,
+            Heard::Pong(_) | Heard::Other => sleep(THROTTLE).await,
+            Heard::TooLarge => return Some(Err(ApiError::message_too_large())),
+            Heard::Closed => return None,
         }
     };
     Some(match ClientMessage::read(&text) {
@@ -147,7 +142,11 @@ async fn first_message(app: &Gateway, socket: &mut Socket) -> Option<Result<Sign
 }
 
 async fn refuse(socket: Socket, error: ApiError) -> Option<Conversation> {
-    let code = if error.code == Code::Unauthorized { CloseCode::Unauthorized } else { CloseCode::TryLater };
+    let code = match error.code {
+        Code::Unauthorized => CloseCode::Unauthorized,
+        Code::TooLarge => CloseCode::TooLarge,
+        _ => CloseCode::TryLater,
+    };
     socket.close(code, Some(error)).await;
     None
 }

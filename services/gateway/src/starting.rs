@@ -1,13 +1,21 @@
 //! What every way of starting a game has in common.
 
 use flagfall_api::{ApiError, Code};
-use flagfall_game::{ByColor, DeviceId, GameId, Origin, PlayerId, Setup};
-use flagfall_store::{Deed, NewGame, Relation, Sitter, Terms};
+use flagfall_game::{ByColor, DeviceId, GameId, Mode, Origin, PlayerId, Setup};
+use flagfall_store::{Admission, Deed, NewGame, Relation, Sitter, Terms};
 
 use crate::{Gateway, notices};
 
 /// Enough for a simultaneous exhibition.
 const MAX_RUNNING_GAMES: usize = 100;
+
+/// Refuses terms that cannot be rated.
+pub(crate) fn check_terms(terms: Terms) -> Result<Terms, ApiError> {
+    if terms.mode == Mode::Rated && (terms.time_control.is_none() || !terms.start.is_standard()) {
+        return Err(Code::BadRequest.because("A rated game needs a time control, and starts from no FEN."));
+    }
+    Ok(terms)
+}
 
 impl Gateway {
     /// Under overload, new games are refused so that running ones go on.
@@ -21,7 +29,9 @@ impl Gateway {
     /// Whether these two may begin a game of their own accord.
     pub(crate) async fn check_pair(&self, players: [PlayerId; 2]) -> Result<(), ApiError> {
         self.check_room()?;
-        if self.store.relation(players[0], players[1]).await? == Relation::Blocked {
+        let accounts = self.store.rated_accounts(&players).await?;
+        let is_shut_out = accounts.values().any(|(account, _)| account.admission != Admission::Admitted);
+        if is_shut_out || self.store.relation(players[0], players[1]).await? == Relation::Blocked {
             return Err(Code::Forbidden.because("You cannot play this player."));
         }
         if self.store.running_games(&players).await?.values().any(|games| games.len() >= MAX_RUNNING_GAMES) {

@@ -8,6 +8,7 @@ use flagfall_api::{ApiError, GameView, Record, Sight, Viewer};
 use flagfall_game::GameId;
 use flagfall_store::StoreError;
 use moka::future::Cache;
+use tokio::sync::Semaphore;
 
 use crate::Gateway;
 
@@ -15,6 +16,8 @@ const RECORD_CACHED_FOR: Duration = Duration::from_millis(300);
 const MAX_CACHED_EVENTS: u64 = 500_000;
 const LIST_CACHED_FOR: Duration = Duration::from_secs(1);
 const MAX_CACHED_LIST_BYTES: u64 = 32 << 20;
+const REPLAYS_AT_ONCE: usize = 2;
+const GAMES_A_REPLAY: usize = 25;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum List {
@@ -29,6 +32,8 @@ pub(crate) enum List {
 pub(crate) struct Views {
     records: Cache<GameId, Arc<Record>>,
     lists: Cache<List, Bytes>,
+    /// Replaying games shares a thread with moves, so however many ask for public lists, few are served at once.
+    replaying: Semaphore,
 }
 
 impl Default for Views {
@@ -38,6 +43,7 @@ impl Default for Views {
         Self {
             records: records.weigher(|_, record: &Arc<Record>| 10 + record.events.len() as u32).build(),
             lists: lists.weigher(|_, body: &Bytes| 500 + body.len() as u32).build(),
+            replaying: Semaphore::new(REPLAYS_AT_ONCE),
         }
     }
 }
@@ -61,8 +67,8 @@ impl Gateway {
     /// A game that cannot be read is left out.
     pub(crate) async fn sights(&self, ids: &[GameId], viewer: Viewer) -> Result<Vec<Sight>, ApiError> {
         let mut sights = Vec::with_capacity(ids.len());
-        // In small steps, so that replaying a large event does not hold up the moves on this thread.
-        for some in ids.chunks(50) {
+        for some in ids.chunks(GAMES_A_REPLAY) {
+            let _turn = if viewer == Viewer::Public { self.views.replaying.acquire().await.ok() } else { None };
             let records = self.store.records(some).await?;
             sights.extend(records.iter().filter_map(|record| record.seen_by(viewer, self.clock.now()).ok()));
         }

@@ -62,6 +62,7 @@ impl Chat {
                 Code::Forbidden.because(format!("You have sent the {MAX_LINES_A_SIDE} messages that a game allows."))
             );
         }
-        Ok(Said::New(self.remember(ChatLine { game, line: self.ids.len() as u32, from, message_id, text, at })))
+        let line = self.latest.back().map_or(0, |last| last.line + 1);
+        Ok(Said::New(self.remember(ChatLine { game, line, from, message_id, text, at })))
     }
 }

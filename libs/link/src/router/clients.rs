@@ -20,7 +20,7 @@ pub(super) struct Clients {
     clients: FxHashMap<u64, Client>,
     /// Each subscription's client.
     subscribers: FxHashMap<u64, u64>,
-    farewells: Vec<Request>,
+    follow_ups: Vec<Request>,
 }
 
 struct Client {
@@ -37,6 +37,9 @@ struct Subscription {
     game: GameId,
     greeting: Greeting,
     is_over: bool,
+    /// How often it is yet to be greeted. A greeting can be thousands of times the size of the message that asks for
+    /// it, so only one is on its way at a time.
+    greetings_owed: u16,
 }
 
 impl Subscription {
@@ -63,12 +66,12 @@ impl Clients {
     /// Ends a subscription that its client no longer lists.
     fn end(&mut self, subscription: Subscription, evicted: bool) {
         self.subscribers.remove(&subscription.id);
-        self.farewells.push(subscription.request(Ask::Unsubscribe { evicted }));
+        self.follow_ups.push(subscription.request(Ask::Unsubscribe { evicted }));
     }
 
-    /// What the shards must be told of subscriptions that have ended.
-    pub fn next_farewell(&mut self) -> Option<Request> {
-        self.farewells.pop()
+    /// What the shards must be told of subscriptions that have ended, or that wait to be greeted again.
+    pub fn next_follow_up(&mut self) -> Option<Request> {
+        self.follow_ups.pop()
     }
 
     /// The request to send, if any. `new_id` is used if the client has no subscription to this game.
@@ -80,7 +83,10 @@ impl Clients {
                 known.greeting = greeting;
                 *known
             }
-            Some(known) if greeting == Greeting::State => *known,
+            Some(known) if greeting == Greeting::State => {
+                known.greetings_owed = known.greetings_owed.saturating_add(1);
+                (known.greetings_owed == 1).then_some(*known)?
+            }
             Some(_) => return None,
             None if is_full => {
                 let error = Code::RateLimited.because(format!("A socket follows at most {MAX_SUBSCRIPTIONS} games."));
@@ -90,7 +96,13 @@ impl Clients {
             None => {
                 self.subscribers.insert(new_id, id);
                 client.subscriptions.reserve_exact(1);
-                client.subscriptions.push(Subscription { id: new_id, game, greeting, is_over: false });
+                client.subscriptions.push(Subscription {
+                    id: new_id,
+                    game,
+                    greeting,
+                    is_over: false,
+                    greetings_owed: 1,
+                });
                 *client.subscriptions.last()?
             }
         };
@@ -165,9 +177,14 @@ impl Clients {
 
     /// Says whether the subscription is still wanted.
     pub fn note_subscribed(&mut self, subscription: u64) -> bool {
-        let Some((_, subscriptions, index)) = self.find(subscription) else { return false };
-        if subscriptions[index].greeting == Greeting::Matched {
-            subscriptions[index].greeting = Greeting::State;
+        let Some((id, subscriptions, index)) = self.find(subscription) else { return false };
+        let greeted = &mut subscriptions[index];
+        if greeted.greeting == Greeting::Matched {
+            greeted.greeting = Greeting::State;
+        }
+        greeted.greetings_owed = greeted.greetings_owed.saturating_sub(1);
+        if let again @ Subscription { greetings_owed: 1.., .. } = *greeted {
+            self.follow_ups.push(again.request(Ask::Subscribe(self.clients[&id].caller, again.greeting)));
         }
         true
     }

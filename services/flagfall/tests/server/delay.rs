@@ -93,7 +93,7 @@ async fn routes_that_change(broadcast_delay_s: u16) -> Vec<Route> {
     eventually("the bot to be listed", async || is_online().await.then_some(())).await;
     let terms = json!({"mode": "rated", "tag": TAG, "broadcast_delay_s": broadcast_delay_s});
     let mut game = site.game_between(&bot, &black, terms).await;
-    let routes = Vec::from_iter(declared().into_iter().filter(|route| route.method == Method::GET));
+    let routes = readable_routes();
     let read_all = async |game: &Game| {
         let mut answers = Vec::new();
         for route in &routes {
@@ -130,6 +130,16 @@ async fn routes_that_change(broadcast_delay_s: u16) -> Vec<Route> {
     routes.into_iter().zip(before.iter().zip(&after)).filter(|(_, (a, b))| a != b).map(|(route, _)| route).collect()
 }
 
+/// With the queries that make a route show something else.
+fn readable_routes() -> Vec<Route> {
+    let queried = [
+        ("/api/chess/games?tag={tag}", Shows::PublicGames),
+        ("/api/leaderboards/{speed}?season=current", Shows::PublicResults),
+    ];
+    let queried = queried.map(|(path, shows)| Route { method: Method::GET, path, shows });
+    declared().into_iter().filter(|route| route.method == Method::GET).chain(queried).collect()
+}
+
 fn tv() -> Route {
     Route { method: Method::GET, path: "/ws/watch/tv", shows: Shows::PublicGames }
 }
@@ -142,7 +152,7 @@ async fn under_a_delay_no_route_changes_when_the_game_is_played_and_won() {
 #[tokio::test]
 async fn without_a_delay_the_routes_that_change_are_those_that_declare_it() {
     let is_public = |route: &Route| matches!(route.shows, Shows::PublicGames | Shows::PublicResults);
-    let public = Vec::from_iter(declared().into_iter().filter(|route| route.method == Method::GET && is_public(route)));
+    let public = Vec::from_iter(readable_routes().into_iter().filter(is_public));
     assert_eq!(routes_that_change(0).await, public);
 }
 
@@ -160,6 +170,26 @@ async fn a_viewer_is_shown_each_event_once_its_delay_has_passed() {
         assert!(shown["server_now_ms"].as_i64().unwrap() >= sent_after + 980, "{shown} is early");
     }
     assert_eq!(viewer.next_of("game.ended").await["status"], "black_won");
+}
+
+#[tokio::test]
+async fn a_takeback_reaches_both_players_at_once_and_a_viewer_after_the_delay() {
+    let site = Site::standalone(&[]).await;
+    let mut game = site.game(json!({"broadcast_delay_s": 1})).await;
+    let mut viewer = site.watch(&game.id).await;
+    game.play("d2d4 d7d5").await;
+    viewer.next_where("the reply", |message| message["uci"] == "d7d5").await;
+    let mut players = [game.subscribe(&game.white).await, game.subscribe(&game.black).await];
+    game.black.post(&game.path("/takeback"), json!({"action": "offer"})).await.ok();
+    let sent_after = site.visitor.get("/api/site").await.ok()["server_now_ms"].as_i64().unwrap();
+    game.white.post(&game.path("/takeback"), json!({"action": "accept"})).await.ok();
+
+    let is_taken_back = |message: &Value| message["game"]["moves"] == json!(["d2d4"]);
+    for player in &mut players {
+        player.next_where("the position before", is_taken_back).await;
+    }
+    let shown = viewer.next_where("the position before", is_taken_back).await;
+    assert!(shown["game"]["server_now_ms"].as_i64().unwrap() >= sent_after + 980, "{shown} is early");
 }
 
 #[tokio::test]

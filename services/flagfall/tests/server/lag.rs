@@ -92,9 +92,11 @@ async fn a_slow_second_device_buys_no_time() {
     let site = site().await;
     let mut game = site.game(json!({"time_control": "5+0"})).await;
     game.play("e2e4 e7e5").await;
-    let proxy = delaying_proxy(&game.white.address, Duration::from_millis(100)).await;
+    let proxy = delaying_proxy(&game.white.address, Duration::from_millis(250)).await;
     let mut phone = game.subscribe(&game.white.on_device("phone").through(&proxy)).await;
-    measured_at_least(&mut phone, 200).await;
-    game.play("g1f3").await;
-    assert_eq!(phone.next_of("game.move").await["lag_credit_ms"], 0);
+    measured_at_least(&mut phone, CAP_MS).await;
+    let mut fast = game.subscribe(&game.white).await;
+    fast.send(game.next_move("g1f3")).await;
+    let credit_ms = number(&fast.next_of("game.move").await["lag_credit_ms"]);
+    assert!(credit_ms < CAP_MS, "{credit_ms}");
 }

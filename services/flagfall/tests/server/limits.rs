@@ -1,9 +1,11 @@
 //! A client that floods, says nothing or never reads is stopped, and plays no part in anyone else's game.
 
+use futures::future::join_all;
+use reqwest::Method;
 use serde_json::{Value, json};
 use tokio::{io::AsyncReadExt, net::TcpSocket};
 
-use crate::harness::{Site, eventually};
+use crate::harness::{Site, Socket, eventually};
 
 #[tokio::test]
 async fn one_address_cannot_hold_every_connection() {
@@ -47,6 +49,36 @@ async fn a_player_who_floods_is_refused_but_can_still_move() {
 }
 
 #[tokio::test]
+async fn more_moves_than_anyone_could_play_are_each_answered_and_so_is_the_legal_one_after_them() {
+    let site = Site::standalone(&[]).await;
+    let mut game = site.game(json!({"time_control": "60+0"})).await;
+    let (first, path) = (game.next_move("e2e4"), game.path("/move"));
+    for _ in 0..6 {
+        let repeats = join_all((0..100).map(|_| game.white.post(&path, first.clone()))).await;
+        assert!(repeats.iter().all(|reply| reply.status == 200));
+    }
+    game.play("e7e5 g1f3").await;
+}
+
+#[tokio::test]
+async fn each_of_a_burst_of_subscriptions_is_answered() {
+    let site = Site::standalone(&[]).await;
+    let mut game = site.game(json!({})).await;
+    let mut socket = game.subscribe(&game.white).await;
+    for _ in 0..50 {
+        socket.send(json!({"type": "game.subscribe", "game_id": game.id})).await;
+    }
+    for _ in 0..50 {
+        socket.next_of("game.state").await;
+    }
+    game.play("e2e4").await;
+    assert_eq!(
+        socket.next_where("the move", |it| it["type"] == "game.state" || it["type"] == "game.move").await["uci"],
+        "e2e4"
+    );
+}
+
+#[tokio::test]
 async fn a_socket_that_never_reads_is_dropped_and_its_game_goes_on() {
     let mut site = Site::standalone(&[]).await;
     // Synthetic players meet no rate limit, so the buffers fill quickly.
@@ -60,7 +92,8 @@ async fn a_socket_that_never_reads_is_dropped_and_its_game_goes_on() {
         let text = "♞".repeat(500);
         deaf.send(json!({"type": "game.chat", "game_id": game.id, "message_id": id.to_string(), "text": text})).await;
     }
-    for _ in 0..100 {
+    deaf.next_where("the last line", |message| message["message_id"] == "99").await;
+    for _ in 0..200 {
         deaf.send(json!({"type": "game.subscribe", "game_id": game.id})).await;
     }
     let process = site.process();
@@ -76,12 +109,17 @@ async fn a_body_or_message_that_is_too_large_or_too_deep_is_refused_and_changes_
     let deep = (0..200).fold(Value::Null, |inner, _| json!([inner]));
     let resign = async |body| game.white.post(&game.path("/resign"), body).await.code();
     assert_eq!(resign(json!({"padding": "x".repeat(65_536)})).await, "too_large");
-    assert_eq!(resign(json!({"epoch": deep})).await, "bad_request");
+    let skipped = format!(r#"{{"time_control": "5+0", "unknown": {}{}}}"#, "[".repeat(30_000), "]".repeat(30_000));
+    let invite = game.white.request(Method::POST, "/api/chess/challenges", &Value::Null).body(skipped);
+    assert_eq!(invite.send().await.unwrap().status(), 201, "a field that is not read may be of any depth");
 
     let mut socket = game.subscribe(&game.white).await;
     socket.send(json!({"type": "game.resign", "game_id": game.id, "padding": deep})).await;
     assert_eq!(socket.next_of("error").await["code"], "bad_request");
     socket.send(json!({"type": "game.resign", "game_id": game.id, "padding": "x".repeat(65_536)})).await;
     assert!(matches!(socket.close_code().await, 1009 | 1006));
+    let mut stranger = Socket::open(&format!("ws://{}/ws/chess", site.visitor.address)).await;
+    stranger.send(json!({"type": "auth", "token": "x".repeat(65_536)})).await;
+    assert!(matches!(stranger.close_code().await, 1009 | 1006));
     game.play("e2e4").await;
 }

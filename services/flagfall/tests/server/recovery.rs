@@ -6,7 +6,7 @@ use rustix::process::Signal;
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
-use crate::harness::{Game, Process, Services, Site, Socket, eventually};
+use crate::harness::{FOOLS_MATE, Game, Process, Services, Site, Socket, eventually};
 
 const OUTAGE: Duration = Duration::from_millis(1_500);
 
@@ -118,6 +118,47 @@ async fn one_unreadable_game_harms_no_other() {
     let listed = site.visitor.get("/api/chess/games?tag=Cup").await.ok();
     assert_eq!(crate::harness::each(&listed["games"], "/game_id"), [&sound.id]);
     assert!(shard.log().contains(&broken.id), "the log names the game");
+}
+
+#[tokio::test]
+async fn damaged_chat_or_a_damaged_result_stops_neither_play_nor_ratings() {
+    let services = Services::fresh().await;
+    let (gateway, mut shard) = tokio::join!(services.role("gateway", &[]), services.role("shard", &[]));
+    let site = Site::served_by(gateway);
+    let (mut chatty, mut ended) = (site.game(json!({"mode": "rated"})).await, site.game(json!({})).await);
+    ended.play(FOOLS_MATE).await;
+    shard.kill();
+    for (damage, game) in [
+        // Its line 0 is missing, too.
+        ("INSERT INTO chat VALUES ($1, 1, 'purple', 'id', 'text', 0)", &chatty),
+        ("UPDATE games SET status = 'damaged' WHERE id = $1", &ended),
+    ] {
+        sqlx::query(damage).bind(&game.id).execute(&mut services.sql().await).await.unwrap();
+    }
+    let ((), _matchmaker) = tokio::join!(shard.restart(), services.role("matchmaker", &[]));
+
+    read(&chatty).await;
+    let mut socket = chatty.subscribe(&chatty.white).await;
+    socket.send(json!({"type": "game.chat", "game_id": chatty.id, "message_id": "new", "text": "Hello"})).await;
+    socket.next_where("the new line", |message| message["text"] == "Hello").await;
+    chatty.play(FOOLS_MATE).await;
+    assert!(chatty.settled().await["black"]["rating_change"].as_i64().unwrap() > 0);
+}
+
+#[tokio::test]
+async fn a_player_who_plays_by_http_alone_is_present_at_each_request() {
+    let site = Site::standalone(&[]).await;
+    let mut game = site.game(json!({"time_control": "60+0"})).await;
+    game.play("e2e4 e7e5").await;
+    let mut black = game.subscribe(&game.black).await;
+    black.next_of("game.presence").await;
+    for path in ["", "/moves"] {
+        // Absence is counted in milliseconds, and only a change is told.
+        sleep(Duration::from_millis(10)).await;
+        game.white.get(&game.path(path)).await.ok();
+        assert!(black.next_of("game.presence").await["claim_in_ms"].as_u64().unwrap() >= 59_990);
+    }
+    assert_eq!(game.black.post(&game.path("/claim"), Value::Null).await.code(), "too_early");
 }
 
 #[tokio::test]

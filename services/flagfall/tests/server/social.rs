@@ -10,6 +10,9 @@ in_both_modes! {
     a_block_ends_a_friendship_and_bars_challenges_both_ways,
     chat_is_delivered_once_and_kept,
     a_rematch_swaps_the_colours,
+    a_player_who_was_banned_after_asking_gets_no_rematch,
+    a_stranger_cannot_make_a_player_read_their_friends_again,
+    after_a_reload_the_old_sockets_end_leaves_the_new_one_its_seat_and_pushes,
 }
 
 async fn befriend(asker: &Caller, other: &Caller) -> Response {
@@ -99,4 +102,38 @@ async fn a_rematch_swaps_the_colours(site: Site) {
     black.send(rematch).await;
     let matched = white.next_where("the rematch", |it| it["type"] == "game.matched" && it["game_id"] != game.id).await;
     assert_eq!((&matched["color"], &matched["game"]["white"]["name"]), (&json!("black"), &json!(game.black.name)));
+}
+
+async fn a_player_who_was_banned_after_asking_gets_no_rematch(site: Site) {
+    let mut game = site.game(json!({})).await;
+    let (mut white, mut black) = (game.subscribe(&game.white).await, game.subscribe(&game.black).await);
+    game.play(FOOLS_MATE).await;
+    let rematch = json!({"type": "game.rematch", "game_id": game.id});
+    white.send(rematch.clone()).await;
+    black.next_of("game.rematch").await;
+    site.admin.post(&format!("/admin/members/{}/ban", game.white.name), Value::Null).await.ok();
+    black.send(rematch).await;
+    assert_eq!(black.next_of("error").await["code"], "forbidden");
+    assert_eq!(game.black.get("/api/me/games").await.ok()["games"], json!([]));
+}
+
+async fn a_stranger_cannot_make_a_player_read_their_friends_again(site: Site) {
+    let [player, stranger, other] = site.players().await;
+    let mut socket = player.socket().await;
+    stranger.delete(&format!("/api/me/friends/{}", player.name)).await.ok();
+    stranger.put(&format!("/api/me/blocks/{}", player.name), Value::Null).await.ok();
+    challenge(&other, &player).await;
+    assert_eq!(socket.next_where("any message", |_| true).await["type"], "challenge");
+}
+
+async fn after_a_reload_the_old_sockets_end_leaves_the_new_one_its_seat_and_pushes(site: Site) {
+    let mut game = site.game(json!({})).await;
+    let (mut old, mut new) = (game.subscribe(&game.white).await, game.subscribe(&game.white).await);
+    let mut black = game.subscribe(&game.black).await;
+    old.close().await;
+    let is_news = |it: &Value| it["type"] == "game.move" || it["writer"] == false || it["present"] == false;
+    new.send(game.next_move("e2e4")).await;
+    assert_eq!(black.next_where("the move", is_news).await["uci"], "e2e4");
+    game.play("e7e5").await;
+    new.next_where("the reply", |it| it["uci"] == "e7e5").await;
 }

@@ -47,6 +47,10 @@ pub(super) fn new_player(name: Option<Name>, kind: Kind, rating: InitialRating) 
 impl Gateway {
     /// Makes all of them, or none.
     pub(super) async fn create_players(&self, players: &[NewPlayer], deed: Option<Deed>) -> Result<(), ApiError> {
+        if let Some(NewPlayer { name, .. }) = players.iter().find(|player| player.name.hides_characters()) {
+            let message = format!("The name {:?} has characters that show as nothing. Type it anew.", name.as_str());
+            return Err(Code::BadRequest.because(message));
+        }
         let made = match players.iter().find(|player| player.name.is_reserved()) {
             Some(reserved) => Err(NameTaken(reserved.name.clone())),
             None => self.store.create_players_audited(players, deed, self.clock.now()).await?,
@@ -152,8 +156,7 @@ async fn change_password(
 }
 
 async fn me(State(app): State<App>, Player { caller, .. }: Player) -> Reply<Json<Me>> {
-    let (account, _) =
-        app.store.rated_accounts(&[caller.player]).await?.remove(&caller.player).ok_or_else(unauthorized)?;
+    let (account, _) = app.store.rated_account(caller.player).await?.ok_or_else(unauthorized)?;
     Ok(Json(Me { player: account.player(), settings: Settings { challenges_from: account.challenges_from } }))
 }
 

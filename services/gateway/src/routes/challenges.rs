@@ -13,6 +13,7 @@ use crate::{
     App, Gateway,
     auth::{Player, Visitor, unauthorized},
     notices,
+    starting::check_terms,
 };
 
 const OPEN_FOR_MS: u32 = 24 * 3_600_000;
@@ -26,14 +27,6 @@ pub(super) fn routes() -> Routes<App> {
         .post("/api/chess/challenges/{game}/accept", Shows::OwnGames, accept)
         .post("/api/chess/challenges/{game}/decline", Shows::NoGame, decline)
         .post("/api/chess/challenges/{game}/cancel", Shows::NoGame, cancel)
-}
-
-/// Refuses terms that cannot be rated.
-pub(super) fn check_terms(terms: Terms) -> Result<Terms, ApiError> {
-    if terms.mode == Mode::Rated && (terms.time_control.is_none() || !terms.start.is_standard()) {
-        return Err(Code::BadRequest.because("A rated game needs a time control, and starts from no FEN."));
-    }
-    Ok(terms)
 }
 
 fn too_late(status: ChallengeStatus) -> ApiError {
@@ -126,14 +119,14 @@ pub(super) async fn offer(app: &Gateway, player: &Player, body: ChallengeRequest
         None => None,
     };
     if !player.session.is_synthetic() {
-        opponent.as_ref().map(|_| app.limits.approach(me)).transpose()?;
+        if opponent.is_some() { app.limits.contact(me) } else { app.limits.invitation(me) }?;
         if app.store.open_challenges(me, now).await?.iter().filter(|open| open.challenger.0 == me).count() >= MAX_OPEN {
             return Err(Code::Forbidden
                 .because(format!("You may have {MAX_OPEN} open challenges. Cancel one first."))
                 .into());
         }
     }
-    let (account, ratings) = app.store.rated_accounts(&[me]).await?.remove(&me).ok_or_else(unauthorized)?;
+    let (account, ratings) = app.store.rated_account(me).await?.ok_or_else(unauthorized)?;
     let color_choice = body.color.unwrap_or(ColorChoice::Random);
     let challenge = Challenge {
         id: GameId::from_entropy(rand::random()),

@@ -30,8 +30,11 @@ impl Gateway {
         Ok(other)
     }
 
-    async fn friends_changed(&self, players: [PlayerId; 2]) -> Reply<StatusCode> {
-        self.announce(players.map(|player| notices::message(player, &ServerMessage::Friends)).into()).await;
+    /// A page reads the list again when it is told. So the other is told only of a real change, or anyone could use
+    /// up their rate.
+    async fn friends_changed(&self, me: PlayerId, other: Option<PlayerId>) -> Reply<StatusCode> {
+        let told = [me].into_iter().chain(other);
+        self.announce(told.map(|player| notices::message(player, &ServerMessage::Friends)).collect()).await;
         Ok(StatusCode::NO_CONTENT)
     }
 }
@@ -50,20 +53,18 @@ async fn friends(State(app): State<App>, player: Player) -> Reply<Json<FriendLis
 async fn befriend(State(app): State<App>, player: Player, Segment(name): Segment<Name>) -> Reply<StatusCode> {
     player.session.require_account("have friends")?;
     let (me, other) = (player.caller.player, app.someone_else(&player, &name).await?);
-    app.limits.approach(me)?;
+    app.limits.contact(me)?;
     if other.kind == Kind::Guest || app.store.relation(me, other.id).await? == Relation::Blocked {
         return Err(Code::Forbidden.because("You cannot be friends with this player.").into());
     }
     let list = app.store.friends(me).await?;
     check_room(list.friends.len() + list.outgoing.len(), "friends and requests")?;
-    app.store.befriend(me, other.id).await?;
-    app.friends_changed([me, other.id]).await
+    app.friends_changed(me, app.store.befriend(me, other.id).await?.then_some(other.id)).await
 }
 
 async fn unfriend(State(app): State<App>, player: Player, Segment(name): Segment<Name>) -> Reply<StatusCode> {
     let (me, other) = (player.caller.player, app.someone_else(&player, &name).await?.id);
-    app.store.unfriend(me, other).await?;
-    app.friends_changed([me, other]).await
+    app.friends_changed(me, app.store.unfriend(me, other).await?.then_some(other)).await
 }
 
 async fn blocks(State(app): State<App>, player: Player) -> Reply<Json<BlockList>> {
@@ -75,8 +76,7 @@ async fn blocks(State(app): State<App>, player: Player) -> Reply<Json<BlockList>
 async fn block(State(app): State<App>, player: Player, Segment(name): Segment<Name>) -> Reply<StatusCode> {
     let (me, other) = (player.caller.player, app.someone_else(&player, &name).await?.id);
     check_room(app.store.blocked_by(me).await?.len(), "blocked players")?;
-    app.store.block(me, other).await?;
-    app.friends_changed([me, other]).await
+    app.friends_changed(me, app.store.block(me, other).await?.then_some(other)).await
 }
 
 async fn unblock(State(app): State<App>, player: Player, Segment(name): Segment<Name>) -> Reply<StatusCode> {

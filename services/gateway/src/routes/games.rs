@@ -1,7 +1,6 @@
 //! One game: reading it, and playing it over HTTP.
 
 use axum::{Json, extract::State, response::IntoResponse, response::Response};
-use bytes::Bytes;
 use flagfall_api::{ApiError, MoveList, MoveRequest, OfferRequest, Sight, Viewer, Write, WriteRequest, pgn};
 use flagfall_game::{Action, Answer, GameId};
 use flagfall_http::{Body, Reply, Routes, Segment, Shows};
@@ -11,7 +10,7 @@ use super::{Encoded, Pgn};
 use crate::{
     App, Gateway,
     auth::{Mover, Player, Visitor},
-    socket::command,
+    owner::command,
 };
 
 pub(super) fn routes() -> Routes<App> {
@@ -46,15 +45,6 @@ enum Reader {
 }
 
 impl Gateway {
-    /// The owner's answer as JSON.
-    pub(super) async fn ask_owner(&self, game: GameId, ask: Ask) -> Result<Bytes, ApiError> {
-        match self.shards.ask(game, ask).await {
-            flagfall_link::Reply::Done(json) => Ok(json),
-            flagfall_link::Reply::Refused { error, .. } => Err(error),
-            flagfall_link::Reply::Rematch(_) => unreachable!("a rematch is asked for on a socket"),
-        }
-    }
-
     async fn write(&self, game: GameId, caller: Caller, write: Write) -> Reply<Encoded> {
         // HTTP has no round trip that we could measure, so it earns no lag credit.
         Ok(Encoded(self.ask_owner(game, command(caller, &write, 0)).await?))

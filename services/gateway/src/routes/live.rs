@@ -10,7 +10,7 @@ use flagfall_http::{Params, Reply, Routes, Segment, Shows};
 use serde::Deserialize;
 use tokio::time::timeout;
 
-use super::{Encoded, Pgn, encode, no_such_event, parameter};
+use super::{Encoded, Pgn, encode, parameter};
 use crate::{App, Gateway, auth::Visitor, views::List};
 
 const COUNT_PATIENCE: Duration = Duration::from_millis(100);
@@ -68,7 +68,7 @@ async fn events(State(app): State<App>, _: Visitor) -> Reply<Encoded> {
 async fn event(State(app): State<App>, _: Visitor, Segment(tag): Segment<Tag>) -> Reply<Encoded> {
     let make = async {
         let summary = app.store.event_summary(tag.as_str(), app.clock.now()).await?;
-        if summary.game_count == 0 { Err(no_such_event()) } else { encode(&summary) }
+        if summary.game_count == 0 { Err(ApiError::no_such_event()) } else { encode(&summary) }
     };
     Ok(Encoded(app.list(List::Event(tag.to_string()), make).await?))
 }
@@ -76,7 +76,7 @@ async fn event(State(app): State<App>, _: Visitor, Segment(tag): Segment<Tag>) -
 async fn event_pgn(State(app): State<App>, _: Visitor, Segment(tag): Segment<Tag>) -> Reply<Pgn<Bytes>> {
     let make = async {
         let sights = app.sights(&app.store.event_games(tag.as_str()).await?, Viewer::Public).await?;
-        if sights.is_empty() { Err(no_such_event()) } else { Ok(pgn::write_event(&sights).into()) }
+        if sights.is_empty() { Err(ApiError::no_such_event()) } else { Ok(pgn::write_event(&sights).into()) }
     };
     Ok(Pgn(app.list(List::EventPgn(tag.to_string()), make).await?))
 }

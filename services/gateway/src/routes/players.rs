@@ -24,7 +24,7 @@ pub(super) fn routes() -> Routes<App> {
 
 impl Gateway {
     pub(super) async fn profile(&self, player: PlayerId) -> Result<Profile, ApiError> {
-        let found = self.store.rated_accounts(&[player]).await?.remove(&player);
+        let found = self.store.rated_account(player).await?;
         let (account, ratings) = found.ok_or_else(|| Code::NotFound.because("This player has been removed."))?;
         Ok(account.profile(&ratings, self.clock.now()))
     }

@@ -5,31 +5,25 @@ use axum::{
     extract::State,
     http::{HeaderMap, StatusCode},
 };
-use flagfall_api::{Code, Entry, EntryStatus, QueueRequest, Region, Scope, Site};
+use flagfall_api::{Code, Entry, EntryStatus, QueueRequest, Region, Scope};
 use flagfall_game::{EntryId, Mode};
 use flagfall_http::{Body, Peer, Reply, Routes, Segment, Shows};
 use flagfall_pairing::PoolKey;
 use flagfall_store::{Joining, QueueEntry};
 
 use crate::{
-    App, Club, Gateway,
-    auth::{Player, Visitor, unauthorized},
+    App, Gateway,
+    auth::{Player, unauthorized},
 };
 
 pub(super) fn routes() -> Routes<App> {
     Routes::default()
-        .get("/api/site", Shows::NoGame, site)
         .post("/api/chess/queue", Shows::OwnGames, join)
         .get("/api/chess/queue/status", Shows::NoGame, status)
         .delete("/api/chess/queue/{entry}", Shows::NoGame, leave)
 }
 
 impl Gateway {
-    pub(super) fn default_region(&self, peer: Peer, headers: &HeaderMap) -> Region {
-        let header = self.config.region_header.as_ref().filter(|_| peer.is_proxied).and_then(|name| headers.get(name));
-        header.and_then(|region| region.to_str().ok()?.parse().ok()).unwrap_or_else(|| self.config.region.clone())
-    }
-
     fn entry_view(&self, QueueEntry { entry, status, game }: QueueEntry, waited_ms: u32) -> Entry {
         let reach = self.config.schedule.reach(entry.pool.mode, waited_ms);
         Entry {
@@ -44,18 +38,6 @@ impl Gateway {
             waited_ms,
         }
     }
-}
-
-async fn site(State(app): State<App>, _: Visitor, peer: Peer, headers: HeaderMap) -> Json<Site> {
-    let Club { name, sign_up, guests, chat } = app.config.club.clone();
-    Json(Site {
-        name,
-        sign_up,
-        guests,
-        chat,
-        region: app.default_region(peer, &headers).to_string(),
-        server_now_ms: app.clock.now().0,
-    })
 }
 
 async fn join(

@@ -20,7 +20,7 @@ async fn report(
 ) -> Reply<StatusCode> {
     let setup = app.store.game(game).await?.ok_or_else(ApiError::no_such_game)?.setup;
     let by = setup.color_of(caller.player).ok_or(Rejection::NotAPlayer)?;
-    app.limits.approach(caller.player)?;
+    app.limits.contact(caller.player)?;
     let text = text.map(|text| text.to_string());
     app.store.file_report(Report { game, by, reason, text, at: app.clock.now(), is_resolved: false }).await?;
     Ok(StatusCode::NO_CONTENT)

@@ -2,18 +2,23 @@
 
 use std::time::Duration;
 
-use flagfall_api::{ApiError, ClientMessage, Code, ForGame, ServerMessage, SocketError, Write};
+use flagfall_api::{ApiError, ChatRequest, Code, ServerMessage, SocketError, Write};
 use flagfall_game::{Action, GameId};
 use flagfall_http::{CloseCode, Heard, Socket, SocketPermit};
 use flagfall_link::{Ask, Caller, Client, Deliveries, Delivery, Echo, Greeting};
-use tokio::time::{Instant, sleep, sleep_until};
+use tokio::{
+    task::JoinHandle,
+    time::{Instant, sleep, sleep_until, timeout},
+};
 
-use super::{command, round_trip::RoundTrip};
-use crate::{App, auth::unauthorized};
+use super::{
+    intent::{Intent, Wish},
+    round_trip::RoundTrip,
+};
+use crate::{App, auth::unauthorized, limits::THROTTLE, owner::command};
 
-/// How long a socket goes unread after each message beyond its player's rate. A flood then fills its own sender's
-/// buffers, and a move that follows a refusal is late by this much at most.
-const THROTTLE: Duration = Duration::from_millis(20);
+/// How long an errand may take, with its wait for those before it.
+const ERRAND_PATIENCE: Duration = Duration::from_secs(5);
 
 pub(super) struct Conversation {
     app: App,
@@ -24,6 +29,7 @@ pub(super) struct Conversation {
     caller: Caller,
     is_synthetic: bool,
     round_trip: RoundTrip,
+    last_errand: Option<JoinHandle<()>>,
 }
 
 /// Why a conversation ends. Without a code the socket is already lost.
@@ -50,7 +56,8 @@ impl Conversation {
         caller: Caller,
         is_synthetic: bool,
     ) -> Self {
-        Self { app, socket, _permit: permit, client, deliveries, caller, is_synthetic, round_trip: RoundTrip::new() }
+        let round_trip = RoundTrip::new();
+        Self { app, socket, _permit: permit, client, deliveries, caller, is_synthetic, round_trip, last_errand: None }
     }
 
     pub async fn run(mut self) {
@@ -87,11 +94,10 @@ impl Conversation {
                 }
                 heard = self.socket.hear() => match heard {
                     Heard::Text(text) => Box::pin(self.obey(&text)).await?,
-                    Heard::Pong(answer) => {
-                        self.round_trip.pong(&answer, self.app.sockets.open(), Instant::now());
+                    Heard::Pong(answer) if self.round_trip.pong(&answer, self.app.sockets.open(), Instant::now()) => {
                         self.flush().await?;
                     }
-                    Heard::Other => Box::pin(self.throttle()).await,
+                    Heard::Pong(_) | Heard::Other => Box::pin(self.throttle()).await,
                     Heard::TooLarge => return Err(End(Some(CloseCode::TooLarge))),
                     Heard::Closed => return Err(LOST),
                 },
@@ -129,15 +135,16 @@ impl Conversation {
                 Box::pin(self.refuse(error_for(game.into(), echo, error))).await
             }
             Delivery::Rematch(game, devices) => {
-                let Err(error) = Box::pin(self.app.start_rematch(game, devices)).await else { return Ok(()) };
-                Box::pin(self.refuse(error_for(game.into(), Echo::Nothing, error))).await
+                let app = self.app.clone();
+                self.run_errand(game, Echo::Nothing, async move { app.start_rematch(game, devices).await });
+                Ok(())
             }
             Delivery::Revoked => Err(End(Some(CloseCode::Unauthorized))),
             Delivery::Evicted => Err(End(Some(CloseCode::Restarting))),
         }
     }
 
-    /// Refusals count towards the player's rate, which is how a flood of illegal moves is slowed and a legal one not.
+    /// Refusals count towards the player's rate, and beyond it the socket is read more slowly.
     async fn refuse(&mut self, error: SocketError) -> Result<(), End> {
         let is_ours = error.code == Code::Unavailable;
         self.socket.send(&ServerMessage::Error(error)).await.ok_or(LOST)?;
@@ -158,82 +165,85 @@ impl Conversation {
     }
 
     async fn obey(&mut self, text: &str) -> Result<(), End> {
-        fn write<T>(sent: ForGame<T>, meaning: impl FnOnce(T) -> Write) -> (String, Intent) {
-            (sent.game_id, Intent::Write(meaning(sent.request)))
-        }
-        let (game_id, intent) = match ClientMessage::read(text) {
-            Ok(ClientMessage::Move(sent)) => write(sent, Write::from),
-            Ok(ClientMessage::Premove(sent)) => write(sent, Write::from),
-            Ok(ClientMessage::Resign(sent)) => write(sent, |request| request.meaning(Action::Resign)),
-            Ok(ClientMessage::Abort(sent)) => write(sent, |request| request.meaning(Action::Abort)),
-            Ok(ClientMessage::Claim(sent)) => write(sent, |request| request.meaning(Action::Claim)),
-            Ok(ClientMessage::Takeover(sent)) => write(sent, |request| request.meaning(Action::Takeover)),
-            Ok(ClientMessage::Draw(sent)) => write(sent, |request| request.meaning(Action::Draw)),
-            Ok(ClientMessage::Takeback(sent)) => write(sent, |request| request.meaning(Action::Takeback)),
-            Ok(ClientMessage::Chat(sent)) => (sent.game_id, Intent::Chat(sent.request)),
-            Ok(ClientMessage::Subscribe { game_id }) => (game_id, Intent::Subscribe),
-            Ok(ClientMessage::Rematch { game_id }) => (game_id, Intent::Rematch),
-            Ok(ClientMessage::Ping) => {
-                let pong = ServerMessage::Pong {
-                    server_now_ms: self.app.clock.now().0,
-                    round_trip_ms: self.round_trip.median_ms(),
-                };
-                self.socket.send(&pong).await.ok_or(LOST)?;
-                self.throttle().await;
-                return Ok(());
-            }
-            Ok(ClientMessage::Auth { .. }) => {
-                return self.refuse(Code::BadRequest.because("This socket is already signed in.").into()).await;
-            }
+        let (game_id, intent) = match Wish::read(text) {
+            Ok(Wish::OfGame(game_id, intent)) => (game_id, intent),
+            Ok(Wish::Ping) => return self.answer_ping().await,
             Err(error) => return self.refuse(error).await,
         };
-        let echo = match &intent {
-            Intent::Write(write) => write.idempotency_key.clone().map_or(Echo::Nothing, Echo::Key),
-            Intent::Chat(chat) => Echo::MessageId(chat.message_id.clone()),
-            Intent::Subscribe | Intent::Rematch => Echo::Nothing,
-        };
+        let (caller, echo) = (self.caller, intent.echo());
         let game = match self.admit(&game_id, &intent) {
             Ok(game) => game,
             Err(error) => return self.refuse(error_for(game_id, echo, error)).await,
         };
-        if let Intent::Chat(_) = intent
-            && let Err(error) = self.app.check_voice(self.caller.player).await
-        {
-            return self.refuse(error_for(game_id, echo, error)).await;
+        match intent {
+            Intent::Write(write) => self.write(game, &write, echo).await,
+            Intent::Chat(chat) => self.say(game, chat, echo),
+            Intent::Rematch => self.client.ask(game, Ask::Rematch(caller), echo).await,
+            Intent::Subscribe => self.client.subscribe(game, Greeting::State).await,
         }
-        let caller = self.caller;
-        let ask = match intent {
-            Intent::Write(write @ Write { action: Action::Move(_), .. }) => {
-                command(caller, &write, self.round_trip.take_lag_ms(Instant::now()))
-            }
-            Intent::Write(write) => command(caller, &write, self.round_trip.median_ms()),
-            Intent::Chat(chat) => {
-                Ask::Chat { caller, text: chat.text.to_string(), message_id: chat.message_id.to_string() }
-            }
-            Intent::Rematch => Ask::Rematch(caller),
-            Intent::Subscribe => {
-                self.client.subscribe(game, Greeting::State).await;
-                return Ok(());
-            }
-        };
-        self.client.ask(game, ask, echo).await;
+        Ok(())
+    }
+
+    async fn answer_ping(&mut self) -> Result<(), End> {
+        let (server_now_ms, round_trip_ms) = (self.app.clock.now().0, self.round_trip.median_ms());
+        self.socket.send(&ServerMessage::Pong { server_now_ms, round_trip_ms }).await.ok_or(LOST)?;
+        self.throttle().await;
         Ok(())
     }
 
     fn admit(&self, game_id: &str, intent: &Intent) -> Result<GameId, ApiError> {
         match intent {
-            Intent::Write(Write { action: Action::Move(_), .. }) => {}
-            Intent::Chat(_) if !self.is_synthetic => self.app.limits.approach(self.caller.player)?,
+            Intent::Write(write) if may_be_move(write) => {}
+            Intent::Chat(_) if !self.is_synthetic => self.app.limits.contact(self.caller.player)?,
             _ => self.check_rate()?,
         }
         game_id.parse().map_err(|_| ApiError::no_such_game())
     }
+
+    async fn write(&mut self, game: GameId, write: &Write, echo: Echo) {
+        if may_be_move(write) && !self.is_synthetic {
+            self.app.limits.pace_move(self.caller.player).await;
+        }
+        let lag_ms = match write.action {
+            Action::Move(_) => self.round_trip.take_lag_ms(Instant::now()),
+            _ => self.round_trip.median_ms(),
+        };
+        self.client.ask(game, command(self.caller, write, lag_ms), echo).await;
+    }
+
+    fn say(&mut self, game: GameId, ChatRequest { text, message_id }: ChatRequest, echo: Echo) {
+        let (app, client, caller) = (self.app.clone(), self.client.clone(), self.caller);
+        self.run_errand(game, echo.clone(), async move {
+            app.check_may_chat(caller.player).await?;
+            let ask = Ask::Chat { caller, text: text.to_string(), message_id: message_id.to_string() };
+            client.ask(game, ask, echo).await;
+            Ok(())
+        });
+    }
+
+    /// What waits for the database is done apart, one thing after another, so that it never holds up a move.
+    fn run_errand(
+        &mut self,
+        game: GameId,
+        echo: Echo,
+        errand: impl Future<Output = Result<(), ApiError>> + Send + 'static,
+    ) {
+        let (before, client) = (self.last_errand.take(), self.client.clone());
+        let in_turn = async move {
+            if let Some(before) = before {
+                before.await.ok();
+            }
+            errand.await
+        };
+        self.last_errand = Some(tokio::spawn(async move {
+            if let Err(error) = timeout(ERRAND_PATIENCE, in_turn).await.unwrap_or(Err(ApiError::unavailable())) {
+                client.offer(Delivery::Refusal(Box::new((game, echo, error))));
+            }
+        }));
+    }
 }
 
-/// What a message wants of the game that it names.
-enum Intent {
-    Write(Write),
-    Chat(flagfall_api::ChatRequest),
-    Subscribe,
-    Rematch,
+/// A premove whose ply has come is played as a move.
+fn may_be_move(write: &Write) -> bool {
+    matches!(write.action, Action::Move(_) | Action::Premove(Some(_)))
 }

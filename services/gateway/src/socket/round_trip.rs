@@ -82,17 +82,20 @@ impl RoundTrip {
         Bytes::copy_from_slice(&payload)
     }
 
-    pub fn pong(&mut self, answer: &[u8], open_sockets: usize, now: Instant) {
-        let State::Asked { at, payload, is_escort } = self.state else { return };
-        if answer == payload {
-            let trip_ms = (now - at).as_millis().try_into().unwrap_or(u16::MAX);
-            self.escort_ms = self.escort_ms.max(if is_escort { trip_ms.into() } else { 0 });
-            self.samples_ms[self.taken % SAMPLES] = trip_ms;
-            self.taken += 1;
-            let interval_s = (open_sockets / PINGS_A_SECOND).clamp(INTERVAL_S.0, INTERVAL_S.1);
-            let rest = if self.taken < FIRST_SAMPLES { Duration::ZERO } else { Duration::from_secs(interval_s as u64) };
-            self.state = State::Resting { due: now + rest };
+    /// Says whether this answers the ping that is out.
+    pub fn pong(&mut self, answer: &[u8], open_sockets: usize, now: Instant) -> bool {
+        let State::Asked { at, payload, is_escort } = self.state else { return false };
+        if answer != payload {
+            return false;
         }
+        let trip_ms = (now - at).as_millis().try_into().unwrap_or(u16::MAX);
+        self.escort_ms = self.escort_ms.max(if is_escort { trip_ms.into() } else { 0 });
+        self.samples_ms[self.taken % SAMPLES] = trip_ms;
+        self.taken += 1;
+        let interval_s = (open_sockets / PINGS_A_SECOND).clamp(INTERVAL_S.0, INTERVAL_S.1);
+        let rest = if self.taken < FIRST_SAMPLES { Duration::ZERO } else { Duration::from_secs(interval_s as u64) };
+        self.state = State::Resting { due: now + rest };
+        true
     }
 
     /// When a quiet socket must be pinged, or found dead.
@@ -117,8 +120,8 @@ mod tests {
         let (mut trip, mut now) = (RoundTrip::new(), Instant::now());
         let medians = [40, 900, 50, 60, 70, 80, 90].map(|ms| {
             let payload = trip.ping(now).expect("a ping is due");
-            trip.pong(b"guess", 1, now);
-            trip.pong(&payload, 1, now + Duration::from_millis(ms));
+            assert!(!trip.pong(b"guess", 1, now));
+            assert!(trip.pong(&payload, 1, now + Duration::from_millis(ms)));
             now += Duration::from_secs(6);
             trip.median_ms()
         });

@@ -1,11 +1,14 @@
+use std::cell::Cell;
+
 use flagfall_game::{
     ByColor, Change, Color, Event, Game, GameId, Mode, Moment, Origin, Outcome, PlayerId, Reason, Seq, Setup,
 };
 use flagfall_ring::Partition;
 use flagfall_store::{
-    Append, ChatLine, Claim, GameEnd, Heartbeat, Kind, Ledger, NewGame, NewPlayer, RunId, Sitter, Store, StoreError,
-    Terms, TokenHash,
+    Append, ChatLine, Claim, Deed, GameEnd, Heartbeat, Kind, Ledger, NewGame, NewPlayer, RunId, Sitter, Store,
+    StoreError, Terms, TokenHash,
 };
+use futures::future::join_all;
 use tempfile::TempDir;
 
 use crate::harness::Services;
@@ -158,6 +161,26 @@ async fn an_ended_game_is_settled_once_when_its_end_is_public_and_packed_whole(s
     assert_eq!(first.unwrap().len() + second.unwrap().len(), 1);
     assert_eq!(store.pack_logs(public_at).await.unwrap(), 1);
     assert_eq!((log(&store, id, 1).await, log(&store, id, 2).await), (events.into(), vec![events[1]]));
+}
+
+#[tokio::test]
+async fn in_sqlite_an_append_in_its_own_lane_passes_a_flood_of_other_writes() {
+    let (store, _folder) = sqlite().await;
+    let (run, game, lane) = (join(&store, 1).await, start_game(&store).await.id, store.in_own_lane());
+    let written = Cell::new(0);
+    let flood = join_all((0..300).map(async |_| {
+        store.audit(Deed::new("flood", "")).await.unwrap();
+        written.set(written.get() + 1);
+    }));
+    let commit = async {
+        // By now the whole flood is waiting.
+        lane.now().await.unwrap();
+        let before = written.get();
+        lane.append(&run, append(game, [1])).await.unwrap();
+        written.get() - before
+    };
+    let (_, waited_for) = tokio::join!(flood, commit);
+    assert!(waited_for <= 5, "{waited_for}");
 }
 
 #[tokio::test]

@@ -58,6 +58,12 @@ impl Socket {
         self.next_where(kind, |message| message["type"] == kind).await
     }
 
+    /// Waits until the server has closed its side too.
+    pub async fn close(&mut self) {
+        self.stream.close(None).await.unwrap();
+        while self.stream.next().await.is_some_and(|heard| heard.is_ok()) {}
+    }
+
     pub async fn close_code(&mut self) -> u16 {
         let drain = async {
             loop {

@@ -5,7 +5,7 @@ use flagfall_api::{ApiError, Sight, Tag, Viewer, pgn, sheet};
 use flagfall_http::{Reply, Routes, Segment, Shows};
 use flagfall_store::Deed;
 
-use crate::{App, Gateway, auth::Admin, routes::no_such_event};
+use crate::{App, Gateway, auth::Admin};
 
 #[derive(Debug, Clone, Copy)]
 enum Form {
@@ -31,7 +31,7 @@ impl Gateway {
     async fn export(&self, tag: &str, form: Form) -> Result<(&'static str, String), ApiError> {
         let summary = self.store.event_summary(tag, self.clock.now()).await?;
         if summary.game_count == 0 {
-            return Err(no_such_event());
+            return Err(ApiError::no_such_event());
         }
         let (action, file) = match form {
             Form::Standings => ("export_standings", (sheet::CONTENT_TYPE, sheet::standings(&summary))),

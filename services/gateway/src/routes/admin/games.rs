@@ -16,7 +16,8 @@ use super::{check_count, import::Reading, stated};
 use crate::{
     App, Gateway,
     auth::Admin,
-    routes::{challenges::check_terms, no_such_player, parameter},
+    routes::{no_such_player, parameter},
+    starting::check_terms,
 };
 
 pub(super) fn routes() -> Routes<App> {

@@ -7,16 +7,30 @@ use flagfall_api::{
 };
 use flagfall_game::{GameId, TimeControl};
 use flagfall_http::{Reply, Segment};
-use flagfall_store::Challenge;
+use flagfall_store::{Account, Challenge, Ratings};
+use futures::future::try_join_all;
 
 use super::{DONE, fields::Fields};
 use crate::{App, Gateway, auth::Player, routes::challenges as own};
 
 impl Gateway {
     pub(super) async fn lichess_challenge(&self, challenge: &Challenge) -> Result<lichess::Challenge, ApiError> {
+        Ok(self.lichess_challenges(std::slice::from_ref(challenge)).await?.remove(0))
+    }
+
+    async fn lichess_challenges(&self, challenges: &[Challenge]) -> Result<Vec<lichess::Challenge>, ApiError> {
+        let opponent = |challenge: &Challenge| challenge.opponent.as_ref().map(|&(id, _)| id);
+        let accounts = self.store.rated_accounts(&Vec::from_iter(challenges.iter().filter_map(opponent))).await?;
+        let shown = challenges.iter().map(|it| self.translate(it, opponent(it).and_then(|id| accounts.get(&id))));
+        try_join_all(shown).await
+    }
+
+    async fn translate(
+        &self,
+        challenge: &Challenge,
+        dest_user: Option<&(Account, Ratings)>,
+    ) -> Result<lichess::Challenge, ApiError> {
         let Challenge { id, terms, status, .. } = challenge;
-        let opponents = self.store.rated_accounts(challenge.opponent.as_ref().map(|(id, _)| *id).as_slice()).await?;
-        let dest_user = opponents.values().next();
         let reason =
             if *status == ChallengeStatus::Declined { Some(self.store.decline_reason(*id).await?) } else { None };
         let fen = (!terms.start.is_standard()).then(|| terms.start.to_string());
@@ -84,8 +98,8 @@ pub(super) async fn create_open(
 
 pub(super) async fn list(State(app): State<App>, Player { caller, .. }: Player) -> Reply<Json<Challenges>> {
     let mut list = Challenges::default();
-    for challenge in app.store.open_challenges(caller.player, app.clock.now()).await? {
-        let shown = app.lichess_challenge(&challenge).await?;
+    let open = app.store.open_challenges(caller.player, app.clock.now()).await?;
+    for (challenge, shown) in open.iter().zip(app.lichess_challenges(&open).await?) {
         if challenge.challenger.0 == caller.player { &mut list.outgoing } else { &mut list.incoming }.push(shown);
     }
     Ok(Json(list))

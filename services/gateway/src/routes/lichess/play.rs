@@ -23,8 +23,8 @@ use super::{
 use crate::{
     App, Gateway,
     auth::{Mover, Player, Visitor},
+    owner::command,
     routes::Pgn,
-    socket::command,
 };
 
 /// Castling as the king taking its rook, and as a game's record has it.
@@ -145,11 +145,11 @@ pub(super) async fn say(
         return Ok(DONE);
     }
     let text = fields.require::<ChatText>("text")?.to_string();
-    match app.check_voice(caller.player).await {
+    match app.check_may_chat(caller.player).await {
         Err(refusal) if refusal.code == Code::Forbidden => return Ok(DONE),
         checked => checked?,
     }
-    app.limits.approach(caller.player)?;
+    app.limits.contact(caller.player)?;
     let message_id = hex::encode(rand::random::<[u8; 12]>());
     app.ask_owner(id, Ask::Chat { caller, text, message_id }).await?;
     Ok(DONE)

@@ -28,7 +28,7 @@ pub(crate) enum Watching {
     Programme(watch::Receiver<Lineup>),
 }
 
-pub(crate) struct Viewer {
+pub(crate) struct Spectator {
     pub app: App,
     pub socket: Socket,
     pub _permit: SocketPermit,
@@ -60,7 +60,7 @@ fn follow(app: App, mut lineup: watch::Receiver<Lineup>) -> BoxStream<'static, B
     messages.boxed()
 }
 
-impl Viewer {
+impl Spectator {
     pub async fn watch(mut self, watching: Watching) {
         let messages = match watching {
             Watching::Game(feed) => feed.stream(self.app.clock.clone()).boxed(),
@@ -96,7 +96,7 @@ impl Viewer {
                         Heard::Pong(_) if was_asked => {}
                         Heard::TooLarge => return Some(CloseCode::TooLarge),
                         Heard::Closed => return None,
-                        other => Box::pin(self.humour(other)).await?,
+                        other => Box::pin(self.answer_and_pause(other)).await?,
                     }
                 }
                 () = &mut ping => {
@@ -110,7 +110,7 @@ impl Viewer {
         }
     }
 
-    async fn humour(&mut self, heard: Heard) -> Option<()> {
+    async fn answer_and_pause(&mut self, heard: Heard) -> Option<()> {
         if matches!(heard, Heard::Text(text) if matches!(ClientMessage::read(&text), Ok(ClientMessage::Ping))) {
             self.socket.send(&ServerMessage::Pong { server_now_ms: self.app.clock.now().0, round_trip_ms: 0 }).await?;
         }

@@ -250,7 +250,7 @@ impl Subscriber for KafkaSubscriber {
     }
 }
 
-/// librdkafka's own broker, which keeps a few MiB in memory and costs almost nothing. It is for benchmarks.
+/// librdkafka's own broker, which keeps a few MiB in memory and costs little. It is for benchmarks.
 pub struct MemoryBroker(MockCluster<'static, DefaultProducerContext>);
 
 impl MemoryBroker {

@@ -75,6 +75,7 @@ const METRICS: &[(&str, Kind, &[Role], &str)] = &[
     ("flagfall_fanout_lag_seconds", Histogram, &[Fanout], "From when an event may be shown until it is sent"),
     ("flagfall_fanout_games", Gauge, &[Fanout], "Games that are being watched"),
     ("flagfall_fanout_loads_total", Counter, &[Fanout], "Games loaded for a first spectator"),
+    ("flagfall_fanout_skips_total", Counter, &[Fanout], "Times that it stayed behind on the topic, and skipped to its end"),
     ("flagfall_fanout_resyncs_total", Counter, &[Fanout], "Times that a slow spectator was sent a fresh state"),
 ];
 

@@ -18,7 +18,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use crate::{Fanout, feed::Feed};
+use crate::{Fanout, arrears::Arrears, feed::Feed};
 
 /// One query this often catches a lost last event and a dead broker alike.
 const REPAIR_EVERY: Duration = Duration::from_secs(2);
@@ -95,17 +95,27 @@ impl Fanout {
         }
     }
 
+    /// Follows the bus, and starts again from its end whenever it has fallen behind for good. The log has what that
+    /// skips.
     pub(crate) async fn follow(&self, bus: &dyn Subscriber) {
-        let mut batches = bus.follow();
+        let (mut batches, mut arrears) = (bus.follow(), Arrears::default());
         while let Some(batch) = batches.next().await {
-            for Published { game, events, trace } in batch {
-                let _span = trace.map(|parent| {
-                    let viewers = i64::from(self.feeds.find(game).map_or(0, |feed| feed.viewers_here()));
-                    parent.adopt(tracing::info_span!("fanout", otel.kind = "consumer", %game, viewers)).entered()
-                });
-                self.receive(game, &events);
+            let oldest = batch.iter().filter_map(|published| Some(published.events.last()?.at)).min();
+            batch.into_iter().for_each(|published| self.receive_published(published));
+            if oldest.is_some_and(|oldest| arrears.note(oldest, self.clock.now())) {
+                warn_rarely!("the bus has stayed behind, so this fanout skips to its end");
+                metrics::counter!("flagfall_fanout_skips_total").increment(1);
+                (batches, arrears) = (bus.follow(), Arrears::default());
             }
         }
+    }
+
+    fn receive_published(&self, Published { game, events, trace }: Published) {
+        let _span = trace.map(|parent| {
+            let viewers = i64::from(self.feeds.find(game).map_or(0, |feed| feed.viewers_here()));
+            parent.adopt(tracing::info_span!("fanout", otel.kind = "consumer", %game, viewers)).entered()
+        });
+        self.receive(game, &events);
     }
 
     pub(crate) async fn show_when_due(&self) {

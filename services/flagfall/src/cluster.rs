@@ -86,7 +86,8 @@ pub async fn fanout(process: Process, flags: flags::Fanout) -> Result<()> {
 }
 
 pub fn memory_broker(flags: &flags::MemoryBroker) -> Result<()> {
-    let broker = MemoryBroker::start(&flags.kafka_topic, 4)?;
+    // Each fetch walks all the batches that each partition keeps, so more and smaller ones cost it dearly.
+    let broker = MemoryBroker::start(&flags.kafka_topic, 1)?;
     println!("{}", broker.address());
     loop {
         std::thread::park();

@@ -1,7 +1,25 @@
 //! Spectators' sockets and feeds.
 
-use futures::future::join_all;
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use flagfall_bus::{Published, Subscriber};
+use flagfall_cache::MemoryCache;
+use flagfall_fanout::Fanout;
+use flagfall_game::{Change, Event, GameId, Moment};
+use flagfall_store::Clock;
+use futures::{
+    FutureExt, StreamExt,
+    future::join_all,
+    stream::{self, BoxStream},
+};
 use serde_json::json;
+use tokio::time::sleep;
 
 use crate::harness::{FOOLS_MATE, Services, Site, Socket, each, eventually, unique};
 
@@ -101,6 +119,27 @@ async fn without_a_broker_a_crowd_costs_one_load_and_is_served_from_the_log() {
     let mut viewer = site.watch(&game.id).await;
     game.play("g2g4 d8h4").await;
     assert_eq!(moves_seen(&mut viewer, 4).await, FOOLS_MATE);
+}
+
+/// Brings old news without end, and counts how often it is followed.
+struct BusBehind(AtomicUsize);
+
+impl Subscriber for BusBehind {
+    fn follow(&self) -> BoxStream<'static, Vec<Published>> {
+        self.0.fetch_add(1, Relaxed);
+        let events = vec![Event { seq: 1, at: Moment(0), receipt: None, change: Change::Noted }];
+        let batch = vec![Published { game: GameId::from_entropy(1), events, trace: None }];
+        stream::repeat(batch).then(|batch| sleep(Duration::from_millis(20)).map(|()| batch)).boxed()
+    }
+}
+
+#[tokio::test]
+async fn a_fanout_that_stays_behind_on_the_bus_follows_it_anew() {
+    let store = Services::fresh().await.store();
+    let (clock, bus) = (Clock::start(&store).await.unwrap(), Arc::new(BusBehind(0.into())));
+    let config = flagfall_fanout::Config { max_sockets_per_address: 1, max_sockets: 1 };
+    tokio::spawn(Fanout::new(config, store, Arc::new(MemoryCache::default()), clock).run(bus.clone()));
+    eventually("a second subscription", async || (bus.0.load(Relaxed) > 1).then_some(())).await;
 }
 
 #[tokio::test]

@@ -17,7 +17,8 @@ const MAX_CACHED_EVENTS: u64 = 500_000;
 const LIST_CACHED_FOR: Duration = Duration::from_secs(1);
 const MAX_CACHED_LIST_BYTES: u64 = 32 << 20;
 const REPLAYS_AT_ONCE: usize = 2;
-const GAMES_A_REPLAY: usize = 25;
+/// Moves get their turn between steps.
+const GAMES_A_STEP: usize = 25;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum List {
@@ -67,8 +68,8 @@ impl Gateway {
     /// A game that cannot be read is left out.
     pub(crate) async fn sights(&self, ids: &[GameId], viewer: Viewer) -> Result<Vec<Sight>, ApiError> {
         let mut sights = Vec::with_capacity(ids.len());
-        for some in ids.chunks(GAMES_A_REPLAY) {
-            let _turn = if viewer == Viewer::Public { self.views.replaying.acquire().await.ok() } else { None };
+        let _turn = if viewer == Viewer::Public { self.views.replaying.acquire().await.ok() } else { None };
+        for some in ids.chunks(GAMES_A_STEP) {
             let records = self.store.records(some).await?;
             sights.extend(records.iter().filter_map(|record| record.seen_by(viewer, self.clock.now()).ok()));
         }

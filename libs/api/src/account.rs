@@ -1,5 +1,6 @@
 //! Signing in, and what belongs to one's own account.
 
+use flagfall_game::PlayerId;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -14,6 +15,11 @@ pub struct Player {
     /// Present, and true, for a program.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub bot: bool,
+}
+
+/// It tells a guest from a member, who chooses a name before their id is drawn.
+pub fn guest_name(id: PlayerId) -> String {
+    format!("Guest-{}", id.as_str()[..7].to_ascii_lowercase())
 }
 
 #[derive(Serialize, ToSchema)]

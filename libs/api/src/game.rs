@@ -28,6 +28,9 @@ pub struct GameView {
     pub turn: Color,
     pub move_count: usize,
     pub moves: Vec<String>,
+    /// From then on it cannot be aborted. A takeback does not undo this.
+    #[serde(default)]
+    pub both_have_moved: bool,
     #[schema(required)]
     pub draw_offer: Option<Color>,
     #[schema(required)]
@@ -58,6 +61,9 @@ pub struct Side {
     /// Present, and true, for a program.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub bot: bool,
+    /// Present, and true, for a guest, whose rating is only where they are paired.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub guest: bool,
     /// When the game began.
     pub rating: i32,
     /// Once a rated game is settled.
@@ -117,6 +123,7 @@ impl GameView {
             id: setup.seats[color].player.to_string(),
             name: setup.seats[color].name.clone(),
             bot: setup.seats[color].is_bot,
+            guest: setup.seats[color].name == crate::guest_name(setup.seats[color].player),
             rating: setup.seats[color].rating,
             rating_change: None,
             credited_ms: game.credited_ms(color),
@@ -136,6 +143,7 @@ impl GameView {
             turn: game.turn().into(),
             move_count: game.plies().len(),
             moves: game.plies().iter().map(|ply| ply.uci().to_string()).collect(),
+            both_have_moved: game.both_have_moved(),
             draw_offer: game.draw_offer().map(Into::into),
             takeback_offer: game.takeback_offer().map(Into::into),
             takeback_plies: game.takeback_offer().and_then(|asker| game.plies_to_take_back(asker)),

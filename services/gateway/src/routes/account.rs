@@ -3,7 +3,7 @@
 use axum::{Json, extract::State, http::StatusCode};
 use flagfall_api::{
     ApiError, Code, GameList, InitialRating, Login, Me, Name, PasswordChange, PersonalToken, Registration, Settings,
-    SignedIn, TokenList, TokenRequest, Viewer,
+    SignedIn, TokenList, TokenRequest, Viewer, guest_name,
 };
 use flagfall_game::PlayerId;
 use flagfall_http::{Body, Peer, Reply, Routes, Segment, Shows};
@@ -36,7 +36,7 @@ pub(super) fn new_player(name: Option<Name>, kind: Kind, rating: InitialRating) 
     let (id, (token, hash)) = (PlayerId::from_entropy(rand::random()), new_token());
     let name = name.unwrap_or_else(|| {
         let name = match kind {
-            Kind::Guest => format!("Guest-{}", id.as_str()[..7].to_ascii_lowercase()),
+            Kind::Guest => guest_name(id),
             Kind::Member | Kind::Synthetic => format!("Player-{id}"),
         };
         name.parse().expect("letters and digits make a name")

@@ -7,7 +7,7 @@ import { SIDE_NAMES } from './result.ts';
 const FIGURINES = '♔♕♖♗♘♚♛♜♝♞';
 
 /** The one spelling that chessops reads, for the many that print and keyboards have. */
-export function plainSan(text: string): string {
+function plainSan(text: string): string {
   return text
     .replace(/[♔-♟]/g, (figurine) => 'KQRBN'[FIGURINES.indexOf(figurine) % 5] ?? '')
     .replace(/e\.p\.|[\s+#!?]/g, '')

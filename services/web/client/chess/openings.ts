@@ -23,7 +23,7 @@ export function loadBook(): Promise<void> {
   return loading;
 }
 
-export function openingAt(ply: Ply): Opening | undefined {
+function openingAt(ply: Ply): Opening | undefined {
   const entry = book.value[positionKey(ply.fen)];
   return entry ? { eco: entry.slice(0, 3), name: entry.slice(4) } : undefined;
 }

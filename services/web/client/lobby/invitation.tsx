@@ -108,7 +108,8 @@ export function Invitation({ challenge, onGame, onChange }: Props): VNode {
           <b>{challengeTerms(challenge)}</b>
           {!isMine && (
             <small>
-              Their rating is {challenge.challenger_rating}. <BotMark of={challenger} />
+              {challenger.guest ? 'They are a guest.' : `Their rating is ${challenge.challenger_rating}.`}{' '}
+              <BotMark of={challenger} />
             </small>
           )}
           {challenge.broadcast_delay_s > 0 && (

@@ -22,7 +22,8 @@ function ChallengeRow({ challenge }: { challenge: Challenge }): VNode {
         {incoming ? (
           <b>
             <PlayerLink name={challenge.challenger.name} />
-            <BotMark of={challenge.challenger} /> ({challenge.challenger_rating}) challenges you
+            <BotMark of={challenge.challenger} />
+            {!challenge.challenger.guest && ` (${challenge.challenger_rating})`} challenges you
           </b>
         ) : (
           <b>{challenge.opponent ? `You challenged ${challenge.opponent.name}` : 'Your invitation link'}</b>

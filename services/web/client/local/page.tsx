@@ -90,6 +90,7 @@ function SharedBoard({ record, onNew }: { record: GameRecord; onNew: () => void 
         <Confirm
           question="Do both agree to a draw?"
           answer="Agree"
+          look="primary"
           onConfirm={() => game.end({ status: 'draw', reason: 'agreement' })}
           onClose={close}
         />

@@ -93,6 +93,7 @@ export class Mirror {
     // A move answers the other side's draw offer, but leaves the mover's own standing.
     const draw_offer = game.draw_offer === turn ? null : game.draw_offer;
     this.change({ seq, fen, turn, status, reason, moves, move_count: moves.length, draw_offer, takeback_offer: null });
+    if (moves.length === 2) this.change({ both_have_moved: true });
     this.line.value = [...this.line.value, next];
     this.setClock(event);
     if (moves.length > (this.credit.value?.atMove ?? 0) + 1) this.credit.value = undefined;

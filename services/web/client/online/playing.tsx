@@ -42,7 +42,7 @@ function Lag(): VNode | null {
 }
 
 function Presence({ seat }: { seat: Seat }): VNode {
-  return seat.absence.value ? <span class="presence">Away</span> : <span class="presence here">Online</span>;
+  return seat.absence.value ? <span class="presence">Away</span> : <span class="presence here usual">Online</span>;
 }
 
 function SeatTabs({ seat, board }: { seat: Seat; board: BoardState }): VNode {

@@ -89,10 +89,10 @@ export function SeatStatus({ seat, board }: { seat: Seat; board: BoardState }): 
       return <Offer seat={seat} name="takeback" text={`Your opponent asks: ${text}`} />;
     }
     if (game.draw_offer === other) return <Offer seat={seat} name="draw" text="Your opponent offers a draw." />;
-    if (claimAt && game.turn === other && game.move_count >= 2) return <Claim seat={seat} claimAt={claimAt} />;
+    if (claimAt && game.turn === other && game.both_have_moved) return <Claim seat={seat} claimAt={claimAt} />;
   }
   let text: VNode | string | undefined;
-  if (game.move_count < 2 && seat.clock.value?.running) text = <FirstMove seat={seat} />;
+  if (!game.both_have_moved && seat.clock.value?.running) text = <FirstMove seat={seat} />;
   else if (seat.clock.value && !seat.clock.value.running && game.turn === other) text = 'Waiting for your opponent';
   else if (game.takeback_offer === seat.color) text = 'You asked for a takeback';
   else if (game.draw_offer === seat.color) text = 'You offered a draw';
@@ -122,10 +122,10 @@ export function PlayingTools({ seat }: { seat: Seat }): VNode {
         label="Draw"
         icon={Handshake}
         look="tool"
-        disabled={busy || !!game.draw_offer}
+        disabled={busy || !!game.draw_offer || seat.drawRefusedAt.value === game.move_count}
         onClick={() => setConfirming('draw')}
       />
-      {game.move_count < 2 ? (
+      {!game.both_have_moved ? (
         <Button label="Abort" icon={X} look="tool" disabled={busy} onClick={() => seat.command('abort')} />
       ) : (
         <Button label="Resign" icon={Flag} look="tool" disabled={busy} onClick={() => setConfirming('resign')} />
@@ -143,6 +143,7 @@ export function PlayingTools({ seat }: { seat: Seat }): VNode {
         <Confirm
           question="Offer a draw?"
           answer="Offer a draw"
+          look="primary"
           onConfirm={() => seat.command('draw', 'offer')}
           onClose={close}
         />

@@ -35,6 +35,8 @@ export class Seat {
   readonly mover = computed(() => (this.result.value || this.isElsewhere.value ? undefined : this.color));
   /** Set while the opponent is away. `claimAt` is when the game can be claimed. */
   readonly absence = signal<{ claimAt?: number } | undefined>(undefined);
+  /** The move count at which a draw was last declined. The server takes no second offer in that turn. */
+  readonly drawRefusedAt = signal<number | undefined>(undefined);
   readonly rematchOffer = signal<Color | undefined>(undefined);
 
   private readonly stops: (() => void)[];
@@ -110,7 +112,9 @@ export class Seat {
   private receive(message: ServerMessage): void {
     if (message.type === 'hello') this.subscribe();
     if (!('game_id' in message) || message.game_id !== this.mirror.id) return;
+    const before = this.mirror.game.value;
     if (!this.mirror.receive(message)) this.subscribe();
+    this.tellOfRefusal(before, this.mirror.game.value);
     this.moves.receive(message);
     this.chat.receive(message);
     switch (message.type) {
@@ -141,6 +145,16 @@ export class Seat {
         }
         break;
     }
+  }
+
+  /** An offer that a move has ended needs no words, and one that was accepted shows on the board. */
+  private tellOfRefusal(before: Game, now: Game): void {
+    if (now.status !== 'active' || now.move_count !== before.move_count) return;
+    if (before.draw_offer === this.color && !now.draw_offer) {
+      this.drawRefusedAt.value = now.move_count;
+      notify('Your opponent declined the draw.');
+    }
+    if (before.takeback_offer === this.color && !now.takeback_offer) notify('Your opponent declined the takeback.');
   }
 
   private leased(isWriter: boolean, epoch: number): void {

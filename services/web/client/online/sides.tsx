@@ -3,7 +3,7 @@ import type { Color } from 'chessops/types';
 import { Download } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { path } from '../api/http.ts';
-import type { Game } from '../api/types.ts';
+import type { Api, Game } from '../api/types.ts';
 import type { BoardState } from '../board/state.ts';
 import { controlText, SPEED_NAMES, speedOf } from '../chess/clock.ts';
 import { tip } from '../chess/line.ts';
@@ -31,6 +31,10 @@ export const PlayerLink = ({ name }: { name: string }): VNode => (
 export const BotMark = ({ of }: { of: { bot?: boolean } }): VNode | null =>
   of.bot ? <span class="bot">BOT</span> : null;
 
+/** A guest has no rating to show. */
+export const Rating = ({ of }: { of: Api['Side'] }): VNode | null =>
+  of.guest ? null : <span class="soft rating">{of.rating}</span>;
+
 export function Change({ by }: { by: number | null | undefined }): VNode | null {
   if (typeof by !== 'number') return null;
   return <span class={by < 0 ? 'loss' : 'gain'}>{by < 0 ? `−${-by}` : `+${by}`}</span>;
@@ -53,7 +57,7 @@ export function SideBar({ mirror, board, color, children, aside }: BarProps): VN
     <>
       <PlayerLink name={side.name} />
       <BotMark of={side} />
-      <span class="soft rating">{side.rating}</span>
+      <Rating of={side} />
       <Change by={side.rating_change} />
       {children}
     </>

@@ -7,7 +7,7 @@ import { get, path } from '../api/http.ts';
 import type { Api, Game } from '../api/types.ts';
 import { Diagram } from '../board/diagram.tsx';
 import { explanation, resultOf, winnerOf } from '../chess/result.ts';
-import { BotMark, Change, terms } from '../online/sides.tsx';
+import { BotMark, Change, Rating, terms } from '../online/sides.tsx';
 import { Button } from '../ui/controls.tsx';
 import { useLoaded } from '../ui/lifetime.ts';
 import { Await, Card } from '../ui/page.tsx';
@@ -31,7 +31,7 @@ function GameRow({ game, playerId }: { game: Game; playerId: string }): VNode | 
             {winner ? (winner === color ? 'Won' : 'Lost') : undecided}
           </span>{' '}
           vs <bdi>{opponent.name}</bdi>
-          <BotMark of={opponent} /> <span class="soft">{opponent.rating}</span>
+          <BotMark of={opponent} /> <Rating of={opponent} />
         </a>
         <small>
           {explanation(result)} · {terms(game)} · {dateText(game.created_at_ms)}

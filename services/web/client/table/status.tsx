@@ -3,7 +3,7 @@ import type { Color } from 'chessops/types';
 import type { ComponentChildren, VNode } from 'preact';
 import type { BoardState } from '../board/state.ts';
 import { numberLabel, tip } from '../chess/line.ts';
-import { headline, type Result, SIDE_NAMES } from '../chess/result.ts';
+import { explanation, headline, type Result, SIDE_NAMES } from '../chess/result.ts';
 import { Button } from '../ui/controls.tsx';
 
 interface PromptProps {
@@ -33,7 +33,11 @@ export function Status({ board, result, viewer, text, children }: Props): VNode 
   const staged = board.staged.value;
   const premove = board.game.premove?.value;
   const cancel = <Button label="Cancel" onClick={() => board.cancel()} />;
-  if (result) return <Prompt text={headline(result, viewer)}>{children}</Prompt>;
+  if (result) {
+    return (
+      <Prompt text={headline(result, viewer)}>{children ?? <span class="latest">{explanation(result)}</span>}</Prompt>
+    );
+  }
   if (staged) {
     return (
       <Prompt text={`Play ${staged.san}?`} urgent>

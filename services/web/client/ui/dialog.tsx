@@ -45,10 +45,11 @@ export function Dialog({ title, onClose, children, ...rest }: DialogProps): VNod
 interface ConfirmProps extends Closable {
   question: string;
   answer: string;
+  look?: 'primary' | 'danger';
   onConfirm: () => void;
 }
 
-export function Confirm({ question, answer, onConfirm, onClose }: ConfirmProps): VNode {
+export function Confirm({ question, answer, look = 'danger', onConfirm, onClose }: ConfirmProps): VNode {
   const confirm = (): void => {
     onClose();
     onConfirm();
@@ -57,7 +58,7 @@ export function Confirm({ question, answer, onConfirm, onClose }: ConfirmProps):
     <Dialog class="question" title={question} onClose={onClose}>
       <div class="row even">
         <Button label="Cancel" onClick={onClose} />
-        <Button label={answer} look="danger" onClick={confirm} />
+        <Button label={answer} look={look} onClick={confirm} />
       </div>
     </Dialog>
   );

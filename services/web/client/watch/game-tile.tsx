@@ -5,7 +5,7 @@ import type { Game } from '../api/types.ts';
 import { Diagram } from '../board/diagram.tsx';
 import { type Clock, controlText } from '../chess/clock.ts';
 import { resultOf, scoreOf } from '../chess/result.ts';
-import { BotMark } from '../online/sides.tsx';
+import { BotMark, Rating } from '../online/sides.tsx';
 import { ClockFace } from '../table/player-bar.tsx';
 
 export function GameTile({ game, clock }: { game: Game; clock?: Clock }): VNode {
@@ -15,7 +15,7 @@ export function GameTile({ game, clock }: { game: Game; clock?: Clock }): VNode 
     <div class="tile-side">
       <bdi>{game[color].name}</bdi>
       <BotMark of={game[color]} />
-      <span class="soft">{game[color].rating}</span>
+      <Rating of={game[color]} />
       {!result && clock && game.time_control ? (
         <ClockFace clock={clock} color={color} control={game.time_control} />
       ) : (

@@ -28,6 +28,29 @@ test('one click starts a search that widens, and a match opens the board', async
   expect(fetched.filter((name) => /stockfish/.test(name))).toEqual([]);
 });
 
+test('a cancel that comes just after the match still opens the game, in which guests show no rating', async () => {
+  const [first, second] = await Promise.all([visit('/'), visit('/')]);
+  // Until the cancel has been answered, neither a push nor a poll tells this page of the match.
+  await first.page.routeWebSocket(/ws\/chess/, (socket) => {
+    socket.connectToServer().onMessage((text) => `${text}`.includes('game.matched') || socket.send(text));
+  });
+  await first.page.reload();
+  let refusal: string | undefined;
+  await first.page.route('**/api/chess/queue/*', async (route) => {
+    if (refusal) return route.continue();
+    if (route.request().method() !== 'DELETE') return route.abort();
+    await second.press('2+1 Bullet');
+    await second.sees('ms lag');
+    const response = await route.fetch();
+    refusal = (await response.json()).error.code;
+    await route.fulfill({ response });
+  });
+  await first.press('2+1 Bullet', 'Cancel');
+  await first.sees('ms lag');
+  expect([refusal, first.page.url()]).toEqual(['already_matched', second.page.url()]);
+  expect(await first.page.locator('.player .rating').count()).toBe(0);
+});
+
 test('an account befriends, challenges and beats another, and its profile shows it', async () => {
   const name = '<b>Rook7';
   const [rival] = await server.players({ name: 'Rival' });

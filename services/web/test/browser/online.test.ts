@@ -62,6 +62,7 @@ test('a game is played by keyboard alone, and each move is announced once withou
   await expect.poll(() => focused('.move-field input')).toBe(true);
   await server.move(game.id, game.white, 3, 'g2g4');
   await expect.poll(heard).toContain('White: g4');
+  expect(await focused('.move-field input')).toBe(true);
   await keys('q h 4 Enter');
   await expect.poll(heard).toContain('You won. Checkmate.');
   expect((await heard()).filter((text) => text === 'White: g4')).toHaveLength(1);
@@ -124,6 +125,38 @@ test('a premoved promotion keeps its chooser while the opponent moves', async ()
   await player.seesPlies(1);
   await player.press('rook');
   await expect.poll(async () => (await server.game(id, black)).moves).toEqual(['h8h7', 'a7a8r']);
+});
+
+test('a premoved promotion loses its chooser when the reply makes it illegal', async () => {
+  const [white, black] = await server.players({}, {});
+  const terms = { color: 'black', time_control: null, fen: '6rk/P7/8/8/8/8/7P/K7 b - - 0 1' };
+  const id = await server.challenge(black, white, terms);
+  const player = await visit(`/game/${id}`, { as: white });
+  await player.press('Play here');
+  await player.sees('Black to move');
+  await player.clickMove('a7a8');
+  await player.control('rook').waitFor();
+  await server.move(id, black, 1, 'g8a8');
+  await player.control('rook').waitFor({ state: 'hidden' });
+  await player.play('h2h3');
+  await expect.poll(async () => (await server.game(id, black)).moves).toEqual(['g8a8', 'h2h3']);
+});
+
+test('a refused offer is told, and a game that is taken back to its start is resigned rather than aborted', async () => {
+  const { white, black } = await seatBoth();
+  await alternate([white, black], 'e2e4 e7e5');
+  await white.press('Draw', 'Offer a draw');
+  await black.press('Decline');
+  await white.sees('declined the draw');
+  expect(await white.control('Draw').isDisabled()).toBe(true);
+  await white.press('Takeback');
+  await black.press('Decline');
+  await white.sees('declined the takeback');
+  await white.press('Takeback');
+  await black.press('Accept');
+  await expect.poll(() => white.moves()).toEqual([]);
+  await white.press('Resign', 'Resign');
+  await black.sees('You won');
 });
 
 test('a second device watches until it takes the seat, the first is told, and a leaver loses', async () => {

@@ -44,7 +44,7 @@ test-deploy: lint-tools $(WEB)/dist/index.html
 	PATH="$(TARGET)/debug:$$PATH" python3 -m unittest discover --verbose -s deploy/tests -t deploy $(ARGS)
 
 check: lint
-	cargo test --locked --workspace --lib
+	cargo test --locked --workspace --lib --bins
 
 lint: lint-tools $(WEB)/dist/index.html
 	cargo fmt --all --check

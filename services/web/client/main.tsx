@@ -20,6 +20,7 @@ import { followSearch } from './lobby/queue.ts';
 import { keepLinked } from './online/link.ts';
 import { followMatches } from './online/matches.ts';
 import { App } from './shell/app.tsx';
+import { keepFocus } from './shell/focus.ts';
 import { followLinks } from './shell/location.ts';
 import { prepareOffline } from './shell/offline.ts';
 import { settings } from './shell/settings.ts';
@@ -37,6 +38,7 @@ if (location.pathname.startsWith('/embed/')) {
 } else {
   void refreshSite();
   followLinks();
+  keepFocus();
   allowSoundOnGesture();
   prepareOffline();
   keepIdentity();

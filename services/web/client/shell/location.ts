@@ -6,7 +6,8 @@ import { historyState } from './storage.ts';
 export const address = signal(new URL(location.href));
 
 export function navigate(path: string, how: 'push' | 'replace' = 'push'): void {
-  history[`${how}State`](historyState(), '', path);
+  const isSameScreen = new URL(path, location.href).href === location.href;
+  history[`${how}State`](isSameScreen ? historyState() : historyState({}), '', path);
   address.value = new URL(location.href);
   if (notice.value?.href) notice.value = undefined;
   scrollTo(0, 0);

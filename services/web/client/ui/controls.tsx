@@ -23,7 +23,9 @@ export function Button({ label, icon: Icon, look, onClick, href, disabled, press
   };
   if (href) return <a href={href} {...shared} />;
   const type = onClick ? 'button' : 'submit';
-  return <button type={type} onClick={onClick} disabled={disabled} aria-pressed={pressed} {...shared} />;
+  // A button that is really disabled would drop the keyboard's focus.
+  const click = disabled ? (event: Event): void => event.preventDefault() : onClick;
+  return <button type={type} onClick={click} aria-disabled={disabled} aria-pressed={pressed} {...shared} />;
 }
 
 interface Choice<T> {
@@ -73,11 +75,16 @@ export function Select<T extends string>({ label, value, onChange, options, unla
   );
 }
 
-export function Switch({ label, value, onChange }: Choice<boolean>): VNode {
+export function Switch({ label, value, onChange, disabled }: Choice<boolean> & { disabled?: boolean }): VNode {
   return (
     <label class="switch">
       <span>{label}</span>
-      <input type="checkbox" checked={value} onChange={(event) => onChange(event.currentTarget.checked)} />
+      <input
+        type="checkbox"
+        checked={value}
+        disabled={disabled}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
     </label>
   );
 }

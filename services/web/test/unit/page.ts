@@ -1,2 +1,2 @@
-// The one part of a page that the client's state touches on loading. Node has no storage, as if it were blocked.
-Object.assign(globalThis, { history: { state: null, replaceState() {} } });
+// The parts of a page that the client's state touches on loading. Node has no storage, as if it were blocked.
+Object.assign(globalThis, { history: { state: null, replaceState() {} }, addEventListener() {} });

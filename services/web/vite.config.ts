@@ -1,6 +1,7 @@
 // How the client is built, served in development, and tested.
 import { VitePWA } from 'vite-plugin-pwa';
 import { defineConfig } from 'vitest/config';
+import { catalogues } from './build/catalogues.ts';
 import { compress } from './build/compress.ts';
 import { ENGINE_DIR, engine } from './build/engine.ts';
 import { icons } from './build/icons.ts';
@@ -48,7 +49,7 @@ const offline = VitePWA({
 });
 
 export default defineConfig({
-  plugins: [pieces(), openings(), engine(), icons(), offline, compress()],
+  plugins: [catalogues(), pieces(), openings(), engine(), icons(), offline, compress()],
   define: { ENGINE_DIR: JSON.stringify(`/${ENGINE_DIR}`) },
   build: {
     license: { fileName: 'licences.txt' },

@@ -8,3 +8,11 @@ declare module 'virtual:openings' {
   const book: Record<string, string>;
   export default book;
 }
+
+declare module 'virtual:catalogues' {
+  const catalogues: Record<
+    import('./language/languages.ts').Language,
+    () => Promise<{ default: import('./language/translate.ts').Catalogue }>
+  >;
+  export default catalogues;
+}

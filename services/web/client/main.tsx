@@ -15,6 +15,7 @@ import './styles/records.css';
 import './styles/analysis.css';
 import { render } from 'preact';
 import { keepIdentity } from './api/identity.ts';
+import { followLanguage } from './language/choice.ts';
 import { followChallenges } from './lobby/inbox.ts';
 import { followSearch } from './lobby/queue.ts';
 import { keepLinked } from './online/link.ts';
@@ -30,6 +31,8 @@ import { allowSoundOnGesture } from './shell/sound.ts';
 settings.subscribe(({ theme, board, pieces }) =>
   Object.assign(document.documentElement.dataset, { theme, board, pieces }),
 );
+
+await followLanguage();
 
 // An embedded board is a guest on someone else's page: it plays as no one, and installs nothing.
 if (location.pathname.startsWith('/embed/')) {

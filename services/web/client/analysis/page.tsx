@@ -99,7 +99,7 @@ function AnalysisBoard({ opened, onStudy }: { opened: Opened; onStudy: (study: S
       )}
     >
       <EngineLines analysis={analysis} isMinor={tab === 'Review'} />
-      <Tabs tabs={TABS} current={tab} onChange={setTab}>
+      <Tabs tabs={Object.fromEntries(TABS.map((name) => [name, name]))} current={tab} onChange={setTab}>
         {tab === 'Moves' && <TreeView analysis={analysis} />}
         {tab === 'Review' && <ReviewPane analysis={analysis} />}
         {tab === 'Book' && <Book analysis={analysis} />}

@@ -51,7 +51,12 @@ function SeatTabs({ seat, board }: { seat: Seat; board: BoardState }): VNode {
   const tabs = isStacked.value || !hasChat ? TABS.slice(0, 2) : TABS;
   const tab = tabs.includes(chosen) ? chosen : 'Moves';
   return (
-    <Tabs tabs={tabs} current={tab} onChange={setTab} marked={seat.chat.unread.value && 'Chat'}>
+    <Tabs
+      tabs={Object.fromEntries(tabs.map((name) => [name, name]))}
+      current={tab}
+      onChange={setTab}
+      marked={seat.chat.unread.value && 'Chat'}
+    >
       {tab === 'Moves' && <Moves board={board} result={seat.result.value} />}
       {tab === 'Info' && (
         <Info game={seat.mirror.game.value}>

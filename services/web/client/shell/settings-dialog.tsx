@@ -99,7 +99,7 @@ export function SettingsDialog({ onClose }: Closable): VNode {
   return (
     <Dialog title="Settings" onClose={onClose}>
       <div class="settings">
-        <Tabs tabs={TABS} current={tab} onChange={setTab}>
+        <Tabs tabs={Object.fromEntries(TABS.map((name) => [name, name]))} current={tab} onChange={setTab}>
           {tab === 'Look' && <Look />}
           {tab === 'Play' &&
             (Object.keys(SWITCHES) as (keyof typeof SWITCHES)[]).map((key) => (

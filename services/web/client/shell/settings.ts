@@ -1,7 +1,9 @@
 // The player's preferences, kept in this browser.
+import type { Language } from '../language/languages.ts';
 import { remembered } from './storage.ts';
 
 export interface Settings {
+  language: Language | 'browser';
   theme: 'system' | 'light' | 'dark';
   board: 'green' | 'slate' | 'stone';
   pieces: 'classic' | 'pebble' | 'facet';
@@ -17,6 +19,7 @@ export interface Settings {
 }
 
 export const [settings, changeSettings] = remembered<Settings>('settings', {
+  language: 'browser',
   theme: 'system',
   board: 'green',
   pieces: 'classic',

@@ -1,9 +1,11 @@
 // Tabs, with the arrow keys that screen-reader users expect of them.
 import type { ComponentChildren, VNode } from 'preact';
 import { useId } from 'preact/hooks';
+import { t } from '../language/translate.ts';
 
 interface Props<T extends string> {
-  tabs: readonly T[];
+  /** Each tab's label. */
+  tabs: Partial<Record<T, string>>;
   current: T;
   onChange: (tab: T) => void;
   /** The tab that has something new. */
@@ -11,10 +13,12 @@ interface Props<T extends string> {
   children: ComponentChildren;
 }
 
-export function Tabs<T extends string>({ tabs, current, onChange, marked, children }: Props<T>): VNode {
+export function Tabs<T extends string>({ tabs: labels, current, onChange, marked, children }: Props<T>): VNode {
   const id = useId();
+  const tabs = Object.keys(labels) as T[];
   const onKeyDown = (event: KeyboardEvent): void => {
-    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    const onward = getComputedStyle(event.target as Element).direction === 'rtl' ? -1 : 1;
+    const step = { ArrowLeft: -onward, ArrowRight: onward }[event.key];
     const next = step && tabs.at((tabs.indexOf(current) + step) % tabs.length);
     if (!next) return;
     event.preventDefault();
@@ -34,8 +38,8 @@ export function Tabs<T extends string>({ tabs, current, onChange, marked, childr
             tabIndex={tab === current ? 0 : -1}
             onClick={() => onChange(tab)}
           >
-            {tab}
-            {tab === marked && <span class="badge strong">new</span>}
+            {labels[tab]}
+            {tab === marked && <span class="badge strong">{t('ui.new')}</span>}
           </button>
         ))}
       </div>

@@ -57,7 +57,7 @@ function Spectator({ mirror, title }: { mirror: Mirror; title?: string }): VNode
       <Status board={board} result={result}>
         <DelayBadge game={game} />
       </Status>
-      <Tabs tabs={TABS} current={tab} onChange={setTab}>
+      <Tabs tabs={Object.fromEntries(TABS.map((name) => [name, name]))} current={tab} onChange={setTab}>
         {tab === 'Moves' && <Moves board={board} result={result} />}
         {tab === 'Info' && (
           <Info game={game}>

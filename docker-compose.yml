@@ -113,7 +113,7 @@ services:
     restart: unless-stopped
 
   kafka:
-    image: apache/kafka:3.9.1
+    image: apache/kafka:4.3.2
     environment:
       KAFKA_NODE_ID: 1
       KAFKA_PROCESS_ROLES: broker,controller

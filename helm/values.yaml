@@ -20,7 +20,7 @@ trial:
     balancer: haproxy:2.6
     postgres: postgres:15
     redis: redis:7
-    kafka: apache/kafka:3.9.1
+    kafka: apache/kafka:4.3.2
 
 # An acknowledged move survives a Postgres failover only with SYNCHRONOUS replication. With an asynchronous replica,
 # a failover loses the last moves that players saw. Connect directly: transaction-mode PgBouncer does not work.

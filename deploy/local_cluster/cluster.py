@@ -25,6 +25,7 @@ class Process:
     name: str
     role: str
     port: int | None
+    # Kafka's is that of its controller.
     admin_port: int | None
     pid: int | None = None
     # Tells the process from a later one with the same pid.
@@ -40,7 +41,8 @@ class Process:
 
     def urls(self) -> dict[str, str]:
         urls = {"url": f"http://{self.address}"} if self.role in ("gateway", "fanout", "balancer") else {}
-        return urls | ({"admin_url": f"http://{self.admin_address}"} if self.admin_port else {})
+        has_admin_url = self.role in (*FLAGFALL_ROLES, "balancer")
+        return urls | ({"admin_url": f"http://{self.admin_address}"} if has_admin_url else {})
 
 
 @dataclass
@@ -68,7 +70,7 @@ class Cluster:
         self.processes.append(process)
         if role != "matchmaker":
             process.port = self._free_port()
-        if role in (*FLAGFALL_ROLES, "balancer"):
+        if role in (*FLAGFALL_ROLES, "balancer", "kafka"):
             process.admin_port = self._free_port()
         return process
 

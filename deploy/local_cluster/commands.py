@@ -17,9 +17,9 @@ BALANCER_NOTICES_S = 0.5
 
 def up(folder: Path, counts: dict[str, int]) -> str:
     """Returns the cluster's URL. Data that an earlier cluster left in the folder is kept."""
-    broker = os.environ.get("LOCAL_CLUSTER_BROKER", "").strip().lower() or "tansu"
-    if broker not in ("tansu", "memory"):
-        raise ClusterError(f"LOCAL_CLUSTER_BROKER is {broker!r}; it can be `tansu` or `memory`")
+    broker = os.environ.get("LOCAL_CLUSTER_BROKER", "").strip().lower() or "kafka"
+    if broker not in ("kafka", "memory"):
+        raise ClusterError(f"LOCAL_CLUSTER_BROKER is {broker!r}; it can be `kafka` or `memory`")
     folder.mkdir(parents=True, exist_ok=True)
     with locked(folder):
         _retire_earlier_cluster(folder)
@@ -46,7 +46,7 @@ def start(folder: Path, name: str) -> None:
         cluster = Cluster.load(folder)
         process = cluster.named(name)
         if process.role == "kafka" and cluster.broker == "memory":
-            raise ClusterError("the in-memory broker cannot return to its port; use tansu to restart the broker")
+            raise ClusterError("the in-memory broker cannot return to its port; only Apache Kafka can be started again")
         # A process that was signalled a moment ago may still be on its way out.
         if not processes.wait_until(lambda: not processes.is_running(process), timeout_s=5):
             raise ClusterError(f"{name} is still running, as process {process.pid}")

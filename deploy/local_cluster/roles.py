@@ -5,15 +5,12 @@ import os
 import re
 import socket
 
-from . import postgres, tools
+from . import kafka, postgres, tools
 from .cluster import FLAGFALL_ROLES, HOST, Cluster, Process
 from .processes import Command
 
 # Variables rather than flags, so that the caller's own win.
-DEFAULT_SETTINGS = {
-    "FLAGFALL_KAFKA_PARTITIONS": "1",  # tansu polls each partition, at a cost.
-    "FLAGFALL_TRUSTED_PROXIES": f"{HOST}/32",
-}
+DEFAULT_SETTINGS = {"FLAGFALL_TRUSTED_PROXIES": f"{HOST}/32"}
 # Long enough for the checks in haproxy.cfg to notice.
 BALANCED_SETTINGS = {"FLAGFALL_STOP_DELAY_MS": "600"}
 
@@ -33,9 +30,7 @@ def command(cluster: Cluster, process: Process) -> Command:
         case "kafka" if cluster.broker == "memory":
             return _flagfall(cluster, "memory-broker", [])
         case "kafka":
-            url = f"tcp://{process.address}"
-            flags = ["--storage-engine", "sqlite://kafka.db", "--listener-url", url, "--advertised-listener-url", url]
-            return Command([tools.tansu(), "broker", "--silent", *flags], cluster.folder)
+            return kafka.command(cluster.folder / "kafka", kafka.node(0, process.address, [process.admin_address]))
         case "balancer":
             return _balancer(cluster, process)
         case role:

@@ -25,11 +25,14 @@ def postgres(program: str) -> str:
     return find(Path(folder.strip(), program))
 
 
-def tansu() -> str:
-    if named := os.environ.get("TANSU_BIN"):
-        return find(named, "correct TANSU_BIN")
+def kafka_jars() -> Path:
     user_cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return find(Path(os.environ.get("FLAGFALL_CACHE") or user_cache / "flagfall", "bin", "tansu"))
+    cache = Path(os.environ.get("FLAGFALL_CACHE") or user_cache / "flagfall")
+    jars = Path(os.environ.get("KAFKA_HOME") or cache / "kafka", "libs").absolute()
+    if not any(jars.glob("kafka_*.jar")):
+        remedy = "correct KAFKA_HOME" if os.environ.get("KAFKA_HOME") else "run `make tools`"
+        raise ClusterError(f"there is no Apache Kafka in {jars}: {remedy}")
+    return jars
 
 
 def flagfall() -> str:

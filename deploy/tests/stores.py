@@ -1,12 +1,12 @@
-"""Postgres, Redis, a broker and a collector: in place of an image, or locked down as a managed service is."""
+"""Postgres, Redis, Kafka and a collector: in place of an image, or locked down as a managed service is."""
 
 import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from local_cluster import kafka, tools
 from local_cluster import postgres as local_postgres
-from local_cluster import tools
 
 from .machine import Container, Machine, call, output
 
@@ -41,10 +41,7 @@ def stand_in(machine: Machine, container: Container) -> None:
         case "redis" | "haproxy":
             machine.run(container)
         case "apache/kafka":
-            listened = re.search(r"PLAINTEXT://:(\d+)", variables["KAFKA_LISTENERS"])
-            assert listened, "Kafka must listen on every address"
-            advertised = machine.endpoints[variables["KAFKA_ADVERTISED_LISTENERS"].removeprefix("PLAINTEXT://")]
-            _tansu(machine, name, int(listened[1]), advertised)
+            _kafka_image(machine, container)
         case other:
             raise AssertionError(f"nothing stands in for the image {other}")
 
@@ -84,29 +81,43 @@ def managed_redis(machine: Machine, name: str, port: int, password: str, tls: Ce
     machine.until_listening(name, port)
 
 
-def managed_kafka(machine: Machine, name: str, port: int, user: str, password: str, tls: Certificate) -> None:
-    """tansu has SCRAM but no TLS, so HAProxy ends TLS in front of it."""
-    behind = f"{name}-behind"
-    plain, front = f"{machine.address(behind)}:9092", f"{machine.address(name)}:{port}"
-    _tansu(machine, behind, 9092, plain)
-    output(tools.tansu(), "user", "create", "--broker", f"tcp://{plain}", user, password)
-    machine.stop(behind)
-    _tansu(machine, behind, 9092, front, "--authentication")
-    timeouts = "".join(f" timeout {each} 5m\n" for each in ("connect", "client", "server"))
-    config = f"global\n maxconn 200\nlisten tls\n{timeouts} bind {front} ssl crt {tls.chain}\n server tansu {plain}\n"
-    machine.start(name, ["haproxy", "-db", "-f", machine.write(f"{name}.cfg", config)])
-    machine.until_listening(name, port)
+def managed_kafka(machine: Machine, names: list[str], port: int, user: str, password: str, tls: Certificate) -> None:
+    """One cluster, whose clients need TLS and the password. Its nodes talk to each other on other ports."""
+    keystore = machine.write(f"{names[0]}.keystore", Path(tls.key).read_text() + Path(tls.chain).read_text())
+    controllers = [f"{machine.address(name)}:19093" for name in names]
+    scrams, modules = ("SCRAM-SHA-256", "SCRAM-SHA-512"), "org.apache.kafka.common.security"
+    logins = dict.fromkeys(scrams, f"{modules}.scram.ScramLoginModule required;")
+    logins["PLAIN"] = f'{modules}.plain.PlainLoginModule required user_{user}="{password}";'
+    for number, name in enumerate(names):
+        settings = kafka.node(number, f"{machine.address(name)}:19092", controllers)
+        settings["listeners"] += f",CLIENT://{machine.address(name)}:{port}"
+        settings["listener.security.protocol.map"] += ",CLIENT:SASL_SSL"
+        settings |= {"ssl.keystore.type": "PEM", "ssl.keystore.location": keystore}
+        settings["sasl.enabled.mechanisms"] = ",".join(logins)
+        settings |= {f"listener.name.client.{each.lower()}.sasl.jaas.config": login for each, login in logins.items()}
+        _kafka(machine, name, settings, *(f"--add-scram={each}=[name={user},password={password}]" for each in scrams))
+    for name in names:
+        machine.until_listening(name, port)
 
 
-def _tansu(machine: Machine, name: str, port: int, advertised: str, *flags: str) -> None:
-    urls = [
-        "--listener-url",
-        f"tcp://{machine.address(name)}:{port}",
-        "--advertised-listener-url",
-        f"tcp://{advertised}",
-    ]
-    machine.start(name, [tools.tansu(), "broker", "--silent", "--storage-engine", f"sqlite://{name}.db", *urls, *flags])
-    machine.until_listening(name, port)
+def _kafka_image(machine: Machine, container: Container) -> None:
+    """The image reads KAFKA_NODE_ID as node.id, and so on. Each listener goes to the container's own address."""
+    address = machine.address(container.name)
+    assert "PLAINTEXT://:9092" in container.environment["KAFKA_LISTENERS"], "Kafka must listen on every address"
+    pom = (tools.ROOT / "deploy/kafka/pom.xml").read_text()
+    assert f"<version>{container.image.partition(':')[2]}<" in pom, "the image must be the Kafka that is tested"
+    machine.endpoints["localhost:9093"] = f"{address}:9093"
+    settings = {
+        name.removeprefix("KAFKA_").lower().replace("_", "."): value.replace("://:", f"://{address}:")
+        for name, value in machine.localise(container).environment.items()
+        if name != "KAFKA_HEAP_OPTS"
+    }
+    _kafka(machine, container.name, settings)
+    machine.until_listening(container.name, 9092)
+
+
+def _kafka(machine: Machine, name: str, settings: kafka.Settings, *format_flags: str) -> None:
+    machine.start(name, kafka.command(machine.folder / name, settings, format_flags).arguments)
 
 
 def collector(machine: Machine, name: str) -> None:

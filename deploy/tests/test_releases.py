@@ -14,8 +14,8 @@ from .machine import Machine, call, output, request
 from .release import Release
 
 GATEWAY, SHARD, FANOUT = "flagfall-gateway-0", "flagfall-shard-0", "flagfall-fanout-0"
-# Only what would make the test slow: tansu polls each partition, and no proxy here needs time to notice a stop.
-QUICK = ("--set", "kafka.topic.partitions=1,gateway.stopDelaySeconds=0,fanout.stopDelaySeconds=0")
+# No proxy here needs time to notice a stop.
+QUICK = ("--set", "gateway.stopDelaySeconds=0,fanout.stopDelaySeconds=0")
 api: ApiServer
 
 
@@ -83,7 +83,7 @@ class Trial(unittest.TestCase):
 
 
 class Production(unittest.TestCase):
-    """Postgres, Redis and the broker here take only TLS with a password."""
+    """Postgres, Redis and Kafka here take only TLS with a password."""
 
     machine: Machine
     release: Release
@@ -101,7 +101,7 @@ class Production(unittest.TestCase):
         tls = cls.tls = stores.certificate(machine, "ours", ["postgres", "redis", "kafka"])
         stores.postgres(machine, "postgres", "flagfall", passwords["postgres-password"], "flagfall", flags=[], tls=tls)
         stores.managed_redis(machine, "redis", 6380, passwords["redis-password"], tls)
-        stores.managed_kafka(machine, "kafka", 9096, "flagfall", passwords["kafka-password"], tls)
+        stores.managed_kafka(machine, ["kafka"], 9096, "flagfall", passwords["kafka-password"], tls)
         stores.collector(machine, "collector")
         for name, port in (("postgres", 5432), ("redis", 6380), ("kafka", 9096), ("collector", 4318)):
             machine.endpoints[f"{name}.example:{port}"] = f"{machine.address(name)}:{port}"
@@ -215,6 +215,11 @@ class Production(unittest.TestCase):
                 status, said = self.in_pod(SHARD, "migrate", **changed)
                 self.assertEqual(status, 1)
                 self.assertIn(reason, said)
+
+    def test_kafka_takes_the_other_mechanisms_too(self) -> None:
+        for mechanism in ("SCRAM-SHA-256", "PLAIN"):
+            status, said = self.in_pod(SHARD, "migrate", FLAGFALL_KAFKA_MECHANISM=mechanism)
+            self.assertEqual(status, 0, said)
 
     def test_a_failed_migration_stops_the_upgrade_before_any_pod_changes(self) -> None:
         before = self.release.pods()

@@ -1,4 +1,5 @@
 // The position editor. Its one piece of state is the FEN, so typing in that field and placing pieces always agree.
+
 import type { Api } from '@lichess-org/chessground/api';
 import type { Key, MouchEvent } from '@lichess-org/chessground/types';
 import { EMPTY_FEN, INITIAL_FEN, makeFen, parseBoardFen, parseFen } from 'chessops/fen';
@@ -11,22 +12,33 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { path } from '../api/http.ts';
 import { createGround } from '../board/ground.ts';
 import { Squares } from '../board/squares.tsx';
-import { readFen } from '../chess/fen.ts';
-import { SIDE_NAMES } from '../chess/result.ts';
+import { possibleCastling, readFen } from '../chess/fen.ts';
+import { pieceName } from '../chess/notation.ts';
+import { sideName } from '../chess/result.ts';
+import { t } from '../language/translate.ts';
+import { recall, retain, useEntryState } from '../shell/entry-state.ts';
 import { takeQuery } from '../shell/location.ts';
 import { messageOf } from '../shell/notices.ts';
+import { load, save } from '../shell/storage.ts';
 import { useShortcuts, useTitle } from '../shell/tab.ts';
 import { Button, Problem, Segments, Switch, TextField } from '../ui/controls.tsx';
-import { PlayFrom } from './transfer.tsx';
+import { PlayFrom } from './export.tsx';
 
 type Tool = 'move' | 'erase' | `${Color} ${Role}`;
 
-const CASTLING: [string, SquareName][] = [
-  ['White O-O', 'h1'],
-  ['White O-O-O', 'a1'],
-  ['Black O-O', 'h8'],
-  ['Black O-O-O', 'a8'],
+const CASTLING: [Color, string, SquareName][] = [
+  ['white', 'O-O', 'h1'],
+  ['white', 'O-O-O', 'a1'],
+  ['black', 'O-O', 'h8'],
+  ['black', 'O-O-O', 'a8'],
 ];
+
+/** A link's position, or else the one that this history entry had, or else the last one that was set up. */
+function firstText(): string {
+  const text = takeQuery().get('fen') ?? recall<string>('fen') ?? load<string>('editor') ?? INITIAL_FEN;
+  retain('fen', text);
+  return text;
+}
 
 function verdictOn(text: string): { fen?: string; problem?: string } {
   try {
@@ -45,8 +57,14 @@ interface PaletteProps {
 
 function Palette({ color, tool, onPick, onDrag }: PaletteProps): VNode {
   return (
-    <div class="palette">
-      <Button label="Move pieces" icon={Hand} look="icon" pressed={tool === 'move'} onClick={() => onPick('move')} />
+    <div class="palette" dir="ltr">
+      <Button
+        label={t('editor.move')}
+        icon={Hand}
+        look="icon"
+        pressed={tool === 'move'}
+        onClick={() => onPick('move')}
+      />
       {ROLES.toReversed().map((role) => {
         const piece = `${color} ${role}` as const;
         return (
@@ -54,7 +72,7 @@ function Palette({ color, tool, onPick, onDrag }: PaletteProps): VNode {
             key={role}
             type="button"
             class={`piece ${piece}`}
-            aria-label={piece}
+            aria-label={pieceName({ color, role })}
             aria-pressed={tool === piece}
             onClick={() => onPick(piece)}
             onMouseDown={(event) => onDrag({ color, role }, event)}
@@ -62,7 +80,7 @@ function Palette({ color, tool, onPick, onDrag }: PaletteProps): VNode {
         );
       })}
       <Button
-        label="Remove pieces"
+        label={t('editor.erase')}
         icon={Eraser}
         look="icon"
         pressed={tool === 'erase'}
@@ -73,10 +91,15 @@ function Palette({ color, tool, onPick, onDrag }: PaletteProps): VNode {
 }
 
 export function EditorPage(): VNode {
-  useTitle('Set up a position');
-  const [text, setText] = useState(() => takeQuery().get('fen') ?? INITIAL_FEN);
+  useTitle(t('editor.title'));
+  const [text, showText] = useState(firstText);
+  const setText = (next: string): void => {
+    retain('fen', next);
+    save('editor', next);
+    showText(next);
+  };
   const [tool, setTool] = useState<Tool>('move');
-  const [side, setSide] = useState<Color>('white');
+  const [side, setSide] = useEntryState<Color>('side', 'white');
   const flip = (): void => setSide(opposite(side));
   useShortcuts({ f: flip });
 
@@ -88,8 +111,12 @@ export function EditorPage(): VNode {
     () => undefined,
   );
   shown.current = parsed ?? (fen ? parseFen(fen).unwrap() : shown.current);
-  const change = (fields: Partial<Setup>): void =>
-    setText(makeFen({ ...shown.current, epSquare: undefined, ...fields }));
+  const possible = possibleCastling(shown.current.board);
+  const castlingRights = shown.current.castlingRights.intersect(possible);
+  const change = (fields: Partial<Setup>): void => {
+    const next = { ...shown.current, castlingRights, epSquare: undefined, ...fields };
+    setText(makeFen({ ...next, castlingRights: next.castlingRights.intersect(possibleCastling(next.board)) }));
+  };
 
   const frame = useRef<HTMLDivElement>(null);
   const wrap = useRef<HTMLDivElement>(null);
@@ -131,9 +158,9 @@ export function EditorPage(): VNode {
   const drag = (piece: Piece, event: MouseEvent): void =>
     ground.current?.dragNewPiece(piece, event as MouchEvent, true);
 
-  const { board, turn, castlingRights } = shown.current;
+  const { board, turn } = shown.current;
   return (
-    <div class="table">
+    <div class="table editor">
       <div class="stage">
         <Palette color={opposite(side)} tool={tool} onPick={setTool} onDrag={drag} />
         <Squares
@@ -149,13 +176,19 @@ export function EditorPage(): VNode {
       </div>
       <div class="panel">
         <div class="info stack">
-          <h1>Set up a position</h1>
-          <Segments label="To move" options={SIDE_NAMES} value={turn} onChange={(next) => change({ turn: next })} />
+          <h1>{t('editor.title')}</h1>
+          <Segments
+            label={t('table.to-move')}
+            options={{ white: sideName('white'), black: sideName('black') }}
+            value={turn}
+            onChange={(next) => change({ turn: next })}
+          />
           <div class="pair close">
-            {CASTLING.map(([label, rook]) => (
+            {CASTLING.map(([color, move, rook]) => (
               <Switch
                 key={rook}
-                label={label}
+                label={t('editor.castling', { side: sideName(color), move })}
+                disabled={!possible.has(parseSquare(rook))}
                 value={castlingRights.has(parseSquare(rook))}
                 onChange={() => change({ castlingRights: castlingRights.toggle(parseSquare(rook)) })}
               />
@@ -163,13 +196,15 @@ export function EditorPage(): VNode {
           </div>
           <TextField label="FEN" maxLength={200} value={text} onChange={setText} />
           <Problem text={problem} />
-          {fen && <Button label="Analyse" icon={SearchCheck} look="primary" href={path`/analysis?fen=${fen}`} />}
+          {fen && (
+            <Button label={t('table.analyse')} icon={SearchCheck} look="primary" href={path`/analysis?fen=${fen}`} />
+          )}
           {fen && <PlayFrom fen={fen} />}
         </div>
         <div class="tools">
-          <Button label="Start position" icon={RotateCcw} look="tool" onClick={() => setText(INITIAL_FEN)} />
-          <Button label="Clear" icon={Trash2} look="tool" onClick={() => setText(EMPTY_FEN)} />
-          <Button label="Flip" icon={ArrowDownUp} look="tool" onClick={flip} />
+          <Button label={t('editor.start')} icon={RotateCcw} look="tool" onClick={() => setText(INITIAL_FEN)} />
+          <Button label={t('editor.clear')} icon={Trash2} look="tool" onClick={() => setText(EMPTY_FEN)} />
+          <Button label={t('editor.flip')} icon={ArrowDownUp} look="tool" onClick={flip} />
         </div>
       </div>
     </div>

@@ -6,9 +6,9 @@ import { isMate, type Score, winPercent } from '../engine/score.ts';
 import type { Node, Study } from './tree.ts';
 
 export const VERDICTS = [
-  { name: 'Blunder', plural: 'Blunders', nag: 4, fromLoss: 15 },
-  { name: 'Mistake', plural: 'Mistakes', nag: 2, fromLoss: 10 },
-  { name: 'Inaccuracy', plural: 'Inaccuracies', nag: 6, fromLoss: 5 },
+  { name: 'blunder', nag: 4, fromLoss: 15 },
+  { name: 'mistake', nag: 2, fromLoss: 10 },
+  { name: 'inaccuracy', nag: 6, fromLoss: 5 },
 ] as const;
 
 export type Verdict = (typeof VERDICTS)[number];
@@ -19,6 +19,9 @@ export interface Finding {
   readonly best: readonly string[];
 }
 
+/** By FEN. */
+export type Findings = Readonly<Record<string, Finding>>;
+
 export interface Judgement {
   readonly node: Node;
   readonly score: Score;
@@ -28,6 +31,8 @@ export interface Judgement {
   /** The line that the engine preferred. */
   readonly best: readonly string[];
 }
+
+export const BEST_LINE_PLIES = 4;
 
 /** Two searches of one line differ by about this many points of winning chance. */
 const NOISE = 3;
@@ -46,14 +51,16 @@ function withHindsight(line: Line<Node>, searched: readonly Finding[]): Finding[
     if (gain > NOISE)
       findings[index - 1] = {
         score: isMate(reached.score) ? oneMoveEarlier(reached.score) : reached.score,
-        best: [node.uci, ...reached.best],
+        best: [node.uci, ...reached.best].slice(0, BEST_LINE_PLIES),
       };
   }
   return findings;
 }
 
-/** `searched` has one entry for each position of `line`. */
-export function judge(line: Line<Node>, searched: readonly Finding[]): Judgement[] {
+/** Judges the moves from the first on, as far as their positions are known. */
+export function judge(line: Line<Node>, known: Findings): Judgement[] {
+  const gap = line.findIndex(({ fen }) => !known[fen]);
+  const searched = line.slice(0, gap < 0 ? undefined : gap).flatMap(({ fen }) => known[fen] ?? []);
   const findings = withHindsight(line, searched);
   return line.flatMap((node, index) => {
     const before = findings[index - 1];

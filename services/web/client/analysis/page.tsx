@@ -1,96 +1,63 @@
 // The analysis board.
 import type { DrawShape } from '@lichess-org/chessground/draw';
 import { useComputed } from '@preact/signals';
-import { ArrowUpToLine, Download, FilePlus, Grid2x2Plus, Trash2, Upload } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { path } from '../api/http.ts';
 import { squaresOf } from '../board/ground.ts';
 import { arrow, Gauge } from '../engine/gauge.tsx';
+import { t } from '../language/translate.ts';
+import { recall, retain, useEntryState } from '../shell/entry-state.ts';
 import { takeQuery } from '../shell/location.ts';
 import { messageOf } from '../shell/notices.ts';
 import { Navigation } from '../table/navigation.tsx';
 import { PlayerBar } from '../table/player-bar.tsx';
+import { Prompt } from '../table/status.tsx';
 import { Table } from '../table/table.tsx';
 import { Button } from '../ui/controls.tsx';
-import { Confirm } from '../ui/dialog.tsx';
 import { useLoaded, useOwned } from '../ui/lifetime.ts';
 import { DeadEnd, Waiting } from '../ui/page.tsx';
 import { Tabs } from '../ui/tabs.tsx';
+import { shapesOf, signOf } from './annotation.ts';
 import { Book, EngineLines } from './engine-lines.tsx';
+import { type Opened, openGame, openKey } from './open.ts';
 import { nameIn, ReviewPane } from './review-pane.tsx';
-import { type Opened, openFrom, studyAt } from './sources.ts';
+import { shelved } from './shelf.ts';
+import { sourceIn } from './sources.ts';
 import { Analysis, engineChoice } from './state.ts';
-import { ExportDialog, ImportDialog } from './transfer.tsx';
-import { glyphOf, isOnMainLine, type Study } from './tree.ts';
+import { Tools } from './tools.tsx';
 import { TreeView } from './tree-view.tsx';
 
-const TABS = ['Moves', 'Review', 'Book'] as const;
-const VERDICT_COLOURS = { Blunder: '#b23a2c', Mistake: '#b8600a', Inaccuracy: '#2f6a9e' };
+const VERDICT_COLOURS = { blunder: '#b23a2c', mistake: '#b8600a', inaccuracy: '#2f6a9e' };
 
-/** The engine's move from here and, on a marked move, its glyph and the move that was better. */
+/** The author's marks, the engine's move from here and, on a bad move, its glyph and the move that was better. */
 function useArrows(analysis: Analysis): DrawShape[] {
   const best = useComputed(() => analysis.evaluator.evaluation.value?.variations[0]?.moves[0]).value;
-  const judged = analysis.judgements.value.find(({ node }) => node === analysis.node.value);
-  return useMemo(() => {
-    const shapes = best ? [arrow(best, judged?.verdict ? 'paleBlue' : 'blue')] : [];
-    if (!judged?.verdict) return shapes;
-    const label = { text: glyphOf(judged.node), fill: VERDICT_COLOURS[judged.verdict.name] };
-    return [...shapes, arrow(judged.best[0] ?? '', 'green'), { orig: squaresOf(judged.node.uci ?? '')[1], label }];
-  }, [best, judged]);
-}
-
-function Tools({ analysis, onStudy }: { analysis: Analysis; onStudy: (study: Study) => void }): VNode {
-  const [dialog, setDialog] = useState<'import' | 'export' | 'new' | 'delete' | undefined>(undefined);
-  const close = (): void => setDialog(undefined);
-  void analysis.line.value;
   const node = analysis.node.value;
-  const clear = (): void => onStudy(studyAt());
-  const remove = (): void => analysis.remove();
-  return (
-    <div class="tools minor">
-      {isOnMainLine(node) ? (
-        <Button
-          label="New"
-          icon={FilePlus}
-          look="tool"
-          onClick={analysis.study.root.children.length ? () => setDialog('new') : clear}
-        />
-      ) : (
-        <Button label="Main line" icon={ArrowUpToLine} look="tool" onClick={() => analysis.promote()} />
-      )}
-      <Button
-        label="Delete"
-        icon={Trash2}
-        look="tool"
-        disabled={!node.parent}
-        onClick={node.children.length ? () => setDialog('delete') : remove}
-      />
-      <Button label="Set up" icon={Grid2x2Plus} look="tool" href={path`/editor?fen=${node.fen}`} />
-      <Button label="Import" icon={Upload} look="tool" onClick={() => setDialog('import')} />
-      <Button label="Export" icon={Download} look="tool" onClick={() => setDialog('export')} />
-      {dialog === 'new' && <Confirm question="Clear these moves?" answer="Clear" onConfirm={clear} onClose={close} />}
-      {dialog === 'delete' && (
-        <Confirm question={`Delete ${node.san} and all after it?`} answer="Delete" onConfirm={remove} onClose={close} />
-      )}
-      {dialog === 'import' && <ImportDialog onStudy={onStudy} onClose={close} />}
-      {dialog === 'export' && <ExportDialog analysis={analysis} onClose={close} />}
-    </div>
-  );
+  const judged = analysis.judgements.value.find((each) => each.node === node);
+  return useMemo(() => {
+    const shapes = [...shapesOf(node), ...(best ? [arrow(best, judged?.verdict ? 'paleBlue' : 'blue')] : [])];
+    if (!judged?.verdict) return shapes;
+    const label = { text: signOf(judged.verdict.nag), fill: VERDICT_COLOURS[judged.verdict.name] };
+    const better = judged.best.slice(0, 1).map((uci) => arrow(uci, 'green'));
+    return [...shapes, ...better, { orig: squaresOf(node.uci ?? '')[1], label }];
+  }, [node, best, judged]);
 }
 
-function AnalysisBoard({ opened, onStudy }: { opened: Opened; onStudy: (study: Study) => void }): VNode {
-  const analysis = useOwned(() => new Analysis(opened.study, opened.side));
-  const [tab, setTab] = useState<(typeof TABS)[number]>(opened.startsReview ? 'Review' : 'Moves');
+/** A finished game is reviewed without another click. */
+type Shown = Opened & { readonly startsReview?: boolean };
+
+function AnalysisBoard({ shown, onOpen }: { shown: Shown; onOpen: (opened: Opened) => void }): VNode {
+  const analysis = useOwned(() => new Analysis(shown));
+  const [tab, setTab] = useEntryState<'moves' | 'review' | 'book'>('tab', 'moves');
   useEffect(() => {
-    if (opened.startsReview) void analysis.startReview();
-  }, [opened, analysis]);
+    if (shown.startsReview) void analysis.startReview();
+  }, [shown, analysis]);
   const { board, evaluator, study } = analysis;
   const { position } = board.shown.value;
   const turn = position.isEnd() ? undefined : position.turn;
   return (
     <Table
-      title="Analysis"
+      title={t('analysis.title')}
       board={board}
       arrows={useArrows(analysis)}
       gauge={engineChoice.value.isOn && <Gauge evaluator={evaluator} orientation={board.orientation.value} />}
@@ -98,29 +65,51 @@ function AnalysisBoard({ opened, onStudy }: { opened: Opened; onStudy: (study: S
         <PlayerBar board={board} color={color} name={<bdi>{nameIn(study, color)}</bdi>} isToMove={color === turn} />
       )}
     >
-      <EngineLines analysis={analysis} isMinor={tab === 'Review'} />
-      <Tabs tabs={Object.fromEntries(TABS.map((name) => [name, name]))} current={tab} onChange={setTab}>
-        {tab === 'Moves' && <TreeView analysis={analysis} />}
-        {tab === 'Review' && <ReviewPane analysis={analysis} />}
-        {tab === 'Book' && <Book analysis={analysis} />}
+      {!analysis.hasRoom.value && <Prompt text={<span role="alert">{t('analysis.no-room')}</span>} urgent />}
+      <EngineLines analysis={analysis} isMinor={tab === 'review'} />
+      <Tabs
+        tabs={{ moves: t('table.moves'), review: t('review.title'), book: t('analysis.book') }}
+        current={tab}
+        onChange={setTab}
+      >
+        {tab === 'moves' && <TreeView analysis={analysis} />}
+        {tab === 'review' && <ReviewPane analysis={analysis} />}
+        {tab === 'book' && <Book analysis={analysis} />}
       </Tabs>
       <Navigation board={board} />
-      <Tools analysis={analysis} onStudy={onStudy} />
+      <Tools analysis={analysis} onOpen={onOpen} />
     </Table>
   );
 }
 
+/** Ties the history entry to an analysis, so that Back and a reload return to it. */
+function entered(shown: Shown): Shown {
+  retain('analysis', shown.key);
+  retain('tab', shown.startsReview ? 'review' : 'moves');
+  return shown;
+}
+
+async function firstShown(query: URLSearchParams): Promise<Shown> {
+  const source = await sourceIn(query);
+  if (!source) {
+    const key = recall<string>('analysis');
+    return key ? openKey(key) : entered(openKey(shelved()[0]?.key));
+  }
+  const isFinished = (source.study.tags.get('Result') ?? '*') !== '*';
+  return entered({ ...openGame(source.study, source.side), startsReview: isFinished });
+}
+
 export function AnalysisPage(): VNode {
   const [query] = useState(takeQuery);
-  const first = useLoaded('first', () => openFrom(query));
-  const [{ replacement, count }, setReplaced] = useState<{ replacement?: Opened; count: number }>({ count: 0 });
-  const replace = (study: Study): void => setReplaced({ replacement: { study, side: 'white' }, count: count + 1 });
-  const opened = replacement ?? first.value;
-  if (opened) return <AnalysisBoard key={count} opened={opened} onStudy={replace} />;
+  const first = useLoaded('first', () => firstShown(query));
+  const [{ later, count }, setLater] = useState<{ later?: Shown; count: number }>({ count: 0 });
+  const open = (opened: Opened): void => setLater({ later: entered(opened), count: count + 1 });
+  const shown = later ?? first.value;
+  if (shown) return <AnalysisBoard key={count} shown={shown} onOpen={open} />;
   if (!first.error) return <Waiting />;
   return (
-    <DeadEnd title="Nothing to analyse" why={messageOf(first.error)}>
-      <Button label="Open an empty board" look="primary" onClick={() => replace(studyAt())} />
+    <DeadEnd title={t('analysis.nothing')} why={messageOf(first.error)}>
+      <Button label={t('analysis.open-empty')} look="primary" onClick={() => open(openKey())} />
     </DeadEnd>
   );
 }

@@ -1,13 +1,21 @@
 // Reads PGN as programs write it and people paste it. chessops's own reader skips whatever it does not know, and so
 // takes a German "Sf3" for the pawn move f3; this one accounts for every word, and names the one that is wrong.
+
 import { InputError, readFen } from '../chess/fen.ts';
 import { startAt } from '../chess/line.ts';
 import { afterWritten } from '../chess/notation.ts';
-import { branch, GLYPHS, type Node, rootAt, type Study } from './tree.ts';
+import { t } from '../language/translate.ts';
+import { nagOf } from './annotation.ts';
+import { branch, MAX_MOVES, type Node, rootAt, type Study } from './tree.ts';
 
 export const MAX_CHARACTERS = 2_000_000;
-const MAX_MOVES = 5000;
+const MAX_GAMES = 5000;
 const MAX_NESTING = 30;
+
+/** Word processors turn hyphens into dashes. */
+const DASH = '[-‐-―−]';
+/** The signs that may touch a move, because no move ends in one. */
+const SIGN = String.raw`=/?∞|[+=]/[+=]|\+/?${DASH}|${DASH}/?\+|[±∓⩲⩱∞□⨀⟳↑→⇆⊕∆]`;
 
 const TOKEN = new RegExp(
   [
@@ -15,22 +23,20 @@ const TOKEN = new RegExp(
     String.raw`\{(?<comment>[^}]*)\}`,
     ';(?<remark>.*)',
     '(?<bracket>[()])',
-    String.raw`\$(?<nag>\d+)`,
-    '(?<glyph>[!?]{1,2})',
-    String.raw`(?<result>1\s?-\s?0|0\s?-\s?1|1/2\s?-\s?1/2|½\s?-\s?½|\*)(?![\w.])`,
+    String.raw`\$(?<nag>\d{1,3})`,
+    String.raw`(?<result>(?:1\s?${DASH}\s?0|0\s?${DASH}\s?1|1/2\s?${DASH}\s?1/2|½\s?${DASH}\s?½|\*))(?![\w.])`,
     String.raw`(?<number>\d+)(?:\s*[.…]|(?=\s))`,
-    // Escaped lines, separators, and the signs and marks of print that say nothing about the moves.
-    String.raw`^%.*|[.…,]|e\.p\.|[-+=/#±∓⩲⩱∞]+|(?<=\s)N(?=\s)`,
-    String.raw`(?<word>[^\s(){;$!?,.]+?(?=e\.p\.|[\s(){;$!?,.]|$)|\S)`,
-  ]
-    .join('|')
-    // Word processors turn hyphens into dashes.
-    .replaceAll(String.raw`\s?-\s?`, String.raw`\s?[-‐-―−]\s?`),
+    // Escaped lines, and the separators and marks of print that say nothing about the moves.
+    String.raw`^%.*|[.…,]|e\.p\.|[-=]{3,}`,
+    String.raw`(?<sign>[!?]{1,2}|${SIGN}|\+=|=\+?|(?<=\s)N(?![^\s)]))`,
+    '[+#]',
+    String.raw`(?<word>[^\s(){;$!?,.]+?(?=e\.p\.|${SIGN}|[\s(){;$!?,.]|$)|\S)`,
+  ].join('|'),
   'gm',
 );
 
 type Token = Partial<
-  Record<'tag' | 'value' | 'comment' | 'remark' | 'bracket' | 'nag' | 'glyph' | 'result' | 'number' | 'word', string>
+  Record<'tag' | 'value' | 'comment' | 'remark' | 'bracket' | 'nag' | 'sign' | 'result' | 'number' | 'word', string>
 >;
 
 /** One game of a file, not yet checked. Listing a thousand of these is quick; playing them through is not. */
@@ -39,16 +45,17 @@ export interface RawGame {
   readonly tokens: Token[];
 }
 
-const plainResult = (text: string): string =>
+const plain = (text: string): string =>
   text
     .replace(/\s/g, '')
     .replace(/[‐-―−]/, '-')
     .replaceAll('½', '1/2');
 
-export function splitGames(text: string): RawGame[] {
-  if (text.length > MAX_CHARACTERS) throw new InputError('That is more than 2 MB of PGN. Import a part of it.');
+const isGame = ({ tags, tokens }: RawGame): boolean => tags.size > 0 || tokens.some((token) => token.word);
+
+function split(text: string): RawGame[] {
   const games: RawGame[] = [];
-  let game: RawGame | undefined;
+  let isOver = true;
   let depth = 0;
   let plies = 0;
   let previousEnd = 0;
@@ -56,11 +63,14 @@ export function splitGames(text: string): RawGame[] {
     const token: Token = match.groups ?? {};
     const followsBlankLine = /\n\s*\n/.test(text.slice(previousEnd, match.index));
     previousEnd = match.index + match[0].length;
+    let game = games.at(-1);
+    const isLastWord = (token.comment ?? token.remark) !== undefined && !followsBlankLine;
     // Without a result, a game ends where the next one's tags or first move begin.
     const startsAgain = token.number === '1' && depth === 0 && plies > 1 && followsBlankLine;
-    if (!game || startsAgain || (token.tag && (plies > 0 || game.tags.has(token.tag)))) {
+    if (!game || (isOver && !isLastWord) || startsAgain || (token.tag && (plies > 0 || game.tags.has(token.tag)))) {
       game = { tags: new Map(), tokens: [] };
       games.push(game);
+      isOver = false;
       depth = plies = 0;
     }
     if (token.bracket) depth += token.bracket === '(' ? 1 : -1;
@@ -68,72 +78,117 @@ export function splitGames(text: string): RawGame[] {
     if (token.tag) game.tags.set(token.tag, (token.value ?? '').replace(/\\(["\\])/g, '$1'));
     else game.tokens.push(token);
     if (token.result && depth === 0) {
-      if (token.result !== '*') game.tags.set('Result', plainResult(token.result));
-      game = undefined;
+      if (token.result !== '*') game.tags.set('Result', plain(token.result));
+      isOver = true;
     }
   }
-  const found = games.filter(({ tags, tokens }) => tags.size > 0 || tokens.some((token) => token.word));
-  if (found.length === 0) throw new InputError('There is no game in that text: no tags and no moves.');
-  return found;
+  // Comments at the very end belong to the last game.
+  const [last, rest] = games.slice(-2);
+  if (last && rest && !isGame(rest)) for (const token of rest.tokens) last.tokens.push(token);
+  return games.filter(isGame);
 }
 
-function annotate(node: Node, text: string): void {
-  const clock = text.match(/\[%clk\s+(\d+):(\d+):([\d.]+)\s*\]/);
+export function splitGames(text: string): RawGame[] {
+  if (text.length > MAX_CHARACTERS) throw new InputError(t('pgn.too-large'));
+  const games = split(text);
+  if (games.length === 0) throw new InputError(t('pgn.no-game'));
+  if (games.length > MAX_GAMES) throw new InputError(t('pgn.too-many-games', { most: MAX_GAMES }));
+  return games;
+}
+
+const joined = (...texts: (string | undefined)[]): string | undefined =>
+  texts.join(' ').replace(/\s+/g, ' ').trim() || undefined;
+
+function annotate(node: Node, text: string | undefined): void {
+  const clock = text?.match(/\[%clk\s+(\d{1,5}):(\d\d?):(\d\d?(?:\.\d+)?)\s*\]/);
   if (clock) node.clockMs = Math.round(1000 * (Number(clock[1]) * 3600 + Number(clock[2]) * 60 + Number(clock[3])));
-  const prose = text.replace(/\[%[^\]]*\]/g, '');
-  node.comment = `${node.comment ?? ''} ${prose}`.replace(/\s+/g, ' ').trim() || undefined;
+  node.comment = joined(node.comment, clock ? text?.replace(clock[0], '') : text);
 }
 
 function unreadable({ position }: Node, word: string): InputError {
-  if (word === '{') return new InputError(`A comment that opens at move ${position.fullmoves} is never closed with }.`);
-  if (word.startsWith('['))
-    return new InputError(`The tag that begins ${word.slice(0, 30)} must look like [Name "value"].`);
+  if (word === '{') return new InputError(t('pgn.open-comment', { number: position.fullmoves }));
+  if (word.startsWith('[')) return new InputError(t('pgn.bad-tag', { start: word.slice(0, 30) }));
   const move = `${position.fullmoves}${position.turn === 'white' ? '.' : '…'} ${word.slice(0, 30)}`;
-  return new InputError(`Move ${move} is not one legal move for ${position.turn} in that position.`);
+  return new InputError(t('pgn.illegal-move', { move, side: position.turn }));
 }
 
 function startOf(tags: Map<string, string>): Node {
   const tag = (name: string): string | undefined => [...tags].find(([key]) => key.toLowerCase() === name)?.[1].trim();
   const variant = tag('variant');
   if (variant && !/^(standard|chess|normal|from position)$/i.test(variant)) {
-    throw new InputError(`The Variant tag says ${variant}, and only standard chess can be read.`);
+    throw new InputError(t('pgn.variant', { variant: variant.slice(0, 30) }));
   }
   const fen = tag('fen');
   return rootAt(fen ? readFen(fen) : startAt());
 }
 
-export function readGame({ tags, tokens }: RawGame): Study {
-  if (tokens.filter((token) => token.word).length > MAX_MOVES)
-    throw new InputError(`A game may have at most ${MAX_MOVES} moves, variations included.`);
+function play({ tags, tokens }: RawGame, maxNesting: number): Study {
   const root = startOf(tags);
   const outer: Node[] = [];
   let node = root;
-  /** A comment that opens a variation belongs to its first move. */
-  let preface: string | undefined;
-  for (const { word, bracket, comment, remark, nag, glyph } of tokens) {
+  /** After a bracket or a move's number, comments wait here for the move that they stand before. */
+  let waiting: string[] | undefined;
+  for (const { word, bracket, comment, remark, nag, sign, number } of tokens) {
     const prose = comment ?? remark;
     if (word) {
       const next = afterWritten(node, word);
       if (!next) throw unreadable(node, word);
       node = branch(node, next);
-      if (preface) annotate(node, preface);
-      preface = undefined;
+      node.preface = joined(node.preface, waiting?.join(' '));
+      waiting = undefined;
     } else if (bracket === '(') {
-      if (outer.push(node) > MAX_NESTING) throw new InputError(`Variations may be nested at most ${MAX_NESTING} deep.`);
+      if (outer.push(node) > maxNesting) throw new InputError(t('pgn.too-deep', { most: maxNesting }));
       node = node.parent ?? node;
-      preface = '';
+      waiting ??= [];
     } else if (bracket === ')') {
       const resumed = outer.pop();
-      if (!resumed) throw new InputError(`The ) at move ${node.position.fullmoves} closes no variation.`);
+      if (!resumed) throw new InputError(t('pgn.stray-bracket', { number: node.position.fullmoves }));
+      annotate(node, waiting?.join(' '));
       node = resumed;
-      preface = undefined;
-    } else if (prose && preface !== undefined) preface += ` ${prose}`;
+      waiting = [];
+    } else if (number) waiting ??= [];
+    else if (prose && waiting) waiting.push(prose);
     else if (prose) annotate(node, prose);
-    else if (nag || glyph) node.nags = [...(node.nags ?? []), glyph ? GLYPHS.indexOf(glyph) + 1 : Number(nag)];
+    else if (nag || sign) {
+      const glyph = sign ? nagOf(plain(sign)) : Number(nag);
+      if (glyph === undefined) throw unreadable(node, sign ?? '');
+      node.nags = [...new Set(node.nags).add(glyph)];
+    }
   }
-  if (outer[0])
-    throw new InputError(`The variation that opens at move ${outer[0].position.fullmoves} is never closed with ).`);
+  annotate(node, waiting?.join(' '));
+  if (outer[0]) throw new InputError(t('pgn.open-variation', { number: outer[0].position.fullmoves }));
   return { tags, root };
+}
+
+export function readGame(game: RawGame): Study {
+  if (game.tokens.filter((token) => token.word).length > MAX_MOVES)
+    throw new InputError(t('pgn.too-many-moves', { most: MAX_MOVES }));
+  return play(game, MAX_NESTING);
+}
+
+const onlyGame = (pgn: string): RawGame => split(pgn)[0] ?? { tags: new Map(), tokens: [] };
+
+/** For PGN that this page wrote. No limit of the import applies, because saved work must open whole. */
+export const readSaved = (pgn: string): Study => play(onlyGame(pgn), Infinity);
+
+/** The tags and the main line of PGN that this page wrote, without playing it through. */
+export function glanceAt(pgn: string): { tags: Map<string, string>; moves: string[] } {
+  const { tags, tokens } = onlyGame(pgn);
+  const moves: string[] = [];
+  let depth = 0;
+  for (const { bracket, word } of tokens) {
+    if (bracket) depth += bracket === '(' ? 1 : -1;
+    if (word && depth === 0) moves.push(word);
+  }
+  return { tags, moves };
+}
+
+export function textOf(bytes: ArrayBuffer): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new InputError(t('pgn.not-utf8'));
+  }
 }
 
 /** Whether text is meant as a FEN, good or bad, rather than as PGN. */

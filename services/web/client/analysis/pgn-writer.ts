@@ -1,25 +1,42 @@
-// Writes a study as PGN, with its variations, glyphs, comments and clocks.
+// Writes a study as PGN, with its variations, glyphs, comments and clocks. chessops's writer puts a comment that
+// stands before a move ahead of the move's number, where every reader takes it for a comment on the move before.
 import { INITIAL_FEN } from 'chessops/fen';
-import { ChildNode, defaultGame, makeComment, makePgn, type Node as PgnNode, type PgnNodeData } from 'chessops/pgn';
-import type { Node, Study } from './tree.ts';
+import { defaultHeaders, makeComment, makeOutcome, parseOutcome } from 'chessops/pgn';
+import { moverOf, numberOf } from '../chess/line.ts';
+import { alternativesTo, continuation, type Node, type Study } from './tree.ts';
 
-function commentsOf({ comment, clockMs }: Node): string[] {
-  const text = makeComment({ text: comment, clock: clockMs === undefined ? undefined : clockMs / 1000 });
-  return text ? [text] : [];
+const braced = (text: string | undefined): string[] => (text ? [`{ ${text.replaceAll('}', ')')} }`] : []);
+
+const commentOn = ({ comment, clockMs }: Node): string[] =>
+  braced(makeComment({ text: comment, clock: clockMs === undefined ? undefined : clockMs / 1000 }));
+
+function wordsOf(line: readonly Node[], isVariation: boolean): string[] {
+  return line.flatMap((node, index) => {
+    const previous = line[index - 1];
+    const isWhites = moverOf(node) === 'white';
+    const followsVariation = !!previous && alternativesTo(previous).length > 0;
+    const isNumbered = isWhites || !previous || followsVariation || node.preface;
+    const number = isNumbered ? [`${numberOf(node)}${isWhites ? '.' : '...'}`] : [];
+    const followsBracket = previous ? followsVariation : isVariation;
+    return [
+      ...(followsBracket ? [...braced(node.preface), ...number] : [...number, ...braced(node.preface)]),
+      node.san ?? '',
+      ...(node.nags ?? []).map((nag) => `$${nag}`),
+      ...commentOn(node),
+      ...alternativesTo(node).map((other) => `( ${wordsOf([other, ...continuation(other)], true).join(' ')} )`),
+    ];
+  });
 }
 
-export function writePgn({ tags, root }: Study): string {
-  const game = { ...defaultGame<PgnNodeData>(), comments: commentsOf(root) };
-  for (const [name, value] of tags) if (!/^(fen|setup)$/i.test(name)) game.headers.set(name, value);
-  if (root.fen !== INITIAL_FEN) game.headers.set('SetUp', '1').set('FEN', root.fen);
-  // A loop, because a long game is too deep for recursion.
-  const unvisited: [Node, PgnNode<PgnNodeData>][] = [[root, game.moves]];
-  for (const [node, written] of unvisited) {
-    for (const child of node.children) {
-      const copy = new ChildNode<PgnNodeData>({ san: child.san ?? '', nags: child.nags, comments: commentsOf(child) });
-      written.children.push(copy);
-      unvisited.push([child, copy]);
-    }
-  }
-  return makePgn(game);
+/** The tags, and the blank line after them. */
+export function writeTags({ tags, root }: Study): string {
+  const all = new Map([...defaultHeaders(), ...tags].filter(([name]) => !/^(fen|setup)$/i.test(name)));
+  if (root.fen !== INITIAL_FEN) all.set('SetUp', '1').set('FEN', root.fen);
+  return `${[...all].map(([name, value]) => `[${name} "${value.replace(/["\\]/g, '\\$&')}"]\n`).join('')}\n`;
+}
+
+export function writePgn(study: Study): string {
+  const result = makeOutcome(parseOutcome(study.tags.get('Result')));
+  const words = [...commentOn(study.root), ...wordsOf(continuation(study.root), false), result];
+  return `${writeTags(study)}${words.join(' ')}\n`;
 }

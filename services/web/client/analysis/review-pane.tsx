@@ -1,11 +1,13 @@
 // A game's review: its progress, then the score graph, move times, accuracies and a way to each mistake.
+
 import { COLORS, type Color } from 'chessops/types';
 import { SearchCheck } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { secondsText } from '../chess/clock.ts';
 import { after, moverOf, numberLabel } from '../chess/line.ts';
-import { SIDE_NAMES } from '../chess/result.ts';
+import { sideName } from '../chess/result.ts';
 import { scoreText, winPercent } from '../engine/score.ts';
-import { seconds } from '../online/sides.tsx';
+import { locale, t } from '../language/translate.ts';
 import { OpeningName } from '../table/moves.tsx';
 import { Button } from '../ui/controls.tsx';
 import { accuracy, type Judgement, thinkMs, VERDICTS, type Verdict } from './judgement.ts';
@@ -15,8 +17,8 @@ import type { Study } from './tree.ts';
 type Props = { analysis: Analysis };
 
 export function nameIn({ tags }: Study, color: Color): string {
-  const name = tags.get(SIDE_NAMES[color]);
-  return name && name !== '?' ? name : SIDE_NAMES[color];
+  const name = tags.get(color === 'white' ? 'White' : 'Black');
+  return name && name !== '?' ? name : sideName(color);
 }
 
 function Graphs({ analysis }: Props): VNode {
@@ -35,8 +37,8 @@ function Graphs({ analysis }: Props): VNode {
     if (judged && event.buttons) analysis.select(judged.node);
   };
   return (
-    <div class="graphs" onPointerDown={scrub} onPointerMove={scrub}>
-      <div class="scores" role="img" aria-label="White’s winning chances, move by move">
+    <div class="graphs" dir="ltr" onPointerDown={scrub} onPointerMove={scrub}>
+      <div class="scores" role="img" aria-label={t('review.graph')}>
         <svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">
           <polygon points={`0,100 0,${edge(0)} ${points} 100,${edge(-1)} 100,100`} />
           <path d="M0 50h100" />
@@ -44,16 +46,12 @@ function Graphs({ analysis }: Props): VNode {
         {judgements.map(
           (judged, index) =>
             judged.verdict && (
-              <i
-                key={index}
-                class={judged.verdict.name.toLowerCase()}
-                style={{ left: `${x(index)}%`, top: `${y(judged)}%` }}
-              />
+              <i key={index} class={judged.verdict.name} style={{ left: `${x(index)}%`, top: `${y(judged)}%` }} />
             ),
         )}
       </div>
       {longest > 0 && (
-        <div class="times" role="img" aria-label={`Move times; the longest is ${seconds(longest)}`}>
+        <div class="times" role="img" aria-label={t('review.times', { longest: secondsText(longest) })}>
           {judgements.map(({ node }, index) => (
             <i
               key={index}
@@ -71,16 +69,19 @@ function Graphs({ analysis }: Props): VNode {
 /** What the review says of the move on show. */
 function Remark({ analysis }: Props): VNode {
   const judged = analysis.judgements.value.find(({ node }) => node === analysis.node.value);
-  if (!judged) return <p class="remark soft">Step through the game, or click the graph.</p>;
+  if (!judged) return <p class="remark soft">{t('review.how')}</p>;
   const { node, verdict, best, score } = judged;
   const better = node.parent && after(node.parent, best[0] ?? '');
-  const fine = node.uci === best[0] ? 'The best move.' : 'A sound move.';
+  const fine = node.uci === best[0] ? t('review.best') : t('review.sound');
   return (
     <p class="remark">
-      <b>{`${numberLabel(node)} ${node.san}`}</b> <span class="soft">{scoreText(score)}</span>{' '}
+      <span dir="ltr">
+        <b>{`${numberLabel(node)} ${node.san}`}</b> <span class="soft">{scoreText(score)}</span>
+      </span>{' '}
       {verdict ? (
         <>
-          <b class={verdict.name.toLowerCase()}>{verdict.name}.</b> Better was {better?.san}.
+          <b class={verdict.name}>{t(`review.verdict.${verdict.name}`)}</b>{' '}
+          {better?.san && t('review.better', { san: better.san })}
         </>
       ) : (
         fine
@@ -89,6 +90,9 @@ function Remark({ analysis }: Props): VNode {
   );
 }
 
+const percent = (points: number | undefined): string =>
+  points === undefined ? '–' : (points / 100).toLocaleString(locale.value, { style: 'percent' });
+
 function Summary({ analysis }: Props): VNode {
   const judgements = analysis.judgements.value;
   const count = (verdict: Verdict, color: Color): VNode => {
@@ -96,11 +100,11 @@ function Summary({ analysis }: Props): VNode {
       .filter((judged) => judged.verdict === verdict && moverOf(judged.node) === color)
       .map(({ node }) => node);
     const next = nodes[(nodes.indexOf(analysis.node.value) + 1) % nodes.length];
-    const label = `${verdict.plural} by ${SIDE_NAMES[color]}: ${nodes.length}`;
+    const label = t('review.count', { kind: t(`review.kind.${verdict.name}`), side: color, count: nodes.length });
     return (
       <button
         type="button"
-        class={verdict.name.toLowerCase()}
+        class={verdict.name}
         aria-label={label}
         disabled={!next}
         onClick={() => next && analysis.select(next)}
@@ -115,22 +119,24 @@ function Summary({ analysis }: Props): VNode {
         <tr>
           <td />
           {COLORS.map((color) => (
-            <th key={color}>{nameIn(analysis.study, color)}</th>
+            <th key={color} dir="auto">
+              {nameIn(analysis.study, color)}
+            </th>
           ))}
         </tr>
       </thead>
       <tbody>
         <tr>
-          <th scope="row">Accuracy</th>
+          <th scope="row">{t('review.accuracy')}</th>
           {COLORS.map((color) => (
             <td key={color}>
-              <b>{accuracy(judgements, color) ?? '–'}%</b>
+              <b>{percent(accuracy(judgements, color))}</b>
             </td>
           ))}
         </tr>
         {VERDICTS.map((verdict) => (
           <tr key={verdict.name}>
-            <th scope="row">{verdict.plural}</th>
+            <th scope="row">{t(`review.kind.${verdict.name}`)}</th>
             {COLORS.map((color) => (
               <td key={color}>{count(verdict, color)}</td>
             ))}
@@ -142,8 +148,9 @@ function Summary({ analysis }: Props): VNode {
 }
 
 export function ReviewPane({ analysis }: Props): VNode {
-  const review = analysis.review.value;
-  if (review.stage === 'done') {
+  const positions = analysis.mainLine.value.length;
+  const unexamined = analysis.unexamined.value;
+  if (positions > 1 && unexamined === 0) {
     return (
       <div class="review">
         <Remark analysis={analysis} />
@@ -155,21 +162,22 @@ export function ReviewPane({ analysis }: Props): VNode {
       </div>
     );
   }
-  if (review.stage === 'running') {
+  if (analysis.isReviewing.value) {
     return (
       <div class="empty">
-        <p>Looking at every move…</p>
-        <progress aria-label="Review" value={review.done} max={review.total} />
-        <Button label="Cancel" onClick={() => analysis.cancelReview()} />
+        <p>{t('review.running')}</p>
+        <progress aria-label={t('review.title')} value={positions - unexamined} max={positions} />
+        <Button label={t('table.cancel')} onClick={() => analysis.cancelReview()} />
       </div>
     );
   }
-  const isPossible = analysis.line.value.length > 1 && !analysis.atStake.value;
+  const isPossible = positions > 1 && !analysis.atStake.value;
+  const isBegun = positions > 1 && unexamined < positions;
   return (
     <div class="empty">
-      <p>The engine checks each move of the main line, and marks where the game turned.</p>
+      <p>{isBegun ? t('review.unfinished', { count: unexamined }) : t('review.about')}</p>
       <Button
-        label="Review the game"
+        label={isBegun ? t('review.continue') : t('review.start')}
         icon={SearchCheck}
         look="primary"
         disabled={!isPossible}

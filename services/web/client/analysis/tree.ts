@@ -1,9 +1,12 @@
 // A game with its variations. A node's first child continues its line.
-import type { Line, Ply } from '../chess/line.ts';
+import { after, type Line, type Ply } from '../chess/line.ts';
 
 export interface Node extends Ply {
   readonly parent?: Node;
   readonly children: Node[];
+  /** A comment that stands before the move. */
+  preface?: string;
+  /** With commands such as `[%eval 0.2]` in it, but for the clock's. */
   comment?: string;
   /** PGN's numeric annotation glyphs. */
   nags?: number[];
@@ -16,10 +19,8 @@ export interface Study {
   readonly root: Node;
 }
 
-/** The glyphs from $1 to $6. */
-export const GLYPHS = ['!', '?', '!!', '??', '!?', '?!'];
-
-export const glyphOf = (node: Node): string => node.nags?.map((nag) => GLYPHS[nag - 1]).find(Boolean) ?? '';
+/** Of a study, variations included. */
+export const MAX_MOVES = 5000;
 
 export const rootAt = (ply: Ply): Node => ({ ...ply, children: [] });
 
@@ -31,6 +32,38 @@ export function branch(parent: Node, ply: Ply): Node {
   parent.children.push(child);
   return child;
 }
+
+/** Adds moves until one is illegal, and returns the last node reached. */
+export function grow(from: Node, moves: readonly string[]): Node {
+  let node = from;
+  for (const uci of moves) {
+    const next = after(node, uci);
+    if (!next) break;
+    node = branch(node, next);
+  }
+  return node;
+}
+
+/** Follows moves for as long as the tree has them. */
+export function descend(from: Node, moves: readonly string[]): Node {
+  let node = from;
+  for (const uci of moves) {
+    const next = node.children.find((child) => child.uci === uci);
+    if (!next) break;
+    node = next;
+  }
+  return node;
+}
+
+export function allNodes(root: Node): Node[] {
+  const nodes = [root];
+  for (const node of nodes) nodes.push(...node.children);
+  return nodes;
+}
+
+/** The variations that are written after this move. */
+export const alternativesTo = (node: Node): Node[] =>
+  node.parent?.children[0] === node ? node.parent.children.slice(1) : [];
 
 export function pathTo(node: Node): Line<Node> {
   const path: [Node, ...Node[]] = [node];

@@ -1,9 +1,11 @@
 // The board that is played on: squares, pieces, arrows and the promotion chooser.
+
 import type { Api } from '@lichess-org/chessground/api';
 import type { DrawShape } from '@lichess-org/chessground/draw';
 import type { SquareName } from 'chessops/types';
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { t } from '../language/translate.ts';
 import { announce } from '../shell/notices.ts';
 import { useShortcuts } from '../shell/tab.ts';
 import { bindGround } from './ground.ts';
@@ -51,7 +53,8 @@ export function Board({ board, arrows, unconfirmed, children }: Props): VNode {
     api.selectSquare(api.state.selected === square ? null : square);
     if (api.state.selected !== square) return;
     const targets = api.state.movable.dests?.get(square) ?? api.state.premovable.dests ?? [];
-    announce(`Selected ${squareLabel(pieces, square)}. ${targets.length ? `To ${targets.join(', ')}` : 'No moves'}.`);
+    const piece = squareLabel(pieces, square);
+    announce(t('board.selected', { piece, count: targets.length, targets: targets.join(', ') }));
   };
 
   const outlineTarget = (event: PointerEvent): void => {

@@ -1,8 +1,11 @@
 // Asks what a pawn becomes, with the choices stacked on its file.
+
 import type { Role } from 'chessops/types';
 import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { roleName } from '../chess/notation.ts';
+import { t } from '../language/translate.ts';
 import type { BoardState } from './state.ts';
 
 const CHOICES: readonly Role[] = ['queen', 'knight', 'rook', 'bishop'];
@@ -36,7 +39,7 @@ export function PromotionChooser({ board, squares }: { board: BoardState; square
       class="promotion"
       role="dialog"
       aria-modal="true"
-      aria-label="Promote to"
+      aria-label={t('board.promote')}
       onKeyDown={cycle}
       onPointerDown={cancelOutside}
     >
@@ -46,11 +49,11 @@ export function PromotionChooser({ board, squares }: { board: BoardState; square
             key={role}
             type="button"
             class={`piece ${color} ${role}`}
-            aria-label={role}
+            aria-label={roleName(role)}
             onClick={() => board.promote(role)}
           />
         ))}
-        <button type="button" aria-label="Cancel" onClick={() => board.cancel()}>
+        <button type="button" aria-label={t('table.cancel')} onClick={() => board.cancel()}>
           <X />
         </button>
       </div>

@@ -1,10 +1,13 @@
 // The 64 squares beneath the pieces: their colours and coordinates, and the cursor and labels through which
 // a keyboard or a screen reader plays.
+
 import type { Board } from 'chessops/board';
 import type { Color, SquareName } from 'chessops/types';
 import { makeSquare, parseSquare } from 'chessops/util';
 import type { ComponentChildren, Ref, VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
+import { pieceName } from '../chess/notation.ts';
+import { t } from '../language/translate.ts';
 import { settings } from '../shell/settings.ts';
 
 const STEPS: Record<string, [number, number]> = {
@@ -20,7 +23,7 @@ export const squaresSeenBy = (side: Color): number[] =>
 
 export function squareLabel(pieces: Board, name: SquareName): string {
   const piece = pieces.get(parseSquare(name));
-  return `${name}, ${piece ? `${piece.color} ${piece.role}` : 'empty'}`;
+  return t('board.square', { square: name, piece: piece ? pieceName(piece) : t('board.empty') });
 }
 
 interface Props {
@@ -53,7 +56,7 @@ export function Squares({ pieces, orientation, target, frame, onActivate, childr
       <div
         class="squares"
         role="application"
-        aria-label="Chess board. Arrow keys move the cursor, Enter selects and moves, Escape clears."
+        aria-label={t('board.label')}
         aria-activedescendant={id + cursor}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: an application region takes the keys itself.
         tabIndex={0}

@@ -1,10 +1,13 @@
 // What the player is doing at the board: which position they look at, and a move on its way to the game.
 // Pointer, keyboard and typed moves all arrive here. It draws nothing and knows no server.
+
 import { batch, computed, type ReadonlySignal, signal } from '@preact/signals';
 import type { Color, Role, SquareName } from 'chessops/types';
 import { opposite, parseSquare, roleToChar } from 'chessops/util';
 import { after, type Line, type Ply, tip, upTo } from '../chess/line.ts';
 import { afterWritten } from '../chess/notation.ts';
+import { premoveWritten } from '../chess/premove.ts';
+import { t } from '../language/translate.ts';
 import { settings } from '../shell/settings.ts';
 
 /** What a board needs of a game, in any mode. */
@@ -85,10 +88,19 @@ export class BoardState {
   /** Returns what is wrong with the text, if anything. Typing is deliberate, so it needs no confirming. */
   type(text: string): string | undefined {
     if (!this.game.branches) this.view(Infinity);
-    if (!this.canMove.value) return this.mover.value ? 'It is not your turn.' : 'No move can be made now.';
-    const uci = afterWritten(this.shown.value, text)?.uci;
-    if (!uci) return `“${text.trim()}” is not one legal move here. Write it like Nf3, exd5, e8=Q or g1f3.`;
-    this.game.play(uci);
+    const mover = this.mover.value;
+    if (!mover) return t('board.no-move-now');
+    const move = text.trim();
+    if (mover === 'both' || this.canMove.value) {
+      const uci = afterWritten(this.shown.value, move)?.uci;
+      if (!uci) return t('board.illegal', { move });
+      this.game.play(uci);
+    } else {
+      if (!this.allowsPremoves.value) return t('board.not-your-turn');
+      const uci = premoveWritten(this.shown.value.position, mover, move);
+      if (!uci) return t('board.illegal-premove', { move });
+      this.game.setPremove?.(uci);
+    }
     return undefined;
   }
 

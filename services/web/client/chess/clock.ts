@@ -1,7 +1,9 @@
 // Time controls and clocks as values. Time is handed in, and is always `performance.now()`, which no wrong
 // wall clock can disturb.
+
 import type { Color } from 'chessops/types';
 import type { Speed, TimeControl } from '../api/types.ts';
+import { t } from '../language/translate.ts';
 
 export interface Clock {
   readonly white: number;
@@ -19,6 +21,8 @@ export const SPEED_NAMES: Record<Speed, string> = {
   classical: 'Classical',
 };
 
+export const speedName = (speed: Speed): string => t(`chess.speed.${speed}`);
+
 export const remainingMs = (clock: Clock, color: Color, now: number): number =>
   Math.max(0, clock[color] - (clock.running === color ? Math.max(0, now - clock.at) : 0));
 
@@ -32,13 +36,17 @@ export function clockText(ms: number): string {
   return `${minutes}:${two(seconds % 60)}${ms < 10_000 ? `.${Math.floor(ms / 100) % 10}` : ''}`;
 }
 
+/** With tenths under ten seconds. */
+export const secondsText = (ms: number): string =>
+  t('chess.seconds', { seconds: Number((ms / 1000).toFixed(ms < 9950 ? 1 : 0)) });
+
 export const timeControl = (minutes: number, incrementS: number): TimeControl => ({
   base_ms: Math.round(minutes * 60_000),
   increment_ms: Math.round(incrementS * 1000),
 });
 
 export function controlText(control: TimeControl | null | undefined): string {
-  if (!control) return 'No clock';
+  if (!control) return t('chess.no-clock');
   const base = control.base_ms % 30_000 === 0 ? control.base_ms / 60_000 : `${control.base_ms / 1000}s`;
   return `${base}+${control.increment_ms / 1000}`;
 }

@@ -1,39 +1,40 @@
 // Reads a FEN as people paste it, and says which field is wrong when it cannot.
+
+import type { Board } from 'chessops/board';
 import { Chess, IllegalSetup, isImpossibleCheck, isStandardMaterial } from 'chessops/chess';
 import { InvalidFen, makeFen, parseFen } from 'chessops/fen';
-import type { Setup } from 'chessops/setup';
 import { SquareSet } from 'chessops/squareSet';
+import type { Color, Square } from 'chessops/types';
+import { t } from '../language/translate.ts';
 import { automaticEnd, type Ply, startAt } from './line.ts';
 import { explanation } from './result.ts';
 
 /** Text that cannot be used, with a message for whoever typed it. */
 export class InputError extends Error {}
 
-const BAD_BOARD = 'The FEN’s first field must be eight ranks of eight squares, separated by slashes.';
-const PROBLEMS: Record<string, string> = {
-  [InvalidFen.Board]: BAD_BOARD,
-  [InvalidFen.Pockets]: BAD_BOARD,
-  [InvalidFen.Turn]: 'The FEN’s second field, the side to move, must be w or b.',
-  [InvalidFen.Castling]: 'The FEN’s third field, castling, must be letters out of KQkq, or a dash.',
-  [InvalidFen.EpSquare]: 'The FEN’s fourth field, en passant, must be a square or a dash.',
-  [InvalidFen.Halfmoves]: 'The FEN’s fifth field, the halfmove clock, must be a number.',
-  [InvalidFen.Fullmoves]: 'The FEN’s sixth field, the move number, must be a number.',
-  [IllegalSetup.Empty]: 'The board is empty.',
-  [IllegalSetup.Kings]: 'Each side needs exactly one king.',
-  [IllegalSetup.OppositeCheck]: 'The side that is not to move is in check.',
-  [IllegalSetup.PawnsOnBackrank]: 'A pawn stands on the first or last rank.',
-};
+const PROBLEMS = {
+  [InvalidFen.Board]: 'fen.board',
+  [InvalidFen.Pockets]: 'fen.board',
+  [InvalidFen.Turn]: 'fen.turn',
+  [InvalidFen.Castling]: 'fen.castling',
+  [InvalidFen.EpSquare]: 'fen.en-passant',
+  [InvalidFen.Halfmoves]: 'fen.halfmoves',
+  [InvalidFen.Fullmoves]: 'fen.fullmoves',
+  [IllegalSetup.Empty]: 'fen.empty',
+  [IllegalSetup.Kings]: 'fen.kings',
+  [IllegalSetup.OppositeCheck]: 'fen.opposite-check',
+  [IllegalSetup.PawnsOnBackrank]: 'fen.pawns',
+} as const;
 
 function refuse(error: Error): never {
-  throw new InputError(PROBLEMS[error.message] ?? 'A FEN has at most six fields.');
+  throw new InputError(t(PROBLEMS[error.message as keyof typeof PROBLEMS] ?? 'fen.fields'));
 }
 
-/** chessops would read the rights of a displaced king or rook as Chess960's. */
-function possibleCastling({ board, castlingRights }: Setup): SquareSet {
-  let rights = SquareSet.empty();
-  if (board.kingOf('white') === 4) rights = rights.with(0).with(7);
-  if (board.kingOf('black') === 60) rights = rights.with(56).with(63);
-  return rights.intersect(castlingRights);
+/** The rooks that stand at home, as their king does. chessops would read any other right as Chess960's. */
+export function possibleCastling(board: Board): SquareSet {
+  const rooksOf = (color: Color, home: Square): SquareSet =>
+    board.kingOf(color) === home ? board.pieces(color, 'rook').intersect(SquareSet.backrank(color)) : SquareSet.empty();
+  return rooksOf('white', 4).union(rooksOf('black', 60)).intersect(SquareSet.corners());
 }
 
 export function readFen(text: string): Ply {
@@ -42,10 +43,11 @@ export function readFen(text: string): Ply {
     .replace(/^[\s"'“]+|[\s"'”]+$/g, '')
     .replace(/\s[WB](?=\s|$)/, (side) => side.toLowerCase());
   const setup = parseFen(tidy).unwrap((parsed) => parsed, refuse);
-  if (setup.pockets) throw new InputError(BAD_BOARD);
-  const position = Chess.fromSetup({ ...setup, castlingRights: possibleCastling(setup) }).unwrap((ok) => ok, refuse);
-  if (!isStandardMaterial(position)) throw new InputError('One side has more pieces than promotions could give it.');
-  if (isImpossibleCheck(position)) throw new InputError('No move could have given this check.');
+  if (setup.pockets) throw new InputError(t('fen.board'));
+  const castlingRights = setup.castlingRights.intersect(possibleCastling(setup.board));
+  const position = Chess.fromSetup({ ...setup, castlingRights }).unwrap((ok) => ok, refuse);
+  if (!isStandardMaterial(position)) throw new InputError(t('fen.material'));
+  if (isImpossibleCheck(position)) throw new InputError(t('fen.impossible-check'));
   return startAt(makeFen(position.toSetup()));
 }
 
@@ -53,6 +55,6 @@ export function readFen(text: string): Ply {
 export function readStartingFen(text: string): Ply {
   const start = text.trim() ? readFen(text) : startAt();
   const end = automaticEnd([start]);
-  if (end) throw new InputError(`That game is already over: ${explanation(end).toLowerCase()}.`);
+  if (end) throw new InputError(t('fen.over', { why: explanation(end) }));
   return start;
 }

@@ -99,3 +99,10 @@ export const moverOf = (ply: Ply): Color => opposite(ply.position.turn);
 export const numberOf = (ply: Ply): number => ply.position.fullmoves - (moverOf(ply) === 'black' ? 1 : 0);
 
 export const numberLabel = (ply: Ply): string => `${numberOf(ply)}${moverOf(ply) === 'white' ? '.' : '…'}`;
+
+/** Moves from a position, as print has them. */
+export const lineText = (fen: string, moves: readonly string[]): string =>
+  replay(fen, moves)
+    .slice(1)
+    .map((ply, index) => (index === 0 || moverOf(ply) === 'white' ? `${numberLabel(ply)} ${ply.san}` : ply.san))
+    .join(' ');

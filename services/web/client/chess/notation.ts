@@ -1,13 +1,16 @@
 // Moves in words: reads SAN or UCI as people type it, and says a move aloud.
+
 import { parseSan } from 'chessops/san';
+import type { Piece, Role } from 'chessops/types';
 import { charToRole } from 'chessops/util';
+import { t } from '../language/translate.ts';
 import { after, moverOf, type Ply, uciOf } from './line.ts';
-import { SIDE_NAMES } from './result.ts';
+import { sideName } from './result.ts';
 
 const FIGURINES = '♔♕♖♗♘♚♛♜♝♞';
 
 /** The one spelling that chessops reads, for the many that print and keyboards have. */
-function plainSan(text: string): string {
+export function plainSan(text: string): string {
   return text
     .replace(/[♔-♟]/g, (figurine) => 'KQRBN'[FIGURINES.indexOf(figurine) % 5] ?? '')
     .replace(/e\.p\.|[\s+#!?]/g, '')
@@ -29,13 +32,21 @@ export function afterWritten(ply: Ply, text: string): Ply | undefined {
   return afterSan(ply, san) ?? after(ply, lower.replace(/[-=]/g, '')) ?? afterSan(ply, lower) ?? afterSan(ply, asPiece);
 }
 
+export const roleName = (role: Role): string => t(`chess.role.${role}`);
+
+export const pieceName = ({ color, role }: Piece): string => t(`chess.piece.${role}`, { color });
+
+function moveWords(san: string): string {
+  if (san.startsWith('O')) return san.startsWith('O-O-O') ? t('chess.castles-long') : t('chess.castles-short');
+  const [, letter = '', from, takes, to = '', becomes = ''] = san.match(/^([KQRBN])?(.*?)(x)?([a-h]\d)(?:=(.))?/) ?? [];
+  const [role, promotion] = [charToRole(letter), charToRole(becomes)];
+  const piece = [role && roleName(role), from].filter(Boolean).join(' ');
+  const move = takes ? t('chess.takes', { piece, to }) : `${piece} ${to}`.trim();
+  return promotion ? t('chess.promotes', { move, role: roleName(promotion) }) : move;
+}
+
 export function spoken(ply: Ply): string {
-  const words = (ply.san ?? '')
-    .replace(/^O-O(-O)?/, (_castling, long) => `castles ${long ? 'queenside' : 'kingside'}`)
-    .replace(/x/, ' takes ')
-    .replace('=', ' promotes to ')
-    .replace(/[KQRBN]/g, (letter) => `${charToRole(letter)} `)
-    .replace('+', ', check')
-    .replace('#', ', checkmate');
-  return `${SIDE_NAMES[moverOf(ply)]}: ${words.replace(/ +/g, ' ').replace(' ,', ',').trim()}`;
+  const san = ply.san ?? '';
+  const threat = { '+': 'check', '#': 'mate' }[san.slice(-1)] ?? 'none';
+  return t('chess.spoken', { side: sideName(moverOf(ply)), move: moveWords(san), threat });
 }

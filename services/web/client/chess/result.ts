@@ -1,6 +1,8 @@
 // How a game ended, and the words for it.
+
 import type { Color } from 'chessops/types';
 import type { Reason, Status } from '../api/types.ts';
+import { t } from '../language/translate.ts';
 
 export interface Result {
   readonly status: Exclude<Status, 'active'>;
@@ -9,10 +11,20 @@ export interface Result {
 
 export const SIDE_NAMES: Record<Color, string> = { white: 'White', black: 'Black' };
 
+export const sideName = (color: Color): string => t(`chess.side.${color}`);
+
 export const win = (winner: Color, reason: Reason): Result => ({ status: `${winner}_won`, reason });
 
-export const resultOf = (game: { status: Status; reason?: Reason | null }): Result | undefined =>
-  game.status === 'active' || !game.reason ? undefined : { status: game.status, reason: game.reason };
+export function resultOf(game: {
+  status: Status;
+  reason?: Reason | null;
+  both_have_moved?: boolean;
+}): Result | undefined {
+  const { status, reason } = game;
+  if (status === 'active' || !reason) return undefined;
+  // Once both have moved, only an organiser can abort.
+  return { status, reason: status === 'aborted' && game.both_have_moved ? 'adjudication' : reason };
+}
 
 export function winnerOf({ status }: Result): Color | undefined {
   if (status === 'white_won') return 'white';
@@ -20,32 +32,14 @@ export function winnerOf({ status }: Result): Color | undefined {
 }
 
 export const scoreOf = ({ status }: Result): string =>
-  ({ white_won: '1–0', black_won: '0–1', draw: '½–½', aborted: 'Aborted' })[status];
+  ({ white_won: '1–0', black_won: '0–1', draw: '½–½', aborted: t('chess.aborted') })[status];
 
 /** The outcome as `viewer` would say it. */
 export function headline(result: Result, viewer?: Color): string {
   const winner = winnerOf(result);
-  if (!winner) return result.status === 'draw' ? 'Draw' : 'Game aborted';
-  if (!viewer) return `${SIDE_NAMES[winner]} wins`;
-  return winner === viewer ? 'You won' : 'You lost';
+  if (!winner) return result.status === 'draw' ? t('chess.draw') : t('chess.game-aborted');
+  if (!viewer) return t('chess.wins', { side: winner });
+  return winner === viewer ? t('chess.you-won') : t('chess.you-lost');
 }
 
-export function explanation(result: Result): string {
-  const loser = winnerOf(result) === 'white' ? 'Black' : 'White';
-  const words: Record<Reason, string> = {
-    checkmate: 'Checkmate',
-    resign: `${loser} resigned`,
-    timeout: `${loser} ran out of time`,
-    disconnect_forfeit: result.status === 'draw' ? 'One side left, and the other cannot mate' : `${loser} left`,
-    agreement: 'Agreed by both players',
-    stalemate: 'Stalemate',
-    insufficient_material: 'Neither side can mate',
-    threefold: 'Threefold repetition',
-    fifty_moves: 'Fifty moves without a capture or pawn move',
-    timeout_vs_insufficient_material: 'Out of time, but the other side cannot mate',
-    adjudication: 'Decided by an arbiter',
-    aborted: 'Called off before both had moved',
-    no_first_move: 'The first move did not come in time',
-  };
-  return words[result.reason];
-}
+export const explanation = ({ status, reason }: Result): string => t(`chess.reason.${reason}`, { status });

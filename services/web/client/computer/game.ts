@@ -10,7 +10,6 @@ import type { Score } from '../engine/score.ts';
 import type { EngineWorker } from '../engine/worker.ts';
 import { type GameRecord, LocalGame } from '../local/game.ts';
 import { settings } from '../shell/settings.ts';
-import { save } from '../shell/storage.ts';
 import type { Bot } from './bot.ts';
 import { acceptsDraw, chooseMove } from './choice.ts';
 import { budgetMs, difficulty, isForced, replyMs } from './pace.ts';
@@ -59,9 +58,10 @@ export class ComputerGame {
   constructor(
     record: ComputerRecord,
     readonly worker: EngineWorker,
+    save: (record: ComputerRecord) => void,
   ) {
     ({ side: this.side, bot: this.bot, memos: this.memos } = record);
-    this.game = new LocalGame(record, (changed) => save('computer', { ...record, ...changed, memos: this.memos }));
+    this.game = new LocalGame(record, (changed) => save({ ...record, ...changed, memos: this.memos }));
     const { line, result } = this.game;
     const playable = {
       line,

@@ -1,10 +1,12 @@
 // Chooses the bot, a side and a clock, while the engine loads.
+
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Api, TimeControl } from '../api/types.ts';
 import { readStartingFen } from '../chess/fen.ts';
 import { EngineFailure } from '../engine/gauge.tsx';
 import type { EngineWorker } from '../engine/worker.ts';
+import { t } from '../language/translate.ts';
 import { newRecord } from '../local/game.ts';
 import { remembered } from '../shell/storage.ts';
 import { ClockPicker } from '../ui/clock-picker.tsx';
@@ -14,6 +16,7 @@ import { Page } from '../ui/page.tsx';
 import { FenField, SidePicker } from '../ui/start-fields.tsx';
 import { DEFAULT_BOT, PACES, PRESETS, strengthAt } from './bot.ts';
 import type { ComputerRecord } from './game.ts';
+import { kindOf } from './names.ts';
 import { Tuning } from './tuning.tsx';
 
 const [choices, choose] = remembered('bot', {
@@ -23,14 +26,8 @@ const [choices, choose] = remembered('bot', {
   control: null as TimeControl | null,
 });
 
-const KINDS = { Casual: 'Casual', Club: 'Club', Expert: 'Expert', Level: 'By level' };
-const NOTES: Record<string, string> = {
-  Casual: 'Knows its way around, and gives you chances.',
-  Club: 'Punishes loose pieces and simple tactics.',
-  Expert: 'Rarely slips. Bring a plan.',
-  Level: 'Level 1 suits a child’s first games; 20 is beyond masters.',
-  Custom: 'A custom bot, as tuned below.',
-};
+const KINDS = ['Casual', 'Club', 'Expert', 'Level'] as const;
+const PACE_NAMES = Object.keys(PACES) as (keyof typeof PACES)[];
 
 interface Props {
   worker: EngineWorker;
@@ -45,7 +42,7 @@ export function Setup({ worker, firstFen, onStart, onResume }: Props): VNode {
   const [fen, setFen] = useState(firstFen);
   const attempt = useAttempt();
   const { bot, level, side, control } = choices.value;
-  const kind = bot.name.split(' ')[0] ?? '';
+  const kind = kindOf(bot);
   const setLevel = (next: number): void =>
     choose({ level: next, bot: { ...bot, name: `Level ${next}`, strength: strengthAt(next) } });
   const setKind = (name: string): void =>
@@ -64,23 +61,34 @@ export function Setup({ worker, firstFen, onStart, onResume }: Props): VNode {
   };
   const state = worker.state.value;
   return (
-    <Page title="Play the computer" narrow aside={onResume && <Button label="Back to your game" onClick={onResume} />}>
+    <Page
+      title={t('computer.title')}
+      narrow
+      aside={onResume && <Button label={t('computer.resume')} onClick={onResume} />}
+    >
       <Form class="card stack long" onSubmit={() => attempt.run(start)}>
         <div class="stack tight">
-          <Segments<string> label="Opponent" options={KINDS} value={kind} onChange={setKind} />
-          {kind === 'Level' && <Slider label="Level" stops={stopsFrom(1, 20)} value={level} onChange={setLevel} />}
-          <small>{NOTES[kind]}</small>
+          <Segments<string>
+            label={t('computer.opponent')}
+            options={Object.fromEntries(KINDS.map((each) => [each, t(`computer.kind.${each}`)]))}
+            value={kind}
+            onChange={setKind}
+          />
+          {kind === 'Level' && (
+            <Slider label={t('computer.level')} stops={stopsFrom(1, 20)} value={level} onChange={setLevel} />
+          )}
+          <small>{t(`computer.note.${kind}`)}</small>
         </div>
         <Segments<string>
-          label="Its pace"
-          options={Object.fromEntries(Object.keys(PACES).map((name) => [name, name]))}
+          label={t('computer.its-pace')}
+          options={Object.fromEntries(PACE_NAMES.map((name) => [name, t(`computer.pace.${name}`)]))}
           value={paceName ?? ''}
           onChange={(name) => choose({ bot: { ...bot, pace: PACES[name as keyof typeof PACES] } })}
         />
         <SidePicker value={side} onChange={(next) => choose({ side: next })} />
         <ClockPicker value={control} onChange={(next) => choose({ control: next })} />
         <details open={!!firstFen}>
-          <summary>Position and tuning</summary>
+          <summary>{t('computer.more')}</summary>
           <div class="stack">
             <FenField value={fen} onChange={setFen} />
             <Tuning bot={bot} onChange={(tuned) => choose({ bot: tuned })} />
@@ -90,7 +98,7 @@ export function Setup({ worker, firstFen, onStart, onResume }: Props): VNode {
         <EngineFailure worker={worker} />
         {state !== 'failed' && (
           <Button
-            label={state === 'ready' ? 'Start' : 'Loading the engine…'}
+            label={state === 'ready' ? t('local.start') : t('computer.loading')}
             look="primary"
             disabled={state !== 'ready'}
           />

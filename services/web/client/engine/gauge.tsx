@@ -1,8 +1,10 @@
 // What the engine shows on any screen: the advantage bar, an arrow, and its failure.
+
 import type { DrawShape } from '@lichess-org/chessground/draw';
 import type { Color } from 'chessops/types';
 import type { VNode } from 'preact';
 import { squaresOf } from '../board/ground.ts';
+import { t } from '../language/translate.ts';
 import { Prompt } from '../table/status.tsx';
 import { Button } from '../ui/controls.tsx';
 import type { Evaluator } from './evaluator.ts';
@@ -25,20 +27,22 @@ export function Gauge({ evaluator, orientation }: { evaluator: Evaluator; orient
     <div
       class={`gauge from-${orientation} ${score === undefined ? 'unknown' : ''}`}
       role="img"
-      aria-label={`White’s score: ${text || 'not known yet'}`}
+      aria-label={text ? t('engine.score', { score: text }) : t('engine.no-score')}
     >
       <i style={{ height: `${50 + lead * (isMate(score ?? 0) ? 50 : 44)}%` }} />
-      <span class={lead < 0 ? 'for-black' : 'for-white'}>{text}</span>
+      <span dir="ltr" class={lead < 0 ? 'for-black' : 'for-white'}>
+        {text}
+      </span>
     </div>
   );
 }
 
 export function EngineFailure({ worker }: { worker: EngineWorker }): VNode | null {
   if (worker.state.value !== 'failed') return null;
-  const why = navigator.onLine ? 'The engine could not run.' : 'The engine needs one start with a connection.';
+  const why = worker.isUnreachable ? t('engine.unreachable') : t('engine.failed');
   return (
     <Prompt text={<span role="alert">{why}</span>} urgent>
-      <Button label="Retry" look="primary" onClick={() => worker.retry()} />
+      <Button label={t('engine.retry')} look="primary" onClick={() => worker.retry()} />
     </Prompt>
   );
 }

@@ -1,8 +1,10 @@
 // Stockfish in a Web Worker: started when first needed, and freed when told.
 import { signal } from '@preact/signals';
 import { keepEngineOffline } from '../shell/offline.ts';
-import { type Build, usableBuilds } from './builds.ts';
+import { type Build, engineFiles, usableBuilds } from './builds.ts';
 import { Engine, type Found, type Launch, type Search } from './uci.ts';
+
+const PROBE_MS = 5000;
 
 const launcher =
   (build: Build): Launch =>
@@ -16,8 +18,17 @@ const launcher =
     return { send: (command) => worker.postMessage(command), close: () => worker.terminate() };
   };
 
+/** A worker's error does not say whether its files arrived. */
+const canFetch = (file: string): Promise<boolean> =>
+  fetch(file, { signal: AbortSignal.timeout(PROBE_MS) }).then(
+    ({ ok }) => ok,
+    () => false,
+  );
+
 export class EngineWorker {
   readonly state = signal<'off' | 'loading' | 'ready' | 'failed'>('off');
+  /** Whether it failed because its files are not stored and cannot be fetched. */
+  isUnreachable = false;
   private engine: Engine | undefined;
   private starting: Promise<Engine | undefined> | undefined;
 
@@ -52,6 +63,7 @@ export class EngineWorker {
 
   private async launch(): Promise<Engine | undefined> {
     this.state.value = 'loading';
+    this.isUnreachable = false;
     for (const build of usableBuilds()) {
       const engine = new Engine(launcher(build));
       this.engine = engine;
@@ -66,7 +78,9 @@ export class EngineWorker {
         return engine;
       }
     }
-    this.state.value = 'failed';
+    const failed = this.engine;
+    this.isUnreachable = (await Promise.all(engineFiles().map(canFetch))).includes(false);
+    if (failed === this.engine) this.state.value = 'failed';
     return undefined;
   }
 }

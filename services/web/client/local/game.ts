@@ -20,6 +20,8 @@ export interface GameRecord {
   readonly left?: Times;
   /** An end that the moves do not show: a resignation, an agreement or a flag. */
   readonly ending?: Result;
+  /** When the first move was made, by the calendar. */
+  readonly beganAtMs?: number;
 }
 
 export const newRecord = (fen: string, control: TimeControl | null): GameRecord => ({
@@ -38,6 +40,7 @@ export class LocalGame {
 
   private readonly ending = signal<Result | undefined>(undefined);
   private times: readonly Times[];
+  private beganAtMs: number | undefined;
   private flagTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -48,6 +51,7 @@ export class LocalGame {
     this.line = signal(replay(record.fen, record.moves));
     this.ending.value = record.ending;
     this.times = record.times;
+    this.beganAtMs = record.beganAtMs;
     this.startTurn(record.left);
   }
 
@@ -62,6 +66,7 @@ export class LocalGame {
     // The flag's timer runs late in a hidden tab.
     if (left?.[mover] === 0) this.flag();
     if (!next || this.result.value) return;
+    if (this.line.value.length === 1) this.beganAtMs = Date.now();
     const times = left && { ...left, [mover]: left[mover] + (this.control?.increment_ms ?? 0) };
     if (times) this.times = [...this.times, times];
     this.change(times, () => {
@@ -80,15 +85,17 @@ export class LocalGame {
 
   end(result: Result): void {
     if (this.result.value) return;
+    if (this.line.value.length === 1) this.beganAtMs = Date.now();
     this.change(this.left(), () => {
       this.ending.value = result;
     });
   }
 
-  private record(): GameRecord {
-    const { control, times } = this;
+  record(): GameRecord {
+    const { control, times, beganAtMs } = this;
     const line = this.line.peek();
-    return { fen: line[0].fen, control, moves: movesOf(line), times, left: this.left(), ending: this.ending.peek() };
+    const ending = this.ending.peek();
+    return { fen: line[0].fen, control, moves: movesOf(line), times, left: this.left(), ending, beganAtMs };
   }
 
   persist(): void {

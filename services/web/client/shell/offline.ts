@@ -1,6 +1,8 @@
 // Offline use: registers the service worker, keeps the engine's files, and finds out what is really cached.
-import { signal } from '@preact/signals';
+
+import { computed, signal } from '@preact/signals';
 import { engineFiles } from '../engine/builds.ts';
+import { address } from './location.ts';
 import { load, save } from './storage.ts';
 
 /** The service worker serves the engine from this cache; see `vite.config.ts`. */
@@ -25,6 +27,17 @@ async function register(): Promise<void> {
   look();
   await navigator.serviceWorker.ready;
   await readiness();
+  keepEngineWhenIdle();
+}
+
+const savesData = (): boolean => !!(navigator as { connection?: { saveData?: boolean } }).connection?.saveData;
+
+/** The download waits for a connection, and never competes with the moves of an online game. */
+function keepEngineWhenIdle(): void {
+  const isFree = computed(() => isOnline.value && !address.value.pathname.startsWith('/game/'));
+  // Safari has no idle callbacks.
+  const whenIdle = 'requestIdleCallback' in globalThis ? requestIdleCallback : setTimeout;
+  isFree.subscribe((free) => free && whenIdle(() => isFree.value && !savesData() && keepEngineOffline()));
 }
 
 export function prepareOffline(): void {
@@ -37,7 +50,10 @@ export function prepareOffline(): void {
     installPrompt.value = event as Event & { prompt(): void };
   });
   // If storage is blocked or full, the app works online as before, and `readiness` says what is missing.
-  if (canWorkOffline) addEventListener('load', () => register().catch(() => undefined));
+  if (!canWorkOffline) return;
+  const start = (): void => void register().catch(() => undefined);
+  if (document.readyState === 'complete') start();
+  else addEventListener('load', start);
 }
 
 /** Keeps this version of the engine, and no older one. A failure shows in `readiness`. */

@@ -1,9 +1,8 @@
-// Which screen a path shows. The engine's screens are fetched only when they are opened.
+// Which screen a path shows. The screens that need no server are fetched only when they are opened.
 // A new first segment also belongs in `SCREENS` in `src/lib.rs`.
 import type { FunctionComponent, VNode } from 'preact';
 import { LeaderboardsPage } from '../lobby/leaderboards.tsx';
 import { Lobby } from '../lobby/page.tsx';
-import { LocalPage } from '../local/page.tsx';
 import { GamePage } from '../online/page.tsx';
 import { PlayerPage } from '../player/page.tsx';
 import { Button } from '../ui/controls.tsx';
@@ -29,7 +28,7 @@ const lazy =
 
 const SCREENS: Record<string, Screen> = {
   '/': Lobby,
-  '/local': LocalPage,
+  '/local': lazy(async () => (await import('../local/page.tsx')).LocalPage),
   '/computer': lazy(async () => (await import('../computer/page.tsx')).ComputerPage),
   '/analysis': lazy(async () => (await import('../analysis/page.tsx')).AnalysisPage),
   '/editor': lazy(async () => (await import('../analysis/editor.tsx')).EditorPage),

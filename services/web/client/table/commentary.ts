@@ -1,4 +1,5 @@
 // Tells a game as it happens, in sounds and to screen readers. What was there on opening it stays silent.
+
 import { effect, type ReadonlySignal, untracked } from '@preact/signals';
 import { COLORS, type Color } from 'chessops/types';
 import { useLayoutEffect } from 'preact/hooks';
@@ -6,7 +7,8 @@ import type { TimeControl } from '../api/types.ts';
 import { type Clock, lowTimeMs, remainingMs } from '../chess/clock.ts';
 import { type Line, type Ply, tip } from '../chess/line.ts';
 import { spoken } from '../chess/notation.ts';
-import { explanation, headline, type Result, SIDE_NAMES } from '../chess/result.ts';
+import { explanation, headline, type Result } from '../chess/result.ts';
+import { t } from '../language/translate.ts';
 import { announce } from '../shell/notices.ts';
 import { playSound, type Sound } from '../shell/sound.ts';
 
@@ -23,25 +25,25 @@ export function soundOf({ san = '' }: Ply): Sound {
   return san.includes('x') ? 'capture' : 'move';
 }
 
-function tellMoves(game: Commented): () => void {
+/** One effect for both, so that a move is always told before the result that it brings. */
+function tellPlay(game: Commented, viewer: Color | undefined): () => void {
   let told = game.line.peek().length;
-  return game.line.subscribe((line) => {
-    if (line.length < told) announce('Move taken back.');
+  let wasOver = !!game.result.peek();
+  const tell = (line: Line, result: Result | undefined): void => {
+    if (line.length < told) announce(t('table.taken-back'));
     if (line.length > told) playSound(soundOf(tip(line)));
     // After an outage many moves may come at once; the last two say where things stand.
     for (const ply of line.slice(told).slice(-2)) announce(spoken(ply));
-    told = line.length;
-  });
-}
-
-function tellResult(game: Commented, viewer: Color | undefined): () => void {
-  let wasOver = !!game.result.peek();
-  return game.result.subscribe((result) => {
     if (result && !wasOver) {
       playSound('end');
       announce(`${headline(result, viewer)}. ${explanation(result)}.`);
     }
+    told = line.length;
     wasOver = !!result;
+  };
+  return effect(() => {
+    const [line, result] = [game.line.value, game.result.value];
+    untracked(() => tell(line, result));
   });
 }
 
@@ -54,7 +56,7 @@ function tellLowTime(game: Commented, color: Color): () => void {
     const warn = (): void => {
       isTold = true;
       playSound('lowTime');
-      announce(`${SIDE_NAMES[color]} is low on time.`);
+      announce(t('table.low-time', { side: color }));
     };
     const timer = setTimeout(warn, remainingMs(clock, color, performance.now()) - lowTimeMs(control));
     return () => clearTimeout(timer);
@@ -66,8 +68,7 @@ export function useCommentary(game: Commented, sides: Color | 'both' | undefined
   useLayoutEffect(() => {
     const warned = COLORS.filter((color) => sides === 'both' || sides === color);
     const stops = [
-      tellMoves(game),
-      tellResult(game, sides === 'both' ? undefined : sides),
+      tellPlay(game, sides === 'both' ? undefined : sides),
       ...warned.map((color) => tellLowTime(game, color)),
     ];
     return () => {

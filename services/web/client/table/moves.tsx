@@ -1,4 +1,5 @@
 // The score sheet: the opening's name and the moves, each of which shows its position when clicked.
+
 import { ChevronDown, ChevronUp } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
@@ -6,6 +7,7 @@ import type { BoardState } from '../board/state.ts';
 import { moverOf, numberOf, type Ply } from '../chess/line.ts';
 import { loadBook, openingOf } from '../chess/openings.ts';
 import { explanation, type Result, scoreOf } from '../chess/result.ts';
+import { t } from '../language/translate.ts';
 import { Button } from '../ui/controls.tsx';
 
 /** As of the position on show. */
@@ -15,9 +17,12 @@ export function OpeningName({ board }: { board: BoardState }): VNode {
     if (plies > 0) void loadBook();
   }, [plies]);
   const opening = openingOf(board.shownLine.value);
+  if (!opening) return <p>{board.index.value === 0 ? t('table.starting-position') : t('table.moves')}</p>;
   return (
     <p>
-      {opening && <b>{opening.eco}</b>} {opening?.name ?? (board.index.value === 0 ? 'Starting position' : 'Moves')}
+      <bdi lang="en">
+        <b>{opening.eco}</b> {opening.name}
+      </bdi>
     </p>
   );
 }
@@ -45,14 +50,14 @@ export function Sheet({ board, children }: { board: BoardState; children: Compon
       <div class="opening">
         <OpeningName board={board} />
         <Button
-          label={isUnfolded ? 'Fold the move list' : 'Unfold the move list'}
+          label={isUnfolded ? t('table.fold') : t('table.unfold')}
           icon={isUnfolded ? ChevronUp : ChevronDown}
           look="icon"
           onClick={() => setUnfolded(!isUnfolded)}
         />
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: one stop for the whole list, which ← and → step through. */}
-      <section ref={list} class="moves" aria-label="Moves" tabIndex={0}>
+      <section ref={list} class="moves" dir="ltr" aria-label={t('table.moves')} tabIndex={0}>
         {children}
       </section>
     </div>
@@ -93,7 +98,7 @@ export function Moves({ board, result }: { board: BoardState; result?: Result })
       ))}
       {result && (
         <p class="outcome">
-          <b>{scoreOf(result)}</b> {explanation(result)}
+          <b>{scoreOf(result)}</b> <bdi>{explanation(result)}</bdi>
         </p>
       )}
     </Sheet>

@@ -1,10 +1,12 @@
 // The strip of controls that every board has: step through the moves, flip, draw, and type a move.
+
 import { ArrowDownUp, ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, Keyboard, Pencil } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import type { BoardState } from '../board/state.ts';
 import { numberLabel } from '../chess/line.ts';
 import { spoken } from '../chess/notation.ts';
+import { t } from '../language/translate.ts';
 import { announce } from '../shell/notices.ts';
 import { changeSettings, settings } from '../shell/settings.ts';
 import { useShortcuts } from '../shell/tab.ts';
@@ -19,18 +21,32 @@ function MoveField({ board }: { board: BoardState }): VNode {
     setProblem(refusal);
     if (!refusal) setText('');
   };
+  const cameFrom = useRef<HTMLElement | null>(null);
+  const onFocusIn = ({ relatedTarget }: FocusEvent): void => {
+    if (relatedTarget) cameFrom.current = relatedTarget as HTMLElement;
+  };
+  const onKeyDown = ({ key }: KeyboardEvent): void => {
+    if (key !== 'Escape') return;
+    setText('');
+    setProblem(undefined);
+    board.cancel();
+    (cameFrom.current?.isConnected ? cameFrom.current : document.querySelector('main'))?.focus({ preventScroll: true });
+  };
   return (
-    <Form class="move-field" onSubmit={submit}>
-      <TextField
-        label="Type a move"
-        unlabelled
-        placeholder="Type a move: e4, Nf3, g1f3"
-        maxLength={16}
-        value={text}
-        onChange={setText}
-      />
-      <Problem text={problem} />
-    </Form>
+    // biome-ignore lint/a11y/noStaticElementInteractions: these events come from the field inside.
+    <div onFocusIn={onFocusIn} onKeyDown={onKeyDown}>
+      <Form class="move-field" onSubmit={submit}>
+        <TextField
+          label={t('table.type-move')}
+          unlabelled
+          placeholder={t('table.type-move-example')}
+          maxLength={16}
+          value={text}
+          onChange={setText}
+        />
+        <Problem text={problem} />
+      </Form>
+    </div>
   );
 }
 
@@ -39,7 +55,7 @@ export function Navigation({ board, watching }: { board: BoardState; watching?: 
   const go = (index: number): void => {
     board.view(index);
     const ply = board.shown.value;
-    announce(ply.san ? `${numberLabel(ply)} ${spoken(ply)}` : 'Starting position');
+    announce(ply.san ? `${numberLabel(ply)} ${spoken(ply)}` : t('table.starting-position'));
   };
   const steps = {
     Home: () => go(0),
@@ -61,14 +77,20 @@ export function Navigation({ board, watching }: { board: BoardState; watching?: 
   };
   return (
     <div ref={strip} class="navigation">
-      <div class="toolbar">
-        <Button label="First move" icon={ChevronFirst} look="icon" disabled={isFirst} onClick={steps.Home} />
-        <Button label="Previous move" icon={ChevronLeft} look="icon" disabled={isFirst} onClick={steps.ArrowLeft} />
-        <Button label="Next move" icon={ChevronRight} look="icon" disabled={isLast} onClick={steps.ArrowRight} />
-        <Button label="Last move" icon={ChevronLast} look="icon" disabled={isLast} onClick={steps.End} />
-        <Button label="Flip the board" icon={ArrowDownUp} look="icon" onClick={() => board.flip()} />
+      <div class="toolbar" dir="ltr">
+        <Button label={t('table.first')} icon={ChevronFirst} look="icon" disabled={isFirst} onClick={steps.Home} />
         <Button
-          label="Draw on the board"
+          label={t('table.previous')}
+          icon={ChevronLeft}
+          look="icon"
+          disabled={isFirst}
+          onClick={steps.ArrowLeft}
+        />
+        <Button label={t('table.next')} icon={ChevronRight} look="icon" disabled={isLast} onClick={steps.ArrowRight} />
+        <Button label={t('table.last')} icon={ChevronLast} look="icon" disabled={isLast} onClick={steps.End} />
+        <Button label={t('table.flip')} icon={ArrowDownUp} look="icon" onClick={() => board.flip()} />
+        <Button
+          label={t('table.pencil')}
           icon={Pencil}
           look="icon"
           pressed={board.pencil.value}
@@ -76,7 +98,7 @@ export function Navigation({ board, watching }: { board: BoardState; watching?: 
         />
         {!watching && (
           <Button
-            label="Type moves"
+            label={t('table.type-moves')}
             icon={Keyboard}
             look="icon"
             pressed={typedMoves}

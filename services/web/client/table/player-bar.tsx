@@ -1,11 +1,14 @@
 // One player's strip beside the board: who they are, what they have captured, and their clock.
+
 import type { Color } from 'chessops/types';
 import type { ComponentChildren, VNode } from 'preact';
 import type { TimeControl } from '../api/types.ts';
 import type { BoardState } from '../board/state.ts';
 import { type Clock, clockText, lowTimeMs, remainingMs } from '../chess/clock.ts';
 import { capturesBy, materialLead } from '../chess/material.ts';
-import { SIDE_NAMES } from '../chess/result.ts';
+import { roleName } from '../chess/notation.ts';
+import { sideName } from '../chess/result.ts';
+import { listText, t } from '../language/translate.ts';
 import { useNow } from '../ui/lifetime.ts';
 
 interface ClockProps {
@@ -26,7 +29,7 @@ export function ClockFace({ clock, color, control }: ClockProps): VNode {
     <div
       class={`clock ${isRunning ? 'running' : ''} ${left < lowTimeMs(control) ? 'low' : ''}`}
       role="timer"
-      aria-label={`${SIDE_NAMES[color]}’s clock`}
+      aria-label={t('table.clock', { side: color })}
     >
       {clockText(left)}
     </div>
@@ -47,24 +50,24 @@ interface Props {
 export function PlayerBar({ board, color, name, isToMove, clock, control, children }: Props): VNode {
   const captures = capturesBy(color, board.shownLine.value);
   const lead = materialLead(color, board.shown.value);
+  const gains = [
+    captures.length > 0 && t('table.captured', { pieces: listText(captures.map(roleName)) }),
+    lead > 0 && t('table.lead', { lead }),
+  ];
   const victim = color === 'white' ? 'black' : 'white';
   return (
     <div class={`player ${isToMove ? 'to-move' : ''}`} data-side={color}>
-      <span class={`avatar piece ${color} king`} role="img" aria-label={SIDE_NAMES[color]} />
+      <span class={`avatar piece ${color} king`} role="img" aria-label={sideName(color)} />
       <div class="who">
         <div class="name">{name}</div>
         {(captures.length > 0 || lead > 0) && (
-          <div
-            class="captures"
-            role="img"
-            aria-label={`Captured: ${captures.join(', ') || 'nothing'}${lead > 0 ? `; ${lead} ahead` : ''}`}
-          >
+          <div class="captures" role="img" aria-label={gains.filter(Boolean).join('. ')}>
             <div>
               {captures.map((role, index) => (
                 <i key={index} class={`piece ${victim} ${role} ${role === captures[index - 1] ? 'again' : ''}`} />
               ))}
             </div>
-            {lead > 0 && <span>+{lead}</span>}
+            {lead > 0 && <span dir="ltr">+{lead}</span>}
           </div>
         )}
       </div>
@@ -72,7 +75,7 @@ export function PlayerBar({ board, color, name, isToMove, clock, control, childr
       {clock && control ? (
         <ClockFace clock={clock} color={color} control={control} />
       ) : (
-        isToMove && <span class="badge strong">To move</span>
+        isToMove && <span class="badge strong">{t('table.to-move')}</span>
       )}
     </div>
   );

@@ -1,10 +1,12 @@
 // The result, over the board until it is dismissed. It takes no focus, so that a move or a line being typed is safe.
+
 import type { Color } from 'chessops/types';
 import { X } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { BoardState } from '../board/state.ts';
 import { explanation, headline, type Result, scoreOf } from '../chess/result.ts';
+import { t } from '../language/translate.ts';
 import { useShortcuts } from '../shell/tab.ts';
 import { Button } from '../ui/controls.tsx';
 
@@ -23,13 +25,17 @@ export function ResultCard({ board, result, viewer, detail, children }: Props): 
   if (!board.isLive.value && !isDismissed) setDismissed(true);
   if (isDismissed) return null;
   return (
-    <section class="result" aria-label="Result">
-      {result.status !== 'aborted' && <p class="score">{scoreOf(result)}</p>}
+    <section class="result" aria-label={t('table.result')}>
+      {result.status !== 'aborted' && (
+        <p class="score" dir="ltr">
+          {scoreOf(result)}
+        </p>
+      )}
       <h2>{headline(result, viewer)}</h2>
       <p class="soft">{explanation(result)}</p>
       {detail}
       <div class="actions">{children}</div>
-      <Button label="Dismiss" icon={X} look="icon" onClick={() => setDismissed(true)} />
+      <Button label={t('table.dismiss')} icon={X} look="icon" onClick={() => setDismissed(true)} />
     </section>
   );
 }

@@ -1,9 +1,13 @@
 // The line at the top of the panel: whose turn it is, or what waits for the player's answer.
+
 import type { Color } from 'chessops/types';
 import type { ComponentChildren, VNode } from 'preact';
+import { useEffect } from 'preact/hooks';
 import type { BoardState } from '../board/state.ts';
-import { numberLabel, tip } from '../chess/line.ts';
-import { explanation, headline, type Result, SIDE_NAMES } from '../chess/result.ts';
+import { tip } from '../chess/line.ts';
+import { explanation, headline, type Result } from '../chess/result.ts';
+import { t } from '../language/translate.ts';
+import { announce } from '../shell/notices.ts';
 import { Button } from '../ui/controls.tsx';
 
 interface PromptProps {
@@ -19,6 +23,11 @@ export const Prompt = ({ text, urgent, children }: PromptProps): VNode => (
   </div>
 );
 
+function Spoken(props: PromptProps & { text: string }): VNode {
+  useEffect(() => announce(props.text), [props.text]);
+  return <Prompt {...props} />;
+}
+
 interface Props {
   board: BoardState;
   result: Result | undefined;
@@ -32,7 +41,7 @@ interface Props {
 export function Status({ board, result, viewer, text, children }: Props): VNode {
   const staged = board.staged.value;
   const premove = board.game.premove?.value;
-  const cancel = <Button label="Cancel" onClick={() => board.cancel()} />;
+  const cancel = <Button label={t('table.cancel')} onClick={() => board.cancel()} />;
   if (result) {
     return (
       <Prompt text={headline(result, viewer)}>{children ?? <span class="latest">{explanation(result)}</span>}</Prompt>
@@ -40,27 +49,23 @@ export function Status({ board, result, viewer, text, children }: Props): VNode 
   }
   if (staged) {
     return (
-      <Prompt text={`Play ${staged.san}?`} urgent>
+      <Spoken text={t('table.play-question', { san: staged.san ?? '' })} urgent>
         {cancel}
-        <Button label="Confirm" look="primary" onClick={() => board.confirm()} />
-      </Prompt>
+        <Button label={t('table.confirm')} look="primary" onClick={() => board.confirm()} />
+      </Spoken>
     );
   }
-  if (premove) return <Prompt text={`Premove ${premove.slice(0, 2)}–${premove.slice(2)}`}>{cancel}</Prompt>;
+  if (premove) {
+    return <Spoken text={t('table.premove', { move: `${premove.slice(0, 2)}–${premove.slice(2)}` })}>{cancel}</Spoken>;
+  }
   if (!board.isLive.value) {
     return (
-      <Prompt text="An earlier position" urgent>
-        <Button label="Back to live" look="primary" onClick={() => board.view(Infinity)} />
+      <Prompt text={t('table.earlier')} urgent>
+        <Button label={t('table.back-to-live')} look="primary" onClick={() => board.view(Infinity)} />
       </Prompt>
     );
   }
-  const latest = tip(board.game.line.value);
-  const { position } = latest;
-  const turn = position.turn === viewer ? 'Your turn' : `${SIDE_NAMES[position.turn]} to move`;
-  return (
-    <Prompt text={text ?? `${turn}${position.isCheck() ? ' · check' : ''}`}>
-      {latest.san && <span class="latest">{`${numberLabel(latest)} ${latest.san}`}</span>}
-      {children}
-    </Prompt>
-  );
+  const { position } = tip(board.game.line.value);
+  const turn = position.turn === viewer ? t('table.your-turn') : t('table.side-to-move', { side: position.turn });
+  return <Prompt text={text ?? (position.isCheck() ? t('table.in-check', { turn }) : turn)}>{children}</Prompt>;
 }

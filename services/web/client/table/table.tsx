@@ -1,4 +1,5 @@
 // The screen that every mode shares: a board between two players, and one panel beside or below it.
+
 import type { DrawShape } from '@lichess-org/chessground/draw';
 import type { Color } from 'chessops/types';
 import { opposite } from 'chessops/util';
@@ -8,6 +9,7 @@ import { Board } from '../board/board.tsx';
 import type { BoardState } from '../board/state.ts';
 import { settings } from '../shell/settings.ts';
 import { useTitle } from '../shell/tab.ts';
+import { RecentMoves } from './recent-moves.tsx';
 
 interface Props {
   title: string;
@@ -46,6 +48,7 @@ export function Table({ title, yourTurn, board, player, gauge, overlay, zen, chi
         </Board>
         {player(side)}
       </div>
+      <RecentMoves board={board} />
       <div class="panel">{children}</div>
     </div>
   );

@@ -1,8 +1,10 @@
 import { COLORS } from 'chessops/types';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import { writePgn } from '../../client/analysis/pgn-writer.ts';
 import { remainingMs, timeControl } from '../../client/chess/clock.ts';
 import { startAt } from '../../client/chess/line.ts';
 import { type GameRecord, LocalGame, newRecord } from '../../client/local/game.ts';
+import { studyOf } from '../../client/local/study.ts';
 import { must } from '../must.ts';
 
 let saved: GameRecord;
@@ -46,4 +48,18 @@ test('the clock stands still while the game is off screen', () => {
   game.close();
   vi.advanceTimersByTime(3_600_000);
   expect(clocks(open(saved))).toEqual([62_000, 53_000]);
+});
+
+test('the PGN has the day of the first move, and how the game ended', () => {
+  vi.setSystemTime(new Date(2025, 2, 9, 23, 59, 30));
+  const game = open();
+  think(game, 0, 'e2e4');
+  expect(writePgn(studyOf(saved))).toContain('[Termination "Unterminated"]');
+  vi.advanceTimersByTime(60_001);
+  expect(Object.fromEntries(studyOf(saved).tags)).toEqual({
+    Date: '2025.03.09',
+    Result: '1-0',
+    TimeControl: '60+2',
+    Termination: 'Time forfeit',
+  });
 });

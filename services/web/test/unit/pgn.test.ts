@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
+import { proseOf, scoreIn, shapesOf } from '../../client/analysis/annotation.ts';
 import { thinkMs } from '../../client/analysis/judgement.ts';
-import { readGame, splitGames } from '../../client/analysis/pgn-reader.ts';
+import { readGame, readSaved, splitGames, textOf } from '../../client/analysis/pgn-reader.ts';
 import { writePgn } from '../../client/analysis/pgn-writer.ts';
 import { branch, continuation, rootAt } from '../../client/analysis/tree.ts';
+import { MATE } from '../../client/engine/score.ts';
 import { must } from '../must.ts';
 import { randomGame } from '../seeded.ts';
 
@@ -50,6 +52,7 @@ test.each([
   ['[Event Club] 1. e4', /tag that begins \[Event/],
   ['[Variant "Atomic"] 1. e4', /Variant tag says Atomic/],
   ['[FEN "4k3/8/8/8/8/8/8/4K2R x"]', /second field/],
+  ['1. e4 -- 2. d5', /Move 1… -- /],
   [' \n', /no game/],
   [`1. e4 ${'(1. d4 '.repeat(31)}`, /nested at most 30/],
 ])('%j is refused, and told why', (text, why) => {
@@ -75,4 +78,48 @@ test('random games survive writing and reading', () => {
     const study = readOne(writePgn({ tags: new Map(), root }));
     expect([study.root, ...continuation(study.root)].map((node) => node.fen)).toEqual(line.map((ply) => ply.fen));
   }
+});
+
+const movetext = (text: string) => must(writePgn(readOne(text)).split('\n\n')[1]).trim();
+
+test.each([
+  [
+    '1. e4 {[%eval 0.17,22] [%cal Ge2e4] a [%csl Rd4][%own x]}',
+    '1. e4 { [%eval 0.17,22] [%cal Ge2e4] a [%csl Rd4][%own x] } *',
+  ],
+  [
+    '1. e4 ± e5∓ 2. Nf3!? +/= Nc6+- 3. Bc4 N = Bc5 –+',
+    '1. e4 $16 e5 $17 2. Nf3 $5 $14 Nc6 $18 3. Bc4 $146 $10 Bc5 $19 *',
+  ],
+  ['{A} 1. {B} e4 {C} 1... {D} e5 2. {E} Nf3', '{ A } 1. { B } e4 { C } 1... { D } e5 2. { E } Nf3 *'],
+  ['1. e4 ({A} 1. d4) {B} (1. c4) {C} e5', '1. e4 ( { A } 1. d4 ) ( { B } 1. c4 ) { C } 1... e5 *'],
+  ['1. e4 e5 1-0 {A}\n\n{B}', '1. e4 e5 { A B } 1-0'],
+  ['1. e4 1-0 {A}\n[Event "Next"] 1. d4', '1. e4 { A } 1-0'],
+])('the annotations of %j stay whole and in their places', (text, written) => {
+  expect(movetext(text)).toBe(written);
+  expect(movetext(written)).toBe(written);
+});
+
+test('a comment’s prose, arrows and score are told apart', () => {
+  const { root } = readOne(
+    'e4 {Go [%cal Ge2e4, Rd2d4] on. [%csl Yd5] [%eval -1.25]} e5 {[%eval #-2]} d4 {[%eval 25,9]}',
+  );
+  const nodes = continuation(root);
+  expect(proseOf(nodes[0]?.comment)).toBe('Go on.');
+  expect(shapesOf(must(nodes[0]))).toEqual([
+    { orig: 'e2', dest: 'e4', brush: 'green' },
+    { orig: 'd2', dest: 'd4', brush: 'red' },
+    { orig: 'd5', brush: 'yellow' },
+  ]);
+  expect(nodes.map(scoreIn)).toEqual([-125, 2 - MATE, undefined]);
+});
+
+test('a file is read as UTF-8, or refused', () => {
+  const bytes = (encoding: BufferEncoding) => Uint8Array.from(Buffer.from('[White "Réti"]', encoding)).buffer;
+  expect(textOf(bytes('utf8'))).toBe('[White "Réti"]');
+  expect(() => textOf(bytes('latin1'))).toThrow(/not UTF-8/);
+});
+
+test('saved work opens though it is nested deeper than an import may be', () => {
+  expect(readSaved(`1. e4 ${'(1. d4 '.repeat(40)}${')'.repeat(40)}`).root.children).toHaveLength(2);
 });

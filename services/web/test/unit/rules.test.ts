@@ -1,10 +1,13 @@
+import { parseBoardFen } from 'chessops/fen';
+import { makeSquare } from 'chessops/util';
 import { expect, test } from 'vitest';
 import { clockText, controlText, lowTimeMs, timeControl } from '../../client/chess/clock.ts';
-import { readFen, readStartingFen } from '../../client/chess/fen.ts';
+import { possibleCastling, readFen, readStartingFen } from '../../client/chess/fen.ts';
 import { after, automaticEnd, flagFall, replay, startAt, tip } from '../../client/chess/line.ts';
 import { capturesBy, materialLead } from '../../client/chess/material.ts';
 import { afterWritten, spoken } from '../../client/chess/notation.ts';
 import { loadBook, openingOf } from '../../client/chess/openings.ts';
+import { premoveWritten } from '../../client/chess/premove.ts';
 import { must } from '../must.ts';
 import { randomGame } from '../seeded.ts';
 
@@ -88,7 +91,7 @@ test.each([
   ['8/8/8/8/8/8/8/4K2R w', /one king/],
   ['4k2R/8/8/8/8/8/8/4K3 w', /not to move is in check/],
   ['4k3/8/8/8/8/P7/PPPPPPPP/4K3 w', /more pieces/],
-  ['k7/2Q5/1K6/8/8/8/8/8 b - - 0 1', /already over: stalemate/],
+  ['k7/2Q5/1K6/8/8/8/8/8 b - - 0 1', /already over. Stalemate/],
 ])('%s is refused, and told why', (text, why) => {
   expect(() => readStartingFen(text)).toThrow(why);
 });
@@ -104,4 +107,32 @@ test('clocks show tenths under ten seconds, and warn at an eighth within 10 to 6
   expect([3_600_000, 61_999, 10_000, 9_999, 0].map(clockText)).toEqual(['1:00:00', '1:01', '0:10', '0:09.9', '0:00.0']);
   expect([1, 3, 30].map((minutes) => lowTimeMs(timeControl(minutes, 0)))).toEqual([10_000, 22_500, 60_000]);
   expect([timeControl(5, 3), timeControl(0.25, 0), null].map(controlText)).toEqual(['5+3', '15s+0', 'No clock']);
+});
+
+test.each([
+  ['exd5', 'e4d5'],
+  ['Rxc1', 'a1c1'],
+  ['e4e5', 'e4e5'],
+  ['b4', 'b2b4'],
+  ['bxa3', 'b2a3'],
+  ['Ba3', undefined],
+  ['bg5', 'c1g5'],
+  ['O-O', 'e1g1'],
+  ['O-O-O', undefined],
+  ['Rf1', 'h1f1'],
+  ['Ne2', undefined],
+  ['Nce2', 'c3e2'],
+  ['h8=N', 'h7h8n'],
+  ['h8', undefined],
+  ['Nc4', undefined],
+  ['e7e5', undefined],
+])('typing %j out of turn premoves %s', (text, uci) => {
+  const { position } = startAt('4k3/4p2P/8/8/4P3/2N3N1/1P6/R1B1K2R b K - 0 1');
+  expect(premoveWritten(position, 'white', text)).toBe(uci);
+});
+
+test('castling is possible only for a king and a rook of one colour that are both at home', () => {
+  const rooks = (board: string) => [...possibleCastling(parseBoardFen(board).unwrap())].map(makeSquare);
+  expect(rooks('r3k2r/8/8/8/8/8/8/R3K2R')).toEqual(['a1', 'h1', 'a8', 'h8']);
+  expect(rooks('r2k3r/8/8/8/8/8/8/r3K1RN')).toEqual([]);
 });

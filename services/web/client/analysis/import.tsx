@@ -1,17 +1,14 @@
-// Games and positions in and out, as PGN and FEN.
-import { Bot, Download, Users } from 'lucide-preact';
+// Takes in a game or a position, as PGN or FEN.
+
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { path } from '../api/http.ts';
 import { InputError } from '../chess/fen.ts';
+import { t } from '../language/translate.ts';
 import { Button, Form, Problem, Select } from '../ui/controls.tsx';
 import { type Closable, Dialog } from '../ui/dialog.tsx';
 import { useAttempt } from '../ui/lifetime.ts';
-import { CopyField, saveAsFile } from '../ui/share.tsx';
-import { looksLikeFen, MAX_CHARACTERS, type RawGame, readGame, splitGames } from './pgn-reader.ts';
-import { writePgn } from './pgn-writer.ts';
+import { looksLikeFen, MAX_CHARACTERS, type RawGame, readGame, splitGames, textOf } from './pgn-reader.ts';
 import { studyAt } from './sources.ts';
-import type { Analysis } from './state.ts';
 import type { Study } from './tree.ts';
 
 const gameLabel = ({ tags }: RawGame, index: number): string =>
@@ -36,18 +33,19 @@ export function ImportDialog({ onStudy, onClose }: Closable & { onStudy: (study:
   };
   const openFile = async (file: File | undefined): Promise<void> => {
     if (!file) return;
-    if (file.size > MAX_CHARACTERS) throw new InputError('That file is larger than 2 MB. Import a part of it.');
-    const content = await file.text();
+    if (file.size > MAX_CHARACTERS) throw new InputError(t('pgn.too-large'));
+    const content = textOf(await file.arrayBuffer());
     edit(content);
     open(content);
   };
   return (
-    <Dialog title="Import" onClose={onClose}>
+    <Dialog title={t('pgn.import')} onClose={onClose}>
       <Form onSubmit={() => attempt.run(() => open(text, games?.[Number(chosen)]))}>
         <label class="field">
-          <span>PGN or FEN</span>
+          <span>{t('pgn.text')}</span>
           <textarea
             rows={7}
+            dir="ltr"
             spellcheck={false}
             placeholder="1. e4 e5 2. Nf3 …"
             value={text}
@@ -55,7 +53,7 @@ export function ImportDialog({ onStudy, onClose }: Closable & { onStudy: (study:
           />
         </label>
         <label class="field">
-          <span>Or a file</span>
+          <span>{t('pgn.file')}</span>
           <input
             type="file"
             accept=".pgn,.fen,.txt"
@@ -64,37 +62,15 @@ export function ImportDialog({ onStudy, onClose }: Closable & { onStudy: (study:
         </label>
         {games && (
           <Select
-            label={`Which of these ${games.length} games?`}
+            label={t('pgn.which-game', { count: games.length })}
             options={Object.fromEntries(games.map(gameLabel).entries())}
             value={chosen}
             onChange={setChosen}
           />
         )}
         <Problem text={attempt.problem} />
-        <Button label="Load" look="primary" />
+        <Button label={t('pgn.load')} look="primary" />
       </Form>
-    </Dialog>
-  );
-}
-
-export function PlayFrom({ fen }: { fen: string }): VNode {
-  return (
-    <div class="row even">
-      <Button label="Play the computer" icon={Bot} href={path`/computer?fen=${fen}`} />
-      <Button label="Play on this device" icon={Users} href={path`/local?fen=${fen}`} />
-    </div>
-  );
-}
-
-export function ExportDialog({ analysis, onClose }: Closable & { analysis: Analysis }): VNode {
-  const pgn = writePgn(analysis.study);
-  const { fen } = analysis.node.value;
-  return (
-    <Dialog title="Export" onClose={onClose}>
-      <CopyField label="PGN" text={pgn} rows={6} />
-      <Button label="Download PGN" icon={Download} onClick={() => saveAsFile('analysis.pgn', pgn)} />
-      <CopyField label="FEN" text={fen} />
-      <PlayFrom fen={fen} />
     </Dialog>
   );
 }

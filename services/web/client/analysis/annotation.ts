@@ -30,6 +30,7 @@ const SIGNS: Record<number, readonly string[]> = {
   132: ['⇆'],
   138: ['⊕'],
   140: ['∆'],
+  142: ['⌓'],
   146: ['N'],
 };
 const NAGS = new Map(Object.entries(SIGNS).flatMap(([nag, signs]) => signs.map((sign) => [sign, Number(nag)])));

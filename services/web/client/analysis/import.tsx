@@ -11,6 +11,16 @@ import { looksLikeFen, MAX_CHARACTERS, type RawGame, readGame, splitGames, textO
 import { studyAt } from './sources.ts';
 import type { Study } from './tree.ts';
 
+/** A file does not say which it is in, so the player does. The PGN standard's own is Latin-1. */
+const encodings = (): Record<string, string> => ({
+  'utf-8': 'UTF-8',
+  'windows-1252': `${t('pgn.western')} (Latin-1, Windows-1252)`,
+  'windows-1250': `${t('pgn.central')} (Windows-1250)`,
+  'windows-1251': `${t('pgn.cyrillic')} (Windows-1251)`,
+  'windows-1256': `${t('pgn.arabic')} (Windows-1256)`,
+  'utf-16': 'UTF-16',
+});
+
 const gameLabel = ({ tags }: RawGame, index: number): string =>
   `${index + 1}. ${tags.get('White') ?? '?'} – ${tags.get('Black') ?? '?'} ${tags.get('Result') ?? ''}`;
 
@@ -19,6 +29,8 @@ export function ImportDialog({ onStudy, onClose }: Closable & { onStudy: (study:
   /** Set once the text has turned out to hold several games. */
   const [games, setGames] = useState<RawGame[] | undefined>(undefined);
   const [chosen, setChosen] = useState('0');
+  /** Set once a file has turned out not to be UTF-8. */
+  const [foreign, setForeign] = useState<{ bytes: ArrayBuffer; encoding: string } | undefined>(undefined);
   const attempt = useAttempt();
 
   const edit = (next: string): void => {
@@ -31,11 +43,17 @@ export function ImportDialog({ onStudy, onClose }: Closable & { onStudy: (study:
     if (found.length > 1) setGames(found);
     else onStudy(found[0] ? readGame(found[0]) : studyAt(source));
   };
+  const decode = (bytes: ArrayBuffer, encoding: string): string => {
+    setForeign({ bytes, encoding });
+    const content = textOf(bytes, encoding);
+    edit(content);
+    return content;
+  };
   const openFile = async (file: File | undefined): Promise<void> => {
     if (!file) return;
     if (file.size > MAX_CHARACTERS) throw new InputError(t('pgn.too-large'));
-    const content = textOf(await file.arrayBuffer());
-    edit(content);
+    const content = decode(await file.arrayBuffer(), 'utf-8');
+    setForeign(undefined);
     open(content);
   };
   return (
@@ -60,6 +78,14 @@ export function ImportDialog({ onStudy, onClose }: Closable & { onStudy: (study:
             onChange={({ currentTarget }) => attempt.run(() => openFile(currentTarget.files?.[0]))}
           />
         </label>
+        {foreign && (
+          <Select
+            label={t('pgn.encoding')}
+            options={encodings()}
+            value={foreign.encoding}
+            onChange={(encoding) => attempt.run(() => decode(foreign.bytes, encoding))}
+          />
+        )}
         {games && (
           <Select
             label={t('pgn.which-game', { count: games.length })}

@@ -15,19 +15,21 @@ const MAX_NESTING = 30;
 /** Word processors turn hyphens into dashes. */
 const DASH = '[-‐-―−]';
 /** The signs that may touch a move, because no move ends in one. */
-const SIGN = String.raw`=/?∞|[+=]/[+=]|\+/?${DASH}|${DASH}/?\+|[±∓⩲⩱∞□⨀⟳↑→⇆⊕∆]`;
+const SIGN = String.raw`=/?∞|[+=]/[+=]|\+/?${DASH}|${DASH}/?\+|[±∓⩲⩱∞□⨀⟳↑→⇆⊕∆⌓]`;
 
 const TOKEN = new RegExp(
   [
     String.raw`\[\s*(?<tag>\w+)\s*["“](?<value>(?:\\.|[^\\\r\n])*?)["”]\s*\]`,
     String.raw`\{(?<comment>[^}]*)\}`,
+    // Taken whole, or each further { would search the rest of the text again.
+    String.raw`(?<unclosed>\{)[^}]*`,
     ';(?<remark>.*)',
     '(?<bracket>[()])',
     String.raw`\$(?<nag>\d{1,3})`,
     String.raw`(?<result>(?:1\s?${DASH}\s?0|0\s?${DASH}\s?1|1/2\s?${DASH}\s?1/2|½\s?${DASH}\s?½|\*))(?![\w.])`,
     String.raw`(?<number>\d+)(?:\s*[.…]|(?=\s))`,
-    // Escaped lines, and the separators and marks of print that say nothing about the moves.
-    String.raw`^%.*|[.…,]|e\.p\.|[-=]{3,}`,
+    // Escaped lines, the end mark of old files, and the separators of print, which say nothing about the moves.
+    String.raw`^%.*|[\x1a.…,]|e\.p\.|[-=]{3,}`,
     String.raw`(?<sign>[!?]{1,2}|${SIGN}|\+=|=\+?|(?<=\s)N(?![^\s)]))`,
     '[+#]',
     String.raw`(?<word>[^\s(){;$!?,.]+?(?=e\.p\.|${SIGN}|[\s(){;$!?,.]|$)|\S)`,
@@ -60,7 +62,7 @@ function split(text: string): RawGame[] {
   let plies = 0;
   let previousEnd = 0;
   for (const match of text.matchAll(TOKEN)) {
-    const token: Token = match.groups ?? {};
+    const token: Token = match.groups?.unclosed ? { word: '{' } : (match.groups ?? {});
     const followsBlankLine = /\n\s*\n/.test(text.slice(previousEnd, match.index));
     previousEnd = match.index + match[0].length;
     let game = games.at(-1);
@@ -96,13 +98,19 @@ export function splitGames(text: string): RawGame[] {
   return games;
 }
 
-const joined = (...texts: (string | undefined)[]): string | undefined =>
-  texts.join(' ').replace(/\s+/g, ' ').trim() || undefined;
+const joined = (old: string | undefined, text = ''): string | undefined => {
+  const added = text.replace(/\s+/g, ' ').trim();
+  return old && added ? `${old} ${added}` : old || added || undefined;
+};
 
 function annotate(node: Node, text: string | undefined): void {
   const clock = text?.match(/\[%clk\s+(\d{1,5}):(\d\d?):(\d\d?(?:\.\d+)?)\s*\]/);
   if (clock) node.clockMs = Math.round(1000 * (Number(clock[1]) * 3600 + Number(clock[2]) * 60 + Number(clock[3])));
   node.comment = joined(node.comment, clock ? text?.replace(clock[0], '') : text);
+}
+
+function mark(node: Node, nags: readonly number[] = []): void {
+  if (nags.length > 0) node.nags = [...new Set([...(node.nags ?? []), ...nags])];
 }
 
 function unreadable({ position }: Node, word: string): InputError {
@@ -128,6 +136,8 @@ function play({ tags, tokens }: RawGame, maxNesting: number): Study {
   let node = root;
   /** After a bracket or a move's number, comments wait here for the move that they stand before. */
   let waiting: string[] | undefined;
+  /** So do the glyphs that open a variation, such as "better is". */
+  let opening: number[] | undefined;
   for (const { word, bracket, comment, remark, nag, sign, number } of tokens) {
     const prose = comment ?? remark;
     if (word) {
@@ -135,24 +145,29 @@ function play({ tags, tokens }: RawGame, maxNesting: number): Study {
       if (!next) throw unreadable(node, word);
       node = branch(node, next);
       node.preface = joined(node.preface, waiting?.join(' '));
-      waiting = undefined;
+      mark(node, opening);
+      waiting = opening = undefined;
     } else if (bracket === '(') {
       if (outer.push(node) > maxNesting) throw new InputError(t('pgn.too-deep', { most: maxNesting }));
       node = node.parent ?? node;
       waiting ??= [];
+      opening = [];
     } else if (bracket === ')') {
       const resumed = outer.pop();
       if (!resumed) throw new InputError(t('pgn.stray-bracket', { number: node.position.fullmoves }));
-      annotate(node, waiting?.join(' '));
+      // Brackets without a move in them speak of the move before.
+      annotate(opening ? resumed : node, waiting?.join(' '));
+      mark(resumed, opening);
       node = resumed;
-      waiting = [];
+      [waiting, opening] = [[], undefined];
     } else if (number) waiting ??= [];
     else if (prose && waiting) waiting.push(prose);
     else if (prose) annotate(node, prose);
     else if (nag || sign) {
       const glyph = sign ? nagOf(plain(sign)) : Number(nag);
       if (glyph === undefined) throw unreadable(node, sign ?? '');
-      node.nags = [...new Set(node.nags).add(glyph)];
+      if (opening) opening.push(glyph);
+      else mark(node, [glyph]);
     }
   }
   annotate(node, waiting?.join(' '));
@@ -183,11 +198,11 @@ export function glanceAt(pgn: string): { tags: Map<string, string>; moves: strin
   return { tags, moves };
 }
 
-export function textOf(bytes: ArrayBuffer): string {
+export function textOf(bytes: ArrayBuffer, encoding: string): string {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {
-    throw new InputError(t('pgn.not-utf8'));
+    throw new InputError(t('pgn.wrong-encoding', { encoding: encoding.toUpperCase() }));
   }
 }
 

@@ -93,6 +93,7 @@ test.each([
   ],
   ['{A} 1. {B} e4 {C} 1... {D} e5 2. {E} Nf3', '{ A } 1. { B } e4 { C } 1... { D } e5 2. { E } Nf3 *'],
   ['1. e4 ({A} 1. d4) {B} (1. c4) {C} e5', '1. e4 ( { A } 1. d4 ) ( { B } 1. c4 ) { C } 1... e5 *'],
+  ['1. e4 e5 ($142 1... c5) 2. Nf3 ({A} =) *\x1a', '1. e4 e5 ( 1... c5 $142 ) 2. Nf3 $10 { A } *'],
   ['1. e4 e5 1-0 {A}\n\n{B}', '1. e4 e5 { A B } 1-0'],
   ['1. e4 1-0 {A}\n[Event "Next"] 1. d4', '1. e4 { A } 1-0'],
 ])('the annotations of %j stay whole and in their places', (text, written) => {
@@ -114,10 +115,11 @@ test('a comment’s prose, arrows and score are told apart', () => {
   expect(nodes.map(scoreIn)).toEqual([-125, 2 - MATE, undefined]);
 });
 
-test('a file is read as UTF-8, or refused', () => {
+test('a file is read in the encoding named, or refused', () => {
   const bytes = (encoding: BufferEncoding) => Uint8Array.from(Buffer.from('[White "Réti"]', encoding)).buffer;
-  expect(textOf(bytes('utf8'))).toBe('[White "Réti"]');
-  expect(() => textOf(bytes('latin1'))).toThrow(/not UTF-8/);
+  expect(textOf(bytes('utf8'), 'utf-8')).toBe('[White "Réti"]');
+  expect(textOf(bytes('utf16le'), 'utf-16')).toBe('[White "Réti"]');
+  expect(() => textOf(bytes('latin1'), 'utf-8')).toThrow(/not UTF-8/);
 });
 
 test('saved work opens though it is nested deeper than an import may be', () => {

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { must } from '../must.ts';
+import { startUpdatable } from './proxies.ts';
 import { Server } from './server.ts';
-import { visit } from './stage.ts';
+import { server, visit } from './stage.ts';
 import type { Visitor } from './visitor.ts';
 
 /** Two rooks against a bare king in the corner: mate in two, whatever the bot does. */
@@ -57,11 +58,10 @@ test('the computer is beaten with a hint and a take-back, and one click reviews 
   await findTheBlunder(player);
 });
 
-test('all of that works with the network off, on two threads', async () => {
+test('after one visit to the lobby, all of that works with the network off, on two threads', async () => {
   const doomed = await Server.start();
-  const player = await visit(`${doomed.url}/computer`, { stored, serviceWorkers: 'allow', prepare: fourCores });
+  const player = await visit(doomed.url, { stored, serviceWorkers: 'allow', prepare: fourCores });
   try {
-    await player.control('Start').waitFor();
     await player.press('Settings', 'Offline');
     await expect.poll(() => player.page.getByText('Ready offline').count()).toBe(2);
   } finally {
@@ -84,24 +84,54 @@ test('all of that works with the network off, on two threads', async () => {
   await player.sees('The browser removed it');
 });
 
-test('an update waits while a game is open', async () => {
-  const player = await visit('/local', { serviceWorkers: 'allow' });
-  const serving = () => player.page.evaluate(() => navigator.serviceWorker.controller?.scriptURL);
-  await expect.poll(serving).toMatch(/sw\.js$/);
+test('an update waits while a game is open, and is taken once the app’s windows have closed', async () => {
+  const site = await startUpdatable(server.url);
+  const player = await visit(`${site.url}/local`, { serviceWorkers: 'allow' });
+  const isUpdated = ({ page }: Visitor) => page.evaluate(() => !!document.querySelector('meta[name=next]'));
+  await player.page.waitForFunction(() => navigator.serviceWorker.controller);
   await player.play('e2e4');
-  // To a browser, a worker's script at another address is a new version.
-  await player.page.evaluate(() => navigator.serviceWorker.register('/sw.js?next').then(Boolean));
+
+  site.deploy();
+  const arriving = player.page.context().waitForEvent('serviceworker');
+  // A browser looks for an update by itself too, some seconds after each visit.
+  await player.page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+  const next = await arriving;
   await player.press('Settings', 'Offline');
   await player.sees('An update is ready.');
-  expect(await serving()).toMatch(/sw\.js$/);
-  expect(await player.moves()).toEqual(['e4']);
+  await player.page.reload();
+  await player.seesPlies(1);
+  expect(await isUpdated(player)).toBe(false);
+
+  await player.page.close();
+  await expect.poll(() => next.evaluate('serviceWorker.state')).toBe('activated');
+  const reopened = await player.openTab('/local');
+  await reopened.seesPlies(1);
+  expect(await isUpdated(reopened)).toBe(true);
+});
+
+test('a device that saves data stores no engine unasked, and is told why there is none offline', async () => {
+  const doomed = await Server.start();
+  const prepare = () => Object.defineProperty(navigator, 'connection', { value: { saveData: true } });
+  const player = await visit(doomed.url, { serviceWorkers: 'allow', prepare });
+  try {
+    await player.press('Settings', 'Offline');
+    await player.sees('Ready offline');
+    await player.page.evaluate(() => new Promise((idle) => requestIdleCallback(idle)));
+    await player.sees('Not downloaded yet');
+  } finally {
+    await doomed.stop();
+  }
+  await player.page.goto('/computer');
+  await player.sees('The engine is not stored on this device');
 });
 
 test('an engine that fails to load offers Retry, and falls back to one thread', async () => {
   const player = await visit('/', { prepare: fourCores });
-  await player.page.route(/stockfish-19-lite.*js/, (route) => route.abort());
+  await player.page.route(/stockfish-19-lite.*js/, (route) =>
+    route.fulfill({ contentType: 'text/javascript', body: 'throw 0' }),
+  );
   await player.press(/Play the computer/);
-  await player.sees('The engine could not run.');
+  await player.sees('The engine could not run');
   await player.page.route(/lite-single/, (route) => route.continue());
   await player.press('Retry');
   await player.control('Start').waitFor();
@@ -129,9 +159,8 @@ test('the analysis board keeps variations, names a bad move, and takes a positio
   await player.page.keyboard.press('ArrowLeft');
   await player.press('Book', /^c5 Sicilian Defense/, 'Moves');
   await player.page.reload();
-  await player.press('Export');
-  expect(await player.page.getByLabel('PGN', { exact: true }).inputValue()).toContain('1. e4 e5 ( 1... c5 ) *');
-  await player.press('Close', 'Import');
+  expect(await player.exported()).toContain('1. e4 e5 ( 1... c5 ) *');
+  await player.press('Import');
   await player.page.getByLabel('PGN or FEN').fill('1. d4 d5 1-0\n\n1. e4 e5 2. Ke3');
   await player.press('Load');
   await player.page.getByLabel('Which of these 2 games?').selectOption('1');

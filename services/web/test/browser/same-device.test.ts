@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { must } from '../must.ts';
 import { visit } from './stage.ts';
 import { PHONE } from './visitor.ts';
 
@@ -98,4 +99,36 @@ test('settings persist: each move waits to be confirmed, and pawns become queens
   expect(await player.moves()).toEqual([]);
   await player.press('Confirm');
   await expect.poll(() => player.moves()).toEqual(['b8=Q+']);
+});
+
+test('an older tab overwrites neither a newer game nor newer settings', async () => {
+  const older = await visit('/local');
+  await older.press('New game', 'With a clock', 'Start');
+  await older.play('e2e4');
+  const newer = await older.openTab('/local');
+  await newer.seesPlies(1);
+  await newer.play('e7e5');
+  await newer.press('Settings', 'Dark');
+  await older.sees('This game is open in another tab');
+  await older.press('Settings', 'Slate', 'Close', 'Play here');
+  await expect.poll(() => older.moves()).toEqual(['e4', 'e5']);
+  await older.play('g1f3');
+  await newer.page.reload();
+  await expect.poll(() => newer.moves()).toEqual(['e4', 'e5', 'Nf3']);
+  const look = await newer.page.locator('html').evaluate(({ dataset }) => [dataset.theme, dataset.board]);
+  expect(look).toEqual(['dark', 'slate']);
+});
+
+test('either side may resign, the game exports with its date and end, and a phone shows the last moves', async () => {
+  const player = await visit('/local', PHONE);
+  await player.play('e2e4', 'e7e5');
+  const recent = player.page.locator('.recent button');
+  expect(await recent.allTextContents()).toEqual(['1. e4', 'e5']);
+  const { y, height } = must(await recent.last().boundingBox());
+  expect(y + height).toBeLessThan(PHONE.viewport.height);
+  await player.press('Resign', 'Black resigns');
+  await player.sees('White wins');
+  expect(await player.exported()).toMatch(/\[Date "\d{4}\.\d\d\.\d\d"\].*\[Termination "Normal"\]\s+1\. e4 e5 1-0/s);
+  await recent.first().tap();
+  await expect.poll(() => player.pieces()).toContain('e7 black pawn');
 });

@@ -38,12 +38,11 @@ export interface VisitOptions extends BrowserContextOptions {
 }
 
 export class Visitor {
-  /** Uncaught errors, breaches of the Content-Security-Policy, and requests to other hosts. */
-  readonly faults: string[] = [];
-
   constructor(
     readonly page: Page,
-    origin: string,
+    private readonly origin: string,
+    /** Uncaught errors, breaches of the Content-Security-Policy, and requests to other hosts, in any of their tabs. */
+    readonly faults: string[] = [],
   ) {
     page.setDefaultTimeout(40_000);
     page.on('pageerror', (error) => this.faults.push(error.stack ?? error.message));
@@ -75,6 +74,13 @@ export class Visitor {
     return visitor;
   }
 
+  /** Another tab of the same browser. */
+  async openTab(address: string): Promise<Visitor> {
+    const tab = new Visitor(await this.page.context().newPage(), this.origin, this.faults);
+    await tab.page.goto(address);
+    return tab;
+  }
+
   control(name: string | RegExp) {
     const named = (role: Parameters<Page['getByRole']>[0]) => this.page.getByRole(role, { name, exact: true });
     return named('button').or(named('link')).or(named('tab')).or(named('radio')).or(named('checkbox'));
@@ -94,7 +100,7 @@ export class Visitor {
   }
 
   async centreOf(square: string): Promise<[number, number]> {
-    const { x, y, width, height } = must(await this.page.locator(`.squares [aria-label^="${square},"]`).boundingBox());
+    const { x, y, width, height } = must(await this.page.locator(`.squares [aria-label^="${square}"]`).boundingBox());
     return [x + width / 2, y + height / 2];
   }
 
@@ -141,6 +147,14 @@ export class Visitor {
 
   moves(): Promise<string[]> {
     return this.page.locator('.moves > .move').allTextContents();
+  }
+
+  /** The PGN that Export offers. */
+  async exported(): Promise<string> {
+    await this.press('Export');
+    const pgn = await this.page.getByLabel('PGN', { exact: true }).inputValue();
+    await this.press('Close');
+    return pgn;
   }
 
   /** The pieces as chessground draws them, such as "e4 white pawn". */

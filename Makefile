@@ -14,7 +14,7 @@ WEB := services/web
 WEB_SOURCES := $(shell find $(WEB)/build $(WEB)/client $(WEB)/public -type f) $(wildcard $(WEB)/*.json $(WEB)/*.ts $(WEB)/*.html)
 PYTHON_SOURCES := deploy/local-cluster deploy/local_cluster deploy/tests $(wildcard services/flagfall/tests/*.py)
 
-.PHONY: run build dist image test test-deploy check lint openapi simulate tools build-tools lint-tools
+.PHONY: run build dist image test test-deploy check lint openapi simulate tools build-tools lint-tools fault-tools
 
 run: $(WEB)/dist/index.html
 	cargo run --locked --release --package flagfall
@@ -76,3 +76,7 @@ lint-tools: build-tools
 
 tools: lint-tools
 	@deploy/install-tools services
+
+# What the local cluster needs for standbys and namespaces.
+fault-tools: tools
+	@deploy/install-tools faults

@@ -8,9 +8,11 @@ import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field, fields
+from ipaddress import IPv4Network
 from pathlib import Path
+from typing import Any
 
-HOST = "127.0.0.1"
+LOOPBACK = "127.0.0.1"
 # Under load, clients take the ports from 32768 up.
 PORTS = range(10_000, 32_768)
 FLAGFALL_ROLES = ("shard", "matchmaker", "fanout", "gateway")
@@ -25,24 +27,40 @@ class Process:
     name: str
     role: str
     port: int | None
-    # Kafka's is that of its controller.
+    # Kafka's is that of its controller, a Postgres's that of its Patroni, and etcd's that for peers.
     admin_port: int | None
     pid: int | None = None
     # Tells the process from a later one with the same pid.
     started_at_tick: int | None = None
+    host: str = LOOPBACK
+    # The blow that `heal` has yet to undo.
+    struck: str | None = None
 
     @property
     def address(self) -> str:
-        return f"{HOST}:{self.port}"
+        return f"{self.host}:{self.port}"
 
     @property
     def admin_address(self) -> str:
-        return f"{HOST}:{self.admin_port}"
+        return f"{self.host}:{self.admin_port}"
 
     def urls(self) -> dict[str, str]:
         urls = {"url": f"http://{self.address}"} if self.role in ("gateway", "fanout", "balancer") else {}
         has_admin_url = self.role in (*FLAGFALL_ROLES, "balancer")
         return urls | ({"admin_url": f"http://{self.admin_address}"} if has_admin_url else {})
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How the stores are set up."""
+
+    standbys: int = 0
+    brokers: int = 1
+    database_route: str = "proxy"
+
+    def stores(self) -> dict[str, int]:
+        around_patroni = {"etcd": 1, "postgres-proxy": 1} if self.standbys else {}
+        return {"postgres": 1 + self.standbys, "redis": 1, "kafka": self.brokers} | around_patroni
 
 
 @dataclass
@@ -53,6 +71,9 @@ class Cluster:
     broker: str
     # The FLAGFALL_* variables of `up`, so that a process started later is set up like the rest.
     settings: dict[str, str]
+    layout: Layout
+    # The addresses of its namespaces, if it has any.
+    network: str | None = None
     processes: list[Process] = field(default_factory=list)
 
     def with_role(self, *roles: str) -> list[Process]:
@@ -65,21 +86,36 @@ class Cluster:
         raise ClusterError(f"there is no process {name!r}; choose from {', '.join(p.name for p in self.processes)}")
 
     def add(self, role: str) -> Process:
-        name = f"{role}-{len(self.with_role(role)) + 1}" if role in FLAGFALL_ROLES else role
-        process = Process(name, role, port=None, admin_port=None)
+        is_one_of_several = role in FLAGFALL_ROLES or self.layout.stores().get(role, 1) > 1
+        name = f"{role}-{len(self.with_role(role)) + 1}" if is_one_of_several else role
+        process = Process(name, role, port=None, admin_port=None, host=self._free_host())
         self.processes.append(process)
         if role != "matchmaker":
             process.port = self._free_port()
-        if role in (*FLAGFALL_ROLES, "balancer", "kafka"):
+        if is_one_of_several or role in ("balancer", "kafka", "etcd", "postgres-proxy"):
             process.admin_port = self._free_port()
         return process
+
+    def namespace(self, process: Process) -> str | None:
+        return f"{self.id}-{process.name}" if self.network else None
+
+    @property
+    def callers_host(self) -> str:
+        """Where connections from outside the namespaces come from."""
+        return str(IPv4Network(self.network)[1]) if self.network else LOOPBACK
 
     def log(self, name: str) -> Path:
         return self.folder / f"{name}.log"
 
     @property
     def database_url(self) -> str:
-        return f"postgres://flagfall@{self.named('postgres').address}/postgres"
+        entrance = self.named("postgres-proxy" if self.layout.standbys else "postgres")
+        return f"postgres://flagfall@{entrance.address}/postgres"
+
+    @property
+    def database_hosts_url(self) -> str:
+        hosts = ",".join(member.address for member in self.with_role("postgres"))
+        return f"postgres://flagfall@{hosts}/postgres?target_session_attrs=read-write"
 
     @property
     def redis_url(self) -> str:
@@ -87,17 +123,20 @@ class Cluster:
 
     @property
     def kafka_brokers(self) -> str:
-        return self.named("kafka").address
+        return ",".join(broker.address for broker in self.with_role("kafka"))
 
     def save(self) -> None:
         described = {
             **self.named("balancer").urls(),
             "admin_token": self.admin_token,
             "database_url": self.database_url,
+            "database_hosts_url": self.database_hosts_url,
             "redis_url": self.redis_url,
             "kafka_brokers": self.kafka_brokers,
             "id": self.id,
             "broker": self.broker,
+            **asdict(self.layout),
+            "network": self.network,
             "settings": self.settings,
             "processes": [asdict(process) | process.urls() for process in self.processes],
         }
@@ -111,21 +150,34 @@ class Cluster:
         path = folder / "cluster.json"
         try:
             saved = json.loads(path.read_text())
-            processes = [Process(*(each[key.name] for key in fields(Process))) for each in saved["processes"]]
-            return Cluster(folder, saved["id"], saved["admin_token"], saved["broker"], saved["settings"], processes)
+            processes = [Process(**_fields_of(Process, each)) for each in saved["processes"]]
+            layout = Layout(**_fields_of(Layout, saved))
+            return Cluster(**_fields_of(Cluster, saved) | {"folder": folder, "layout": layout, "processes": processes})
         except FileNotFoundError:
             raise ClusterError(f"there is no cluster in {folder}; `up` makes one") from None
         except (ValueError, KeyError, TypeError) as error:
             raise ClusterError(f"{path} is not as `up` wrote it: {error!r}") from None
 
+    def _free_host(self) -> str:
+        if not self.network:
+            return LOOPBACK
+        addresses = list(IPv4Network(self.network).hosts())[1:]
+        if len(self.processes) >= len(addresses):
+            raise ClusterError(f"a cluster with namespaces has at most {len(addresses)} processes")
+        return str(addresses[len(self.processes)])
+
     def _free_port(self) -> int:
         taken = {port for process in self.processes for port in (process.port, process.admin_port)}
         for port in random.sample(PORTS, 200):
             with socket.socket() as probe, suppress(OSError):
-                probe.bind((HOST, port))
+                probe.bind((LOOPBACK, port))
                 if port not in taken:
                     return port
         raise ClusterError(f"found no free port from {PORTS.start} to {PORTS.stop - 1}")
+
+
+def _fields_of(kind: type, saved: dict[str, Any]) -> dict[str, Any]:
+    return {each.name: saved[each.name] for each in fields(kind) if each.name in saved}
 
 
 @contextmanager

@@ -1,40 +1,42 @@
-"""The verbs of `local-cluster`."""
+"""The verbs that start, change and end a cluster."""
 
 import os
-import resource
 import secrets
+import signal
 import time
 from pathlib import Path
 
-from . import postgres, processes, roles, tools
-from .cluster import FLAGFALL_ROLES, Cluster, ClusterError, Process, locked
+from . import network, patroni, postgres, processes, replication, roles, tools
+from .cluster import FLAGFALL_ROLES, Cluster, ClusterError, Layout, locked
+from .launch import launch
 
-STORES = ("postgres", "redis", "kafka")
-READY_S = 90
 # Several of the checks in haproxy.cfg.
 BALANCER_NOTICES_S = 0.5
 
 
-def up(folder: Path, counts: dict[str, int]) -> str:
+def up(folder: Path, counts: dict[str, int], layout: Layout, namespaces: bool) -> str:
     """Returns the cluster's URL. Data that an earlier cluster left in the folder is kept."""
     broker = os.environ.get("LOCAL_CLUSTER_BROKER", "").strip().lower() or "kafka"
     if broker not in ("kafka", "memory"):
         raise ClusterError(f"LOCAL_CLUSTER_BROKER is {broker!r}; it can be `kafka` or `memory`")
+    if broker == "memory" and (namespaces or layout.brokers > 1):
+        raise ClusterError("the in-memory broker is one process on loopback: unset LOCAL_CLUSTER_BROKER")
     folder.mkdir(parents=True, exist_ok=True)
     with locked(folder):
-        _retire_earlier_cluster(folder)
+        name = _retire_earlier_cluster(folder, layout) or f"flagfall-{secrets.token_hex(4)}"
         settings = roles.callers_settings() | {"FLAGFALL_BIN": tools.flagfall()}
         token = settings.pop("FLAGFALL_ADMIN_TOKEN", "") or secrets.token_hex(16)
-        cluster = Cluster(folder, f"flagfall-{secrets.token_hex(4)}", token, broker, settings)
-        for role, count in (dict.fromkeys(STORES, 1) | counts | {"balancer": 1}).items():
+        cluster = Cluster(folder, name, token, broker, settings, layout, network.choose() if namespaces else None)
+        for role, count in (layout.stores() | counts | {"balancer": 1}).items():
             for _ in range(count):
                 cluster.add(role)
         cluster.log("kafka").unlink(missing_ok=True)  # It may name an earlier broker's port.
         try:
-            _launch(cluster, cluster.with_role(*STORES))
+            network.make(cluster)
+            _launch_stores(cluster)
             roles.migration(cluster).run(cluster.log("migrate"))
-            _launch(cluster, cluster.with_role(*FLAGFALL_ROLES))
-            _launch(cluster, cluster.with_role("balancer"))
+            launch(cluster, cluster.with_role(*FLAGFALL_ROLES))
+            launch(cluster, cluster.with_role("balancer"))
         except BaseException:
             _end_all(cluster)
             raise
@@ -50,14 +52,15 @@ def start(folder: Path, name: str) -> None:
         # A process that was signalled a moment ago may still be on its way out.
         if not processes.wait_until(lambda: not processes.is_running(process), timeout_s=5):
             raise ClusterError(f"{name} is still running, as process {process.pid}")
-        _launch(cluster, [process])
+        launch(cluster, [process])
 
 
 def add_shard(folder: Path) -> str:
     with locked(folder):
         cluster = Cluster.load(folder)
         shard = cluster.add("shard")
-        _launch(cluster, [shard])
+        network.join(cluster, shard)
+        launch(cluster, [shard])
         return shard.name
 
 
@@ -72,7 +75,7 @@ def upgrade(folder: Path) -> None:
         for role in reversed(FLAGFALL_ROLES):
             for process in cluster.with_role(role):
                 processes.end([process])
-                _launch(cluster, [process])
+                launch(cluster, [process])
                 if role in ("gateway", "fanout"):
                     time.sleep(BALANCER_NOTICES_S)
 
@@ -83,37 +86,33 @@ def down(folder: Path) -> None:
             _end_all(Cluster.load(folder))
 
 
-def _retire_earlier_cluster(folder: Path) -> None:
-    if (folder / "cluster.json").exists():
-        earlier = Cluster.load(folder)
-        if any(map(processes.is_running, earlier.processes)):
-            raise ClusterError(f"a cluster is running in {folder}; take it `down` first")
-        postgres.end_orphans(earlier)
+def _retire_earlier_cluster(folder: Path, layout: Layout) -> str | None:
+    """Gives its id if the new cluster must keep it, as Patroni's members are known to etcd by it."""
+    if not (folder / "cluster.json").exists():
+        return None
+    earlier = Cluster.load(folder)
+    if processes.pids(earlier.processes):
+        raise ClusterError(f"a cluster is running in {folder}; take it `down` first")
+    if earlier.layout.stores() != layout.stores():
+        flags = f"--standbys {earlier.layout.standbys} --brokers {earlier.layout.brokers}"
+        raise ClusterError(f"the data in {folder} is that of a cluster with {flags}: give those, or another folder")
+    _end_all(earlier)
+    return earlier.id if layout.standbys else None
 
 
-def _launch(cluster: Cluster, group: list[Process]) -> None:
-    _, most_descriptors = resource.getrlimit(resource.RLIMIT_NOFILE)
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most_descriptors, most_descriptors))
-    for process in group:
-        process.pid = roles.command(cluster, process).spawn(cluster.log(process.name)).pid
-        process.started_at_tick = processes.started_at_tick(process.pid)
-        cluster.save()
-    for process in group:
-        _wait_until_ready(cluster, process)
-
-
-def _wait_until_ready(cluster: Cluster, process: Process) -> None:
-    def is_ready() -> bool:
-        if not processes.is_running(process):
-            raise processes.failure(f"{process.name} ended", cluster.log(process.name))
-        return roles.is_ready(cluster, process)
-
-    if not processes.wait_until(is_ready, READY_S):
-        raise processes.failure(f"{process.name} was not ready in {READY_S} s", cluster.log(process.name))
+def _launch_stores(cluster: Cluster) -> None:
+    launch(cluster, cluster.with_role("etcd"))
+    launch(cluster, cluster.with_role("postgres", "redis", "kafka"))
+    if cluster.layout.standbys:
+        replication.wait(cluster, "the standbys did not join", lambda: replication.is_whole(cluster))
+        launch(cluster, cluster.with_role("postgres-proxy"))
 
 
 def _end_all(cluster: Cluster) -> None:
     # The stores go last, because a stopping shard writes to them.
     processes.end(cluster.with_role("balancer", *FLAGFALL_ROLES))
-    processes.end(cluster.with_role("redis", "kafka"))
-    postgres.stop(cluster)
+    # The last of several brokers would wait in vain for a quorum to let it go.
+    processes.end(cluster.with_role("kafka"), signal.SIGKILL if cluster.layout.brokers > 1 else signal.SIGTERM)
+    processes.end(cluster.with_role("redis"))
+    (patroni if cluster.layout.standbys else postgres).stop(cluster)
+    network.remove(cluster)

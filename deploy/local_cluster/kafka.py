@@ -1,5 +1,6 @@
 """Apache Kafka in KRaft mode, with each node both a broker and a controller, sized for a machine that it shares."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -35,6 +36,9 @@ def node(number: int, broker: str, controllers: list[str]) -> Settings:
         # Listed here and not in the data, so that the data can start again on other ports.
         "controller.quorum.voters": ",".join(f"{index}@{address}" for index, address in enumerate(controllers)),
         "offsets.topic.replication.factor": str(len(controllers)),
+        "min.insync.replicas": str(len(controllers) // 2 + 1),
+        # A node that is back leads its share again at once, and not after five minutes.
+        "leader.imbalance.check.interval.seconds": "1",
         "auto.create.topics.enable": "false",
         # A killed broker leads its partitions, and cannot register again, until its session ends: 9 s by default.
         "broker.session.timeout.ms": "2000",
@@ -52,6 +56,12 @@ def command(data: Path, settings: Settings, format_flags: Sequence[str] = ()) ->
         flags = ["format", "--cluster-id", CLUSTER_ID, "--config", properties.name, *format_flags]
         _java(data.parent, "kafka.tools.StorageTool", *flags).run(data.with_name(f"{data.name}-format.log"))
     return _java(data.parent, "kafka.Kafka", properties.name)
+
+
+def leader(data_folders: list[Path]) -> int:
+    """The number of the active controller. Losing it is the worst case: only its successor can move its partitions."""
+    states = [json.loads((data / "__cluster_metadata-0" / "quorum-state").read_text()) for data in data_folders]
+    return int(max((state["leaderEpoch"], state["leaderId"]) for state in states)[1])
 
 
 def _java(folder: Path, main: str, *arguments: str) -> Command:

@@ -5,12 +5,23 @@ import pwd
 import signal
 import stat
 import subprocess
-from contextlib import suppress
 from pathlib import Path
 
 from . import processes, tools
-from .cluster import HOST, Cluster, ClusterError, Process
+from .cluster import Cluster, ClusterError, Process
 from .processes import Command
+
+# It listens only on loopback, or among the cluster's own namespaces.
+ACCESS = ["host all all samenet trust", "host replication all samenet trust"]
+SETTINGS = {
+    "unix_socket_directories": "",
+    "fsync": "on",
+    "synchronous_commit": "on",
+    "max_connections": 300,
+    # Each running game writes to an index page of its own. Only what is used takes memory or disk.
+    "shared_buffers": "1GB",
+    "max_wal_size": "4GB",
+}
 
 
 def command(cluster: Cluster, process: Process) -> Command:
@@ -29,23 +40,13 @@ def command(cluster: Cluster, process: Process) -> Command:
     end_orphans(cluster)
     # Postgres would take an unreaped zombie with the pid in this file for a running server.
     (data / "postmaster.pid").unlink(missing_ok=True)
-    settings = {
-        "listen_addresses": HOST,
-        "port": process.port,
-        "unix_socket_directories": "",
-        "cluster_name": cluster.id,
-        "fsync": "on",
-        "synchronous_commit": "on",
-        "max_connections": 300,
-        # Each running game writes to an index page of its own. Only what is used takes memory or disk.
-        "shared_buffers": "1GB",
-        "max_wal_size": "4GB",
-    }
+    (data / "pg_hba.conf").write_text("\n".join(ACCESS))
+    settings = SETTINGS | {"listen_addresses": process.host, "port": process.port, "cluster_name": cluster.id}
     return program("postgres", *(f"--{name}={value}" for name, value in settings.items()))
 
 
 def is_ready(process: Process) -> bool:
-    flags = ["-q", "-h", HOST, "-p", str(process.port), "-U", "flagfall", "-d", "postgres"]
+    flags = ["-q", "-h", process.host, "-p", str(process.port), "-U", "flagfall", "-d", "postgres"]
     return subprocess.run([tools.postgres("pg_isready"), *flags], check=False).returncode == 0
 
 
@@ -57,20 +58,12 @@ def stop(cluster: Cluster) -> None:
 
 def end_orphans(cluster: Cluster) -> None:
     """Backends outlive a killed server, and hold the shared memory that the next one needs."""
-    orphans = _backends(cluster)
-    processes.send(orphans, signal.SIGKILL)
-    if not processes.wait_until(lambda: not any(map(processes.started_at_tick, orphans)), processes.GRACE_S):
-        raise ClusterError(f"some of the Postgres backends {orphans} survived SIGKILL")
+    processes.kill(_backends(cluster))
 
 
 def _backends(cluster: Cluster) -> list[int]:
     """Each leads a session of its own, so only the cluster's id in its title says whose it is."""
-    pids = []
-    for pid in filter(str.isdecimal, os.listdir("/proc")):
-        with suppress(OSError):
-            if Path(f"/proc/{pid}/cmdline").read_bytes().startswith(f"postgres: {cluster.id}: ".encode()):
-                pids.append(int(pid))
-    return pids
+    return processes.titled(lambda title: title.startswith(f"postgres: {cluster.id}: ".encode()))
 
 
 def account(folder: Path) -> tuple[int, int] | None:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from . import tools
 from .cluster import ClusterError, Process
 
 POLL_S = 0.02
@@ -22,6 +23,14 @@ class Command:
     environment: dict[str, str] | None = None
     # A user id and a group id.
     account: tuple[int, int] | None = None
+
+    def inside(self, namespace: str | None) -> "Command":
+        if not namespace:
+            return self
+        # Only root may enter, so the account changes afterwards. nsenter becomes the program, and so keeps its pid.
+        become = [f"--setuid={self.account[0]}", f"--setgid={self.account[1]}"] if self.account else []
+        enter = [tools.find("nsenter", "install util-linux"), f"--net=/run/netns/{namespace}", *become]
+        return Command([*enter, *self.arguments], self.folder, self.environment)
 
     def spawn(self, log: Path) -> "subprocess.Popen[bytes]":
         user, group = self.account or (None, None)
@@ -72,12 +81,46 @@ def is_running(process: Process) -> bool:
     return started_at_tick(process.pid) == process.started_at_tick
 
 
-def wait_until(condition: Callable[[], bool], timeout_s: float) -> bool:
+def pids(processes: list[Process]) -> list[int]:
+    """Of those that run."""
+    return [process.pid for process in processes if process.pid and is_running(process)]
+
+
+def titled(is_wanted: Callable[[bytes], bool]) -> list[int]:
+    """Those whose command line is wanted."""
+    found = []
+    for pid in filter(str.isdecimal, os.listdir("/proc")):
+        with suppress(OSError):
+            if is_wanted(Path(f"/proc/{pid}/cmdline").read_bytes()):
+                found.append(int(pid))
+    return found
+
+
+def freeze_families(pids: list[int]) -> list[int]:
+    """Gives them and all their descendants. Each is stopped before its children are listed, so that it has no more."""
+    if not pids:
+        return []
+    send(pids, signal.SIGSTOP)
+    children = []
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            if int(stat.read_text().rpartition(") ")[2].split()[1]) in pids:
+                children.append(int(stat.parent.name))
+    return pids + freeze_families(children)
+
+
+def kill(pids: list[int]) -> None:
+    send(pids, signal.SIGKILL)
+    if not wait_until(lambda: not any(map(started_at_tick, pids)), GRACE_S):
+        raise ClusterError(f"some of the processes {pids} survived SIGKILL")
+
+
+def wait_until(condition: Callable[[], bool], timeout_s: float, poll_s: float = POLL_S) -> bool:
     deadline = time.monotonic() + timeout_s
     while not condition():
         if time.monotonic() > deadline:
             return False
-        time.sleep(POLL_S)
+        time.sleep(poll_s)
     return True
 
 
@@ -88,12 +131,9 @@ def send(pids: Iterable[int], number: signal.Signals) -> None:
 
 
 def end(processes: list[Process], request: signal.Signals = signal.SIGTERM) -> None:
-    def running() -> list[int]:
-        return [process.pid for process in processes if process.pid and is_running(process)]
-
     for number in (request, signal.SIGKILL):
-        send(running(), number)
-        send(running(), signal.SIGCONT)  # A frozen process handles no signal.
-        if wait_until(lambda: not running(), GRACE_S):
+        send(pids(processes), number)
+        send(pids(processes), signal.SIGCONT)  # A frozen process handles no signal.
+        if wait_until(lambda: not pids(processes), GRACE_S):
             return
-    raise ClusterError(f"processes {running()} survived SIGKILL")
+    raise ClusterError(f"processes {pids(processes)} survived SIGKILL")

@@ -9,11 +9,14 @@ from pathlib import Path
 from .cluster import ClusterError
 
 ROOT = Path(__file__).resolve().parents[2]
+USER_CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+CACHE = Path(os.environ.get("FLAGFALL_CACHE") or USER_CACHE / "flagfall").absolute()
+FOR_FAULTS = "run `make fault-tools`"
 
 
 def find(program: str | Path, remedy: str = "run `make tools`") -> str:
     # Debian keeps HAProxy in /usr/sbin, which only root has on its path.
-    found = shutil.which(program, path=f"{os.environ.get('PATH', os.defpath)}:/usr/sbin")
+    found = shutil.which(program, path=f"{os.environ.get('PATH', os.defpath)}:/usr/sbin:{CACHE / 'bin'}")
     if not found:
         raise ClusterError(f"there is no program {program}: {remedy}")
     return os.path.abspath(found)
@@ -26,13 +29,17 @@ def postgres(program: str) -> str:
 
 
 def kafka_jars() -> Path:
-    user_cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    cache = Path(os.environ.get("FLAGFALL_CACHE") or user_cache / "flagfall")
-    jars = Path(os.environ.get("KAFKA_HOME") or cache / "kafka", "libs").absolute()
+    jars = Path(os.environ.get("KAFKA_HOME") or CACHE / "kafka", "libs").absolute()
     if not any(jars.glob("kafka_*.jar")):
         remedy = "correct KAFKA_HOME" if os.environ.get("KAFKA_HOME") else "run `make tools`"
         raise ClusterError(f"there is no Apache Kafka in {jars}: {remedy}")
     return jars
+
+
+def patroni_packages() -> Path:
+    if not (CACHE / "patroni" / "installed").exists():
+        raise ClusterError(f"there is no Patroni in {CACHE}: {FOR_FAULTS}")
+    return CACHE / "patroni"
 
 
 def flagfall() -> str:

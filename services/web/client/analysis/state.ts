@@ -3,6 +3,7 @@
 import { batch, computed, effect, type Signal, signal } from '@preact/signals';
 import { BoardState } from '../board/state.ts';
 import { type Line, movesOf } from '../chess/line.ts';
+import { spoken } from '../chess/notation.ts';
 import { Evaluator } from '../engine/evaluator.ts';
 import { gameAtStake } from '../engine/fair-play.ts';
 import { t } from '../language/translate.ts';
@@ -72,6 +73,7 @@ export class Analysis {
     const play = (uci: string): void => {
       this.follow([uci]);
       playSound(soundOf(this.node.value));
+      announce(spoken(this.node.value));
     };
     this.board = new BoardState({ line: this.line, mover: computed(() => 'both'), branches: true, play }, opened.side);
     const isFree = computed(() => engineChoice.value.isOn && !this.isReviewing.value);

@@ -32,7 +32,7 @@ async function register(): Promise<void> {
 
 const savesData = (): boolean => !!(navigator as { connection?: { saveData?: boolean } }).connection?.saveData;
 
-/** The download waits for a connection, and never competes with the moves of an online game. */
+/** The download waits for a connection, and does not start during an online game. */
 function keepEngineWhenIdle(): void {
   const isFree = computed(() => isOnline.value && !address.value.pathname.startsWith('/game/'));
   // Safari has no idle callbacks.

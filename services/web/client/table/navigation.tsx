@@ -2,7 +2,7 @@
 
 import { ArrowDownUp, ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, Keyboard, Pencil } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { BoardState } from '../board/state.ts';
 import { numberLabel } from '../chess/line.ts';
 import { spoken } from '../chess/notation.ts';
@@ -63,10 +63,15 @@ export function Navigation({ board, watching }: { board: BoardState; watching?: 
     ArrowRight: () => go(board.index.value + 1),
     End: () => go(Infinity),
   };
+  const [requests, setRequests] = useState(0);
   const showMoveField = (typedMoves: boolean): void => {
     changeSettings({ typedMoves });
-    requestAnimationFrame(() => strip.current?.querySelector('input')?.focus());
+    setRequests(requests + 1);
   };
+  // Without waiting for a frame, in which a quick typist's next key would be taken for a shortcut.
+  useLayoutEffect(() => {
+    if (requests > 0) strip.current?.querySelector('input')?.focus();
+  }, [requests]);
   useShortcuts({ ...steps, f: () => board.flip(), m: () => showMoveField(true) });
 
   const isFirst = board.index.value === 0;

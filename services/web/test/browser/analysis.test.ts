@@ -73,6 +73,7 @@ test('two tabs on one analysis build on each other’s moves, and a full list dr
   const older = await visit('/analysis', { stored });
   await older.press('New');
   await older.play('e2e4');
+  await older.hears('White: e4');
   const newer = await older.openTab('/analysis');
   await newer.seesPlies(1);
   await newer.play('e7e5');
@@ -100,9 +101,9 @@ test('the editor keeps its position across Back and a reload, and writes no impo
   const edited = 'rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBN1 w Qkq - 0 1';
   await expect.poll(fen).toBe(edited);
   expect(await player.control('White O-O').isDisabled()).toBe(true);
-  await player.press('Analyse', 'Set up', 'Clear');
+  await player.press('Analyse', 'Book', 'Set up', 'Clear');
   await player.page.goBack();
-  await player.control('Export').waitFor();
+  expect(await player.control('Book').getAttribute('aria-selected')).toBe('true');
   await player.page.goBack();
   expect(await fen()).toBe(edited);
   await player.page.reload();

@@ -1,7 +1,7 @@
 # `make image` builds this. The result runs as a user without rights, has no shell, and writes to no file unless it
-# runs standalone, which keeps its data in /data.
+# runs standalone, which keeps its data in the volume /data.
 
-FROM --platform=$BUILDPLATFORM node:22-bookworm-slim AS client
+FROM --platform=$BUILDPLATFORM docker.io/library/node:22-trixie-slim AS client
 WORKDIR /src/services/web
 COPY services/web/package.json services/web/package-lock.json ./
 RUN npm ci --include=dev --ignore-scripts --no-audit --no-fund
@@ -9,23 +9,23 @@ COPY libs/api/openapi.json /src/libs/api/
 COPY services/web ./
 RUN npm run build
 
-FROM rust:1.95-bookworm AS server
+FROM docker.io/library/rust:1.95-trixie AS server
 WORKDIR /src
 COPY . .
 COPY --from=client /src/services/web/dist /client
 RUN --mount=type=cache,target=/usr/local/cargo/registry --mount=type=cache,target=/src/target,sharing=locked \
     FLAGFALL_WEB_DIST=/client cargo build --locked --release --package flagfall --package flagfall-loadtest \
     && install -D --strip --target-directory /image/usr/local/bin target/release/flagfall target/release/flagfall-loadtest
-# The base has OpenSSL but no zlib, and its authorities in one file only, which SSL_CERT_FILE would take the place of.
-RUN install -D --target-directory /image/usr/lib /usr/lib/*-linux-gnu/libz.so.1 \
-    && install -D --mode 644 --target-directory /image/usr/share/authorities /etc/ssl/certs/*.0 \
+# The base has its authorities in one file only, which SSL_CERT_FILE would take the place of.
+RUN install -D --mode 644 --target-directory /image/usr/share/authorities /etc/ssl/certs/*.0 \
     && install -D --mode 644 --target-directory /image/usr/share/doc/flagfall LICENSE \
     && mkdir /data
 
-FROM gcr.io/distroless/cc-debian12:nonroot
+FROM gcr.io/distroless/cc-debian13:nonroot
 LABEL org.opencontainers.image.title=flagfall org.opencontainers.image.licenses=GPL-3.0-or-later
 COPY --from=server /image /
 COPY --from=server --chown=65532:65532 /data /data
+VOLUME ["/data"]
 USER 65532:65532
 ENV SSL_CERT_DIR=/usr/share/authorities
 EXPOSE 8080

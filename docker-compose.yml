@@ -38,21 +38,26 @@ x-balanced: &balanced
   FLAGFALL_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
   FLAGFALL_STOP_DELAY_MS: 1000
 
-# A role waits for the schema by itself. These dependencies make `down` stop the stores last.
+# `up --wait` fails on a service that exits, unless another depends on its completion. `down` stops the stores last.
 x-role: &role
   <<: *flagfall
   environment: *linked
-  depends_on: [postgres, redis, kafka]
+  depends_on:
+    migrate: {condition: service_completed_successfully}
+    postgres: {condition: service_started}
+    redis: {condition: service_started}
+    kafka: {condition: service_started}
   restart: unless-stopped
   stop_grace_period: 45s
 
 services:
   balancer:
-    image: haproxy:2.6
+    image: docker.io/library/haproxy:2.6
     command: [haproxy, -f, /etc/flagfall/haproxy.cfg, -f, /etc/flagfall/servers.cfg]
     environment:
       BALANCER_LISTEN: 0.0.0.0:8080
       BALANCER_ADMIN_LISTEN: 0.0.0.0:8081
+      BALANCER_TRUSTED_PROXIES: ${BALANCER_TRUSTED_PROXIES:-}
     ports: ["127.0.0.1:8080:8080", "127.0.0.1:8081:8081"]
     volumes:
       - ./deploy/haproxy.cfg:/etc/flagfall/haproxy.cfg:ro
@@ -67,6 +72,8 @@ services:
     environment:
       <<: [*linked, *balanced]
       FLAGFALL_ADMIN_TOKEN: ${FLAGFALL_ADMIN_TOKEN:-local-admin-token}
+      # Without a value, it is passed on only if it is set.
+      FLAGFALL_PUBLIC_URL:
     deploy: {replicas: 2}
 
   # Each shard is a service of its own, because gateways dial it by name.
@@ -97,7 +104,7 @@ services:
     depends_on: [postgres, kafka]
 
   postgres:
-    image: postgres:15
+    image: docker.io/library/postgres:15
     command: [postgres, --max_connections=300]
     environment:
       POSTGRES_USER: flagfall
@@ -108,12 +115,12 @@ services:
 
   # Redis and Kafka hold nothing that the log cannot give again, so neither has a named volume.
   redis:
-    image: redis:7
+    image: docker.io/library/redis:7
     command: [redis-server, --bind, 0.0.0.0, --protected-mode, "no", --save, "", --appendonly, "no"]
     restart: unless-stopped
 
   kafka:
-    image: apache/kafka:4.3.2
+    image: docker.io/apache/kafka:4.3.2
     environment:
       KAFKA_NODE_ID: 1
       KAFKA_PROCESS_ROLES: broker,controller
@@ -129,18 +136,18 @@ services:
 
   collector:
     profiles: [observe]
-    image: otel/opentelemetry-collector:0.120.0
+    image: docker.io/otel/opentelemetry-collector:0.120.0
     volumes: ["./deploy/compose/collector.yaml:/etc/otelcol/config.yaml:ro"]
 
   jaeger:
     profiles: [observe]
-    image: jaegertracing/all-in-one:1.66.0
+    image: docker.io/jaegertracing/all-in-one:1.66.0
     command: [--memory.max-traces=100000, --collector.otlp.http.host-port=0.0.0.0:4318]
     ports: ["127.0.0.1:16686:16686"]
 
   prometheus:
     profiles: [observe]
-    image: prom/prometheus:v2.53.4
+    image: docker.io/prom/prometheus:v2.53.4
     ports: ["127.0.0.1:9090:9090"]
     volumes:
       - ./deploy/compose/prometheus.yaml:/etc/prometheus/prometheus.yml:ro
@@ -148,7 +155,7 @@ services:
 
   grafana:
     profiles: [observe]
-    image: grafana/grafana:11.5.2
+    image: docker.io/grafana/grafana:11.5.2
     environment:
       GF_AUTH_ANONYMOUS_ENABLED: "true"
       GF_AUTH_ANONYMOUS_ORG_ROLE: Editor

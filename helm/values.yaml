@@ -17,10 +17,10 @@ trial:
   enabled: false
   storage: 2Gi
   images:
-    balancer: haproxy:2.6
-    postgres: postgres:15
-    redis: redis:7
-    kafka: apache/kafka:4.3.2
+    balancer: docker.io/library/haproxy:2.6
+    postgres: docker.io/library/postgres:15
+    redis: docker.io/library/redis:7
+    kafka: docker.io/apache/kafka:4.3.2
 
 # An acknowledged move survives a Postgres failover only with SYNCHRONOUS replication. With an asynchronous replica,
 # a failover loses the last moves that players saw. Connect directly: transaction-mode PgBouncer does not work.
@@ -39,6 +39,8 @@ redis:
 kafka:
   brokers: []
   tls: false
+  # A secret with the PEM certificates to trust for Kafka alone, in place of the caBundle below.
+  caBundle: {}
   # With a username, SASL is used.
   username: ""
   password: {}

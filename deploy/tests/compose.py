@@ -25,11 +25,12 @@ def containers(service: str, described: Json) -> list[Container]:
     replicas = described.get("deploy", {}).get("replicas")
     names = [f"{service}-{index + 1}" for index in range(replicas)] if replicas else [service]
     image = described.get("image", "flagfall")
-    return [Container(name, image, arguments, described.get("environment", {}), dict(files)) for name in names]
+    variables = {name: value for name, value in described.get("environment", {}).items() if value is not None}
+    return [Container(name, image, arguments, variables, dict(files)) for name in names]
 
 
 def up(machine: Machine, described: dict[str, Json]) -> list[str]:
-    """Starts the roles and the migration before the stores, which Compose may. Gives the roles' names."""
+    """As Compose may, starts the migration before the stores, and the roles once it is done. Gives the roles' names."""
     running = {service: containers(service, each) for service, each in described.items()}
     shards = {service: 7070 for service in running if service.startswith("shard")}
     for service, port in (PORTS | shards).items():
@@ -44,15 +45,18 @@ def up(machine: Machine, described: dict[str, Json]) -> list[str]:
     ours = [container for container in everything if container.image == "flagfall"]
     for container in ours:
         assert not unread_variables(container), unread_variables(container)
-        machine.run(container)
+    (migration,) = running["migrate"]
+    machine.run(migration)
     for container in everything:
         if container not in ours:
             stores.stand_in(machine, container)
     machine.succeed("migrate")
-    roles = [container.name for container in ours if container.name != "migrate"]
-    for name in roles:
-        machine.until_ready(name)
-    return roles
+    roles = [container for container in ours if container is not migration]
+    for container in roles:
+        machine.run(container)
+    for container in roles:
+        machine.until_ready(container.name)
+    return [container.name for container in roles]
 
 
 def _serve_names(address: str, addresses: dict[str, list[str]]) -> str:

@@ -22,6 +22,7 @@ PATIENCE_S = 90
 # What reaches a child of the caller's environment. Proxies, kubeconfigs and FLAGFALL_* settings do not.
 ENVIRONMENT = {"PATH": os.environ["PATH"], "LC_ALL": "C", "NO_COLOR": "1"}
 ANY_ADDRESS = re.compile(r"\b0\.0\.0\.0\b")
+PATH = re.compile(r"/[\w./-]+")
 NAMED_ENDPOINT = re.compile(r"(?<![\w.-])[a-z][a-z0-9.-]*:\d{2,5}\b")
 
 
@@ -72,7 +73,8 @@ class Machine:
 
         def here(text: str) -> str:
             dialled = NAMED_ENDPOINT.sub(lambda found: self.endpoints[found[0]], text)
-            return paths.get(text) or ANY_ADDRESS.sub(self.address(container.name), dialled)
+            placed = PATH.sub(lambda found: paths.get(found[0], found[0]), dialled)
+            return ANY_ADDRESS.sub(self.address(container.name), placed)
 
         environment = {name: here(value) for name, value in container.environment.items()}
         return Container(container.name, container.image, list(map(here, container.arguments)), environment)

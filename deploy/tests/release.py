@@ -43,7 +43,7 @@ class Release:
 
     def helm(self, verb: str, *flags: str) -> int:
         """Runs Helm, and each hook that it waits for. Gives its status."""
-        chart = [] if verb in ("test", "uninstall") else [CHART]
+        chart = [] if verb in ("rollback", "test", "uninstall") else [CHART]
         arguments = ["helm", verb, "flagfall", *chart, "--namespace", self.namespace, *flags]
         self.machine.start("helm", arguments, self.api.environment)
         deadline = time.monotonic() + PATIENCE_S

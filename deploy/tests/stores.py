@@ -35,12 +35,12 @@ def stand_in(machine: Machine, container: Container) -> None:
     """Does what the image's entry point would do with these arguments and variables."""
     name, variables = container.name, container.environment
     match container.image.partition(":")[0]:
-        case "postgres":
+        case "docker.io/library/postgres":
             account = (variables[f"POSTGRES_{key}"] for key in ("USER", "PASSWORD", "DB"))
             postgres(machine, name, *account, flags=container.arguments[1:])
-        case "redis" | "haproxy":
+        case "docker.io/library/redis" | "docker.io/library/haproxy":
             machine.run(container)
-        case "apache/kafka":
+        case "docker.io/apache/kafka":
             _kafka_image(machine, container)
         case other:
             raise AssertionError(f"nothing stands in for the image {other}")

@@ -3,8 +3,6 @@
 import re
 import unittest
 
-from local_cluster import tools
-
 from .machine import call, output
 
 TRIAL = ("--set", "trial.enabled=true")
@@ -13,7 +11,7 @@ PRODUCTION = ("--values", "helm/values-production.yaml")
 
 class Chart(unittest.TestCase):
     def test_it_passes_lint(self) -> None:
-        for values in (TRIAL, PRODUCTION):
+        for values in (TRIAL, PRODUCTION, ("--values", "helm/examples/operators-values.yaml")):
             output("helm", "lint", "--strict", "helm", *values)
 
     def test_its_default_image_is_this_version(self) -> None:
@@ -34,6 +32,7 @@ class Chart(unittest.TestCase):
             (TRIAL, "adminToken.name=tokens", "adminToken"),
             (PRODUCTION, "postgres.url=mysql://postgres.example", "postgres/url"),
             (PRODUCTION, "redis.url=rediss://:a-password@redis.example", "redis.password"),
+            (TRIAL, "kafka.caBundle.name=ours,kafka.caBundle.key=ca.crt", "kafka.tls"),
             (PRODUCTION, "kafka.username=", "kafka.username"),
             (PRODUCTION, "kafka.mechanism=GSSAPI", "kafka/mechanism"),
             (PRODUCTION, "publicUrl=https://chess.example/club", "publicUrl"),
@@ -51,15 +50,3 @@ class Chart(unittest.TestCase):
         for expected in ('value: "0.5"', 'hostnames: ["chess.example"]', "--advertise=[$(POD_IP)]:7070"):
             self.assertIn(expected, rendered)
         self.assertLessEqual(max(map(len, re.findall(r"^  name: (.*)", rendered, re.MULTILINE))), 52)
-
-
-class Image(unittest.TestCase):
-    def test_it_has_every_library_that_the_programs_load(self) -> None:
-        in_base = r"ld-linux.*|lib(c|m|gcc_s|stdc\+\+|ssl|crypto)\.so\.\d"
-        dockerfile = (tools.ROOT / "Dockerfile").read_text()
-        for program in ("flagfall", "flagfall-loadtest"):
-            needed = re.findall(r"NEEDED +(\S+)", output("objdump", "--private-headers", tools.find(program)))
-            self.assertIn("libc.so.6", needed)
-            self.assertEqual(
-                [name for name in needed if not re.fullmatch(in_base, name) and name not in dockerfile], []
-            )

@@ -21,6 +21,36 @@ class File(unittest.TestCase):
         ports = [port for service in observed.values() for port in service.get("ports", [])]
         self.assertEqual({port["host_ip"] for port in ports}, {"127.0.0.1"})
 
+    def test_every_image_names_its_registry(self) -> None:
+        images = [each["image"] for each in compose.services("--profile=observe").values() if "build" not in each]
+        self.assertEqual({image.partition("/")[0] for image in images}, {"docker.io"})
+
+    def test_every_role_waits_for_the_migration_to_complete(self) -> None:
+        roles = [each for name, each in compose.services().items() if "build" in each and name != "migrate"]
+        conditions = {role["depends_on"]["migrate"]["condition"] for role in roles}
+        self.assertEqual(conditions, {"service_completed_successfully"})
+
+    def test_the_balancer_believes_only_trusted_proxies_and_only_about_their_own_client(self) -> None:
+        machine = Machine()
+        self.addCleanup(machine.close)
+        proxy, stranger = machine.address("proxy"), machine.address("stranger")
+        echo = 'http-request return status 200 content-type text/plain lf-string "%[req.fhdr(X-Forwarded-For)]"'
+        servers = f"backend gateways\n {echo}\nbackend fanouts\nbackend admin\n"
+
+        def told(source: str, *claimed: str) -> str:
+            headers = [f"-HX-Forwarded-For: {each}" for each in claimed]
+            return output("curl", "-qs", "--interface", source, *headers, f"http://{machine.address('balancer')}:8080")
+
+        for trusted, believed in (("", proxy), (f"10.0.0.0/8 {proxy}", "192.0.2.2")):
+            service = compose.services(BALANCER_TRUSTED_PROXIES=trusted)["balancer"]
+            (balancer,) = compose.containers("balancer", service)
+            balancer.files["/etc/flagfall/servers.cfg"] = servers.encode()
+            machine.run(balancer)
+            machine.until_listening("balancer", 8080)
+            self.assertEqual([told(proxy, "192.0.2.1, 192.0.2.2"), told(proxy, "::1", "192.0.2.2")], [believed] * 2)
+            self.assertEqual([told(proxy), told(proxy, "nonsense"), told(stranger, "::1")], [proxy, proxy, stranger])
+            machine.stop("balancer")
+
     def test_its_prometheus_reads_its_rules_and_scrapes_every_role(self) -> None:
         machine, observed = Machine(), compose.services("--profile=observe")
         self.addCleanup(machine.close)

@@ -82,6 +82,55 @@ class Trial(unittest.TestCase):
         self.assertEqual(release.pods(), {})
 
 
+class Autoscaling(unittest.TestCase):
+    def test_no_upgrade_changes_the_number_of_pods(self) -> None:
+        machine = Machine()
+        self.addCleanup(machine.close)
+        # Helm 4 applies on the server, and Helm 3 on the client.
+        for on_server in ("true", "false"):
+            release = Release(api, machine, f"autoscaling-{on_server}")
+            fixed = (f"--server-side={on_server}", "--set", "trial.enabled=true,gateway.replicas=3")
+            gateways = f"{release.path('deployments')}/flagfall-gateway"
+            release.must("install", *fixed)
+            for count in (3, 7):
+                api.ask("PATCH", f"{gateways}/scale?fieldManager=autoscaler", {"spec": {"replicas": count}})
+                for _ in range(2):
+                    release.must("upgrade", *fixed, "--set", "gateway.autoscaling.enabled=true")
+                    self.assertEqual(api.ask("GET", gateways)["spec"]["replicas"], count)
+            release.must("rollback")
+            self.assertEqual(api.ask("GET", gateways)["spec"]["replicas"], 7)
+
+
+class Operators(unittest.TestCase):
+    def test_the_example_plays_with_the_secrets_that_the_operators_make(self) -> None:
+        machine = Machine()
+        self.addCleanup(machine.close)
+        release, passwords = Release(api, machine, "operators"), [secrets.token_hex(8) for _ in range(2)]
+        # Each operator is an authority of its own.
+        postgres, kafka = (stores.certificate(machine, name, [name]) for name in ("postgres", "kafka"))
+        stores.postgres(machine, "postgres", "flagfall", passwords[0], "flagfall", flags=[], tls=postgres)
+        stores.managed_kafka(machine, ["kafka"], 9093, "flagfall-bus-user", passwords[1], kafka)
+        machine.start("redis", ["redis-server", "--bind", machine.address("redis"), "--save", ""])
+        machine.endpoints["flagfall-db-rw:5432"] = f"{machine.address('postgres')}:5432"
+        machine.endpoints["flagfall-bus-kafka-bootstrap:9093"] = f"{machine.address('kafka')}:9093"
+        machine.endpoints["redis.example:6379"] = f"{machine.address('redis')}:6379"
+        for name, data in {
+            "flagfall-db-app": {"password": passwords[0]},
+            "flagfall-db-ca": {"ca.crt": Path(postgres.authority).read_text()},
+            "flagfall-bus-user": {"password": passwords[1]},
+            "flagfall-bus-cluster-ca-cert": {"ca.crt": Path(kafka.authority).read_text()},
+        }.items():
+            api.ask("POST", release.path("secrets"), {"metadata": {"name": name}, "stringData": data})
+
+        example = str(tools.ROOT / "helm/examples/operators-values.yaml")
+        release.must("install", "--values", example, *QUICK, "--set", "kafka.topic.replicas=1")
+        release.reconcile()
+        release.until_ready()
+        release.must("test")
+        for name in release.roles():
+            self.assertNotIn("certificate", machine.log(name).read_text())
+
+
 class Production(unittest.TestCase):
     """Postgres, Redis and Kafka here take only TLS with a password."""
 

@@ -13,6 +13,7 @@
 {{- end }}
 {{- if has $component (list "shard" "fanout" "migrate") }}
   {{- $_ := set $secrets "FLAGFALL_KAFKA_PASSWORD" $values.kafka.password }}
+  {{- $_ := set $secrets "KAFKA_CA" $values.kafka.caBundle }}
 {{- end }}
 {{- if has $component (list "gateway" "shard" "matchmaker") }}
   {{- $_ := set $secrets "FLAGFALL_CLUSTER_TOKEN" ($values.clusterToken | default (dict "name" $made "key" "cluster-token")) }}
@@ -53,7 +54,7 @@
   "FLAGFALL_DATABASE_CONNECTIONS" (int $values.postgres.connections)
   "FLAGFALL_REDIS_URL" ($trial | ternary (print "redis://" $name "-redis:6379") $values.redis.url) }}
 {{- if has (last .) (list "shard" "fanout" "migrate") }}
-  {{- $settings := list }}
+  {{- $settings := empty $kafka.caBundle | ternary list (list "ssl.ca.location=/run/flagfall/KAFKA_CA") }}
   {{- range $key, $value := $kafka.settings }}
     {{- $settings = append $settings (print $key "=" (kindIs "string" $value | ternary $value (toJson $value))) }}
   {{- end }}
@@ -65,7 +66,8 @@
     "FLAGFALL_KAFKA_MECHANISM" ($kafka.username | empty | ternary "" $kafka.mechanism)
     "FLAGFALL_KAFKA_SETTINGS" (join ";" $settings)) }}
 {{- end }}
-{{- range $variable, $_ := include "flagfall.secrets" . | fromYaml }}
+{{- /* Kafka's authority is named in a setting above, not in a variable of its own. */}}
+{{- range $variable, $_ := omit (include "flagfall.secrets" . | fromYaml) "KAFKA_CA" }}
   {{- $_ := set $variables (print $variable "_FILE") (print "/run/flagfall/" $variable) }}
 {{- end }}
 {{- range $variable, $value := $variables }}

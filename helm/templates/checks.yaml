@@ -15,6 +15,9 @@
 {{- if ne (empty .kafka.username) (empty .kafka.password) }}
   {{- fail "set both kafka.username and kafka.password, or neither" }}
 {{- end }}
+{{- if and .kafka.caBundle (not .kafka.tls) }}
+  {{- fail "kafka.caBundle is set, but kafka.tls is not: nothing would be encrypted" }}
+{{- end }}
 {{- if and .trial.enabled (or .postgres.password .redis.password .kafka.username .kafka.tls (gt (int .kafka.topic.replicas) 1)) }}
   {{- fail "with trial.enabled=true, leave out postgres.password, redis.password, kafka.username, kafka.tls and kafka.topic.replicas" }}
 {{- end }}

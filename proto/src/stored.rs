@@ -57,7 +57,8 @@ pub fn decode_log(bytes: &[u8]) -> Result<Vec<Event>, Undecodable> {
             Some(other) => Event { at, ..other.event.ok_or(Undecodable::Field("event"))?.read(seq)? },
             None => {
                 let (((packed, left_ms), lag_ms), key) = moves.next().ok_or(Undecodable::Field("move"))?;
-                let (uci, lag_credit_ms) = (unpack_uci(packed / 2)?, narrow(lag_ms, "lag credit")?);
+                let uci = unpack_uci(packed / 2)?;
+                let lag_credit_ms = narrow(lag_ms, "lag credit")?;
                 let receipt = Receipt { by: Color::from_white(packed % 2 == 1), key: Key(key), verb: Verb::Move };
                 let change = Change::Moved { uci, left_ms, lag_credit_ms, outcome: None };
                 Event { seq, at, receipt: Some(receipt), change }

@@ -72,7 +72,8 @@ proptest! {
 /// Every kind of event, as the first format wrote them. The fixture has the packed log, which is also a snapshot and
 /// a Kafka record, and then each row. Never write it anew: add another for a new format.
 fn stored_events() -> Vec<Event> {
-    let (white, black) = (Color::White, Color::Black);
+    let white = Color::White;
+    let black = Color::Black;
     let moved =
         |uci: &str, outcome| Change::Moved { uci: uci.parse().unwrap(), left_ms: 299_000, lag_credit_ms: 40, outcome };
     let changes = [

@@ -62,7 +62,9 @@ impl Cluster {
     }
 
     async fn keep_shard(self: Arc<Self>, number: u32) {
-        let (world, name, misfortune) = (&self.world, format!("shard-{number}"), self.world.misfortune());
+        let world = &self.world;
+        let name = format!("shard-{number}");
+        let misfortune = self.world.misfortune();
         if number > 0 && world.one_in(3) {
             sleep(world.roll_ms(0..8_000)).await;
         }
@@ -77,7 +79,8 @@ impl Cluster {
             };
             let ledger = Arc::new(Connection(self.database.clone()));
             let shard = Shard { config, ledger, cache: self.cache.clone(), publisher: self.clone() };
-            let ((opened, links), stop) = (mpsc::channel(16), CancellationToken::new());
+            let (opened, links) = mpsc::channel(16);
+            let stop = CancellationToken::new();
             self.network.listeners.lock().insert(name.clone(), opened);
             let mut host = Host::start(shard.run(links, Readiness::default().condition("shard"), stop.clone()));
 
@@ -94,7 +97,8 @@ impl Cluster {
     }
 
     async fn keep_gateway(self: Arc<Self>, number: u32) {
-        let (name, misfortune) = (format!("gateway-{number}"), self.world.misfortune());
+        let name = format!("gateway-{number}");
+        let misfortune = self.world.misfortune();
         loop {
             let (door, opened) = mpsc::unbounded_channel();
             self.gateways.lock().push(door);
@@ -121,7 +125,8 @@ impl Cluster {
 
     /// Puts the cache back as it was at the fault before, which is at first empty.
     async fn spoil_cache(self: Arc<Self>) {
-        let (misfortune, mut earlier) = (self.world.misfortune(), HashMap::new());
+        let misfortune = self.world.misfortune();
+        let mut earlier = HashMap::new();
         loop {
             misfortune.strikes().await;
             self.world.fault("the cache goes back in time");

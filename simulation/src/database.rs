@@ -68,10 +68,12 @@ impl Database {
     }
 
     pub async fn suffer(&self) {
-        let (world, misfortune) = (&self.world, self.world.misfortune());
+        let world = &self.world;
+        let misfortune = self.world.misfortune();
         loop {
             misfortune.strikes().await;
-            let (condition, spell) = (&mut *self.condition.lock(), world.roll_spell());
+            let condition = &mut *self.condition.lock();
+            let spell = world.roll_spell();
             match world.roll(0..9) {
                 0 => {
                     world.fault(format_args!("the database is down for {spell:?}"));

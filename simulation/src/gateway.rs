@@ -20,7 +20,8 @@ pub struct Socket {
 
 pub async fn serve(ledger: Arc<dyn Ledger>, dialer: Arc<dyn Dialer>, mut opened: UnboundedReceiver<Socket>) {
     let (router, shards) = Router::new(ledger, dialer, BATCH_WAIT);
-    let (mut routing, mut conversations) = (std::pin::pin!(router.run()), FuturesUnordered::new());
+    let mut routing = std::pin::pin!(router.run());
+    let mut conversations = FuturesUnordered::new();
     loop {
         tokio::select! {
             biased;

@@ -22,9 +22,11 @@ pub struct Network {
 impl Dialer for Network {
     async fn dial(&self, address: &str) -> Result<GatewayEnd, String> {
         sleep(self.world.roll_ms(0..5)).await;
-        let ((gateways, near), (far, shards)) = (duplex(), duplex());
+        let (gateways, near) = duplex();
+        let (far, shards) = duplex();
         self.listeners.lock()[address].try_send(shards).or(Err("connection refused"))?;
-        let (world, address) = (self.world.clone(), address.to_owned());
+        let world = self.world.clone();
+        let address = address.to_owned();
         tokio::spawn(async move {
             let stalled_until = Mutex::new(Instant::now());
             tokio::select! {

@@ -54,11 +54,13 @@ impl Player {
     }
 
     async fn use_one_socket(&mut self) {
-        let ((outbox, asks), (deliveries, mut inbox)) = (unbounded_channel(), unbounded_channel());
+        let (outbox, asks) = unbounded_channel();
+        let (deliveries, mut inbox) = unbounded_channel();
         self.cluster.connect(Socket { caller: self.caller, game: self.game, asks, deliveries });
         let mut has_state = false;
         while !self.is_over {
-            let (began, due) = (Instant::now(), self.turn.as_ref().and_then(|turn| turn.due).filter(|_| has_state));
+            let began = Instant::now();
+            let due = self.turn.as_ref().and_then(|turn| turn.due).filter(|_| has_state);
             let heard = tokio::select! {
                 biased;
                 delivery = inbox.recv() => Some(delivery),
@@ -76,7 +78,8 @@ impl Player {
     }
 
     fn send(&mut self, outbox: &UnboundedSender<Ask>) {
-        let (world, turn) = (&self.cluster.world, self.turn.as_mut().expect("it was due"));
+        let world = &self.cluster.world;
+        let turn = self.turn.as_mut().expect("it was due");
         world.note(format_args!("{} {} sends ply {}", self.game, self.color, self.plies + 1));
         turn.asks.iter().for_each(|ask| drop(outbox.send(ask.clone())));
         turn.is_sent = true;
@@ -137,12 +140,14 @@ impl Player {
     }
 
     fn choose(&self, position: &Chess) -> Vec<Ask> {
-        let (world, caller @ Caller { player, device }) = (&self.cluster.world, self.caller);
+        let world = &self.cluster.world;
+        let caller @ Caller { player, device } = self.caller;
         let command = |action| {
             let key = Key(world.roll(0..u64::MAX));
             Ask::Command(Command { player, device, key, epoch: None, round_trip_ms: 0, action })
         };
-        let (moves, ply) = (position.legal_moves(), self.plies + 1);
+        let moves = position.legal_moves();
+        let ply = self.plies + 1;
         let uci = UciMove::from_standard(moves[world.roll(0..moves.len())]);
         let played = Action::Move(PlayedMove { ply: ply as u32, uci, seen: Some(self.seq) });
         let chat = world.one_in(6).then(|| Ask::Chat { caller, text: "hm".into(), message_id: ply.to_string() });

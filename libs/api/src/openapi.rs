@@ -27,7 +27,9 @@ pub fn document() -> OpenApi {
         ("Lichess", "The Board and Bot API. Fields come as a form, as JSON or in the query.", lichess::routes()),
         ("Administration", "On the admin listener only.", admin::routes()),
     ];
-    let (mut paths, mut schemas, mut tags) = (Paths::new(), Schemas::default(), Vec::new());
+    let mut paths = Paths::new();
+    let mut schemas = Schemas::default();
+    let mut tags = Vec::new();
     for (name, description, routes) in sections {
         let error =
             if name == "Lichess" { schemas.refer::<crate::lichess::Error>() } else { schemas.refer::<ErrorBody>() };

@@ -53,7 +53,8 @@ pub fn result(status: Status) -> &'static str {
 }
 
 fn tags(sight: &Sight, round: String) -> Vec<(&'static str, String)> {
-    let (setup, outcome) = (sight.game.setup(), sight.game.outcome());
+    let setup = sight.game.setup();
+    let outcome = sight.game.outcome();
     let began = jiff::Timestamp::from_millisecond(setup.created_at.0).unwrap_or_default();
     let event = setup.tag.clone().unwrap_or_else(|| {
         let mode = if setup.mode == Mode::Rated { "Rated" } else { "Casual" };
@@ -98,10 +99,12 @@ fn tags(sight: &Sight, round: String) -> Vec<(&'static str, String)> {
 }
 
 fn movetext(sight: &Sight) -> Vec<String> {
-    let (game, mut words) = (&sight.game, Vec::new());
+    let game = &sight.game;
+    let mut words = Vec::new();
     let start = game.setup().start.position();
     let is_timed = game.setup().time_control.is_some();
-    let (mut mover, mut number) = (start.turn(), start.fullmoves().get());
+    let mut mover = start.turn();
+    let mut number = start.fullmoves().get();
     for ply in game.plies() {
         words.push(match mover {
             Color::White => format!("{number}. {}", ply.san),

@@ -112,7 +112,8 @@ impl Name {
     /// Whether it could pass for another name, or for none. Stored names are found by [`Name::folded`], which
     /// therefore cannot drop more characters than it does; so a new account is refused such a name.
     pub fn hides_characters(&self) -> bool {
-        let (folded, ignorable) = (self.folded(), CodePointSetData::new::<DefaultIgnorableCodePoint>());
+        let folded = self.folded();
+        let ignorable = CodePointSetData::new::<DefaultIgnorableCodePoint>();
         folded.chars().count() < 2 || folded.chars().any(|c| ignorable.contains(c))
     }
 

@@ -237,7 +237,8 @@ struct KafkaSubscriber(Kafka);
 
 impl Subscriber for KafkaSubscriber {
     fn follow(&self) -> BoxStream<'static, Vec<Published>> {
-        let (kafka, (sender, batches)) = (self.0.clone(), mpsc::channel(QUEUED_BATCHES));
+        let kafka = self.0.clone();
+        let (sender, batches) = mpsc::channel(QUEUED_BATCHES);
         std::thread::spawn(move || {
             while let Err(error) = kafka.consume(&sender)
                 && !sender.is_closed()

@@ -178,7 +178,8 @@ impl Cache for RedisCache {
     }
 
     async fn report_viewers(&self, process: &str, viewers: &[(GameId, u32)]) -> Result<Vec<u32>> {
-        let (key, mut pipeline) = (viewers_key(process), redis::pipe());
+        let key = viewers_key(process);
+        let mut pipeline = redis::pipe();
         pipeline.atomic().del(&key).ignore();
         if !viewers.is_empty() {
             let counts = Vec::from_iter(viewers.iter().map(|(game, count)| (game.as_str(), count)));

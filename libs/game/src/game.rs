@@ -98,7 +98,8 @@ impl Game {
         if event.seq != self.seq() + 1 || self.outcome.is_some() {
             return Err(broken);
         }
-        let (turn, at) = (self.turn(), event.at);
+        let turn = self.turn();
+        let at = event.at;
         match event.change {
             Change::Moved { uci, left_ms, lag_credit_ms, .. } => {
                 self.play(uci.to_move(&self.position).or(Err(broken))?, left_ms, lag_credit_ms, at);

@@ -112,7 +112,8 @@ impl Play {
     /// From the device that began the game, under a new key.
     fn command(&mut self, color: Color, action: Action) -> Command {
         self.last_key += 1;
-        let (key, round_trip_ms) = (Key(self.last_key), self.round_trip_ms);
+        let key = Key(self.last_key);
+        let round_trip_ms = self.round_trip_ms;
         Command { player: player(color), device: HOME, key, epoch: None, round_trip_ms, action }
     }
 

@@ -34,7 +34,8 @@ const GRACE: Duration = Duration::from_secs(6);
 
 /// Serves until `stop`, and then until the requests under way are answered. Upgraded sockets outlive it.
 pub async fn serve(listener: TcpListener, router: Router, proxies: Proxies, stop: CancellationToken) {
-    let (proxies, connections) = (Arc::new(proxies), TaskTracker::new());
+    let proxies = Arc::new(proxies);
+    let connections = TaskTracker::new();
     let limits = SocketLimits::shown_on(metrics::Gauge::noop(), MAX_CONNECTIONS_AN_ADDRESS, MAX_CONNECTIONS);
     while let Some(accepted) = stop.run_until_cancelled(listener.accept()).await {
         let (stream, connected) = match accepted {
@@ -57,7 +58,9 @@ pub async fn serve(listener: TcpListener, router: Router, proxies: Proxies, stop
         stream.set_nodelay(true).ok();
         #[cfg(target_os = "linux")]
         socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(READER_PATIENCE)).ok();
-        let (router, proxies, stop) = (router.clone(), proxies.clone(), stop.clone());
+        let router = router.clone();
+        let proxies = proxies.clone();
+        let stop = stop.clone();
         let service = service_fn(move |mut request: Request<Incoming>| {
             let peer = proxies.peer(connected.ip(), request.headers());
             request.extensions_mut().insert(peer);
@@ -70,7 +73,8 @@ pub async fn serve(listener: TcpListener, router: Router, proxies: Proxies, stop
             .serve_connection(TokioIo::new(stream), service)
             .with_upgrades();
         connections.spawn(async move {
-            let (mut connection, _permit) = (std::pin::pin!(connection), permit);
+            let mut connection = std::pin::pin!(connection);
+            let _permit = permit;
             if stop.run_until_cancelled(connection.as_mut()).await.is_none() {
                 connection.as_mut().graceful_shutdown();
                 connection.await.ok();

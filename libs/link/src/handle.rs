@@ -105,8 +105,8 @@ impl Shards {
 
     /// Opens a client for one socket. Its deliveries end if it falls too far behind.
     pub async fn open(&self, caller: Caller) -> (Client, Deliveries) {
-        let (client, (outbox, deliveries)) =
-            (self.shared.next_client.fetch_add(1, Relaxed), flume::bounded(QUEUED_DELIVERIES));
+        let client = self.shared.next_client.fetch_add(1, Relaxed);
+        let (outbox, deliveries) = flume::bounded(QUEUED_DELIVERIES);
         let weak_outbox = outbox.downgrade();
         self.order(Order::Open { client, caller, outbox }).await;
         (Client { id: client, shards: self.clone(), outbox: weak_outbox }, deliveries)

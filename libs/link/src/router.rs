@@ -77,7 +77,8 @@ struct Pending {
 impl Router {
     /// Under load, requests wait up to `batch_wait` to travel together.
     pub fn new(ledger: Arc<dyn Ledger>, dialer: Arc<dyn Dialer>, batch_wait: Duration) -> (Self, Shards) {
-        let ((sender, orders), shared) = (mpsc::channel(QUEUED_ORDERS), Arc::<Shared>::default());
+        let (sender, orders) = mpsc::channel(QUEUED_ORDERS);
+        let shared = Arc::<Shared>::default();
         let router = Self {
             orders,
             shared: shared.clone(),
@@ -162,7 +163,8 @@ impl Router {
             Asker::Http(_) | Asker::Nobody => Via::Http,
         };
         let waited_ms = pending.since.elapsed().as_millis() as u32;
-        let (ask, trace) = (pending.ask.clone(), TraceParent::of(&pending.span));
+        let ask = pending.ask.clone();
+        let trace = TraceParent::of(&pending.span);
         self.send(Request { id: self.next_id, game: pending.game, waited_ms, via, ask, trace });
         self.pending.insert(self.next_id, pending);
     }

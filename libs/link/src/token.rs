@@ -50,7 +50,8 @@ mod tests {
 
     #[test]
     fn each_step_of_a_rotation_works_with_the_one_before() {
-        let (old, new) = ("the-old-token-0123", "the-new-token-0123");
+        let old = "the-old-token-0123";
+        let new = "the-new-token-0123";
         let steps = [old.into(), format!("{old}, {new}"), format!("{new}\r\n{old}\r\n"), new.into()];
         for pair in steps.windows(2) {
             assert!(accepts(&pair[0], &pair[1]) && accepts(&pair[1], &pair[0]));

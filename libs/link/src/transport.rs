@@ -20,7 +20,8 @@ pub type GatewayEnd = Duplex<Requests, Answers>;
 pub type ShardEnd = Duplex<Answers, Requests>;
 
 pub fn duplex() -> (GatewayEnd, ShardEnd) {
-    let ((requests, requested), (answers, answered)) = (mpsc::channel(QUEUED_BATCHES), mpsc::channel(QUEUED_BATCHES));
+    let (requests, requested) = mpsc::channel(QUEUED_BATCHES);
+    let (answers, answered) = mpsc::channel(QUEUED_BATCHES);
     (
         Duplex { sender: requests, receiver: ReceiverStream::new(answered).boxed() },
         Duplex { sender: answers, receiver: ReceiverStream::new(requested).boxed() },

@@ -96,7 +96,8 @@ impl Queue {
 
     /// The nearest fit in the entry's own region, or else anywhere. The last opponent comes after everyone else.
     fn opponent_for(&self, entry: &Entry, now: Moment) -> Option<PlayerId> {
-        let (pool, reach) = (&self.pools[&entry.pool], self.reach(entry, now));
+        let pool = &self.pools[&entry.pool];
+        let reach = self.reach(entry, now);
         let in_window = |&(gap, _): &(u32, PlayerId)| reach.covers(gap);
         let nearby = pool.nearest_in_region(entry).take_while(in_window);
         let abroad = pool.nearest_in_world(entry).take_while(|found| reach.world && in_window(found));

@@ -27,7 +27,8 @@ fn abroad(entry: Entry) -> Entry {
 
 /// Runs a queue for a minute, and gives each pair as its time and its two players, White first.
 fn pairs(entries: impl IntoIterator<Item = Entry>) -> Vec<(i64, u32, u32)> {
-    let (mut queue, entries) = (Queue::new(Schedule::default()), Vec::from_iter(entries));
+    let mut queue = Queue::new(Schedule::default());
+    let entries = Vec::from_iter(entries);
     let number = |entry: &Entry| (0..).find(|&number| player(number) == entry.player).unwrap();
     let mut made = Vec::new();
     for now in (0..=60_000).step_by(100).map(Moment) {

@@ -43,7 +43,8 @@ const SELECT: &str = "
 fn read_challenge(row: &Row, now: Moment) -> Result<Challenge> {
     let player = |id: PlayerId, role: &str| -> Result<_> {
         let [name, kind, bot] = ["name", "kind", "bot"].map(|column| format!("{role}_{column}"));
-        let (guest, bot) = (row.parse::<Kind>(&kind)? == Kind::Guest, row.maybe_int(&bot)? == Some(1));
+        let guest = row.parse::<Kind>(&kind)? == Kind::Guest;
+        let bot = row.maybe_int(&bot)? == Some(1);
         Ok((id, api::Player { id: id.to_string(), name: row.get(&name)?, guest, bot }))
     };
     let expires_at = row.moment("expires_at")?;

@@ -30,7 +30,8 @@ pub struct ClockJumped {
 impl Clock {
     /// Takes the best of a few readings. The result is never ahead of the database.
     pub async fn start(ledger: &dyn Ledger) -> Result<Self> {
-        let (origin, mut origin_ms) = (Instant::now(), i64::MIN);
+        let origin = Instant::now();
+        let mut origin_ms = i64::MIN;
         for _ in 0..3 {
             origin_ms = origin_ms.max(ledger.now().await?.0 - origin.elapsed().as_millis() as i64);
         }

@@ -58,7 +58,8 @@ impl Store {
             }
         }
         let tables = Table::all(if target.is_postgres() { &self.db } else { &target.db }).await?;
-        let (mut from, mut to) = (self.begin_copy().await?, target.begin_copy().await?);
+        let mut from = self.begin_copy().await?;
+        let mut to = target.begin_copy().await?;
         target.make_room(&mut to, &tables, existing).await?;
         copy_downtime(&mut from, &mut to).await?;
         let mut census = Census::default();

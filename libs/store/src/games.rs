@@ -123,7 +123,8 @@ fn read_game(row: &Row) -> Result<GameRow> {
 pub(crate) async fn start(transaction: &mut Transaction, games: Vec<NewGame>, now: Moment) -> Result<Vec<Setup>> {
     let players = Vec::from_iter(games.iter().flat_map(|game| game.sitters.map(|sitter| sitter.player)));
     let accounts = rated_accounts(transaction, &players).await?;
-    let (mut setups, mut rows) = (Vec::new(), Vec::new());
+    let mut setups = Vec::new();
+    let mut rows = Vec::new();
     for (board, NewGame { id, sitters, terms, origin, tag }) in games.into_iter().enumerate() {
         let account = |sitter: Sitter| {
             accounts.get(&sitter.player).ok_or_else(|| StoreError::Unreadable(format!("no player {}", sitter.player)))

@@ -84,7 +84,8 @@ impl Store {
         );
         let mut standings = Vec::<Standing>::new();
         for row in self.db.read(select).await? {
-            let (player, gain) = (row.parse("player_id")?, (row.parse("season")?, row.int("gain")?));
+            let player = row.parse("player_id")?;
+            let gain = (row.parse("season")?, row.int("gain")?);
             let speed = Speed::named(row.get("speed")?).ok_or(StoreError::Unreadable("an unknown speed".into()))?;
             match standings.last_mut().filter(|last| (last.player, last.speed) == (player, speed)) {
                 Some(standing) => standing.gains.push(gain),

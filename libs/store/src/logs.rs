@@ -46,14 +46,17 @@ fn read_logs(rows: &[Row], logs: &mut Logs) -> Result<()> {
 
 /// A damaged line keeps its place, so that it costs its own game no more than its text, and other games nothing.
 fn read_chat_line(row: &Row) -> Result<ChatLine> {
-    let (game, line) = (row.parse("game_id")?, row.int("line")?);
+    let game = row.parse("game_id")?;
+    let line = row.int("line")?;
     let read = || -> Result<_> {
-        let (from, at) = (row.parse::<api::Color>("color")?.into(), row.moment("at")?);
+        let from = row.parse::<api::Color>("color")?.into();
+        let at = row.moment("at")?;
         Ok(ChatLine { game, line, from, message_id: row.get("message_id")?, text: row.get("text")?, at })
     };
     Ok(read().unwrap_or_else(|error| {
         warn_rarely!(%game, line, %error, "cannot read a line of chat");
-        let (message_id, text) = (format!("unreadable-{line}"), "(unreadable)".into());
+        let message_id = format!("unreadable-{line}");
+        let text = "(unreadable)".into();
         ChatLine { game, line, from: Color::White, message_id, text, at: Moment::default() }
     }))
 }
@@ -90,7 +93,8 @@ impl Store {
         let mut logs = self.db.logs(&Vec::from_iter(rows.keys().map(|&id| (id, 1)))).await?;
         let records =
             ids.iter().filter_map(|id| {
-                let (row, events) = (rows.remove(id)?, logs.remove(id).unwrap_or(Ok(Vec::new())));
+                let row = rows.remove(id)?;
+                let events = logs.remove(id).unwrap_or(Ok(Vec::new()));
                 Some(row.and_then(|row| {
                     Ok(Record { setup: row.setup, events: events?, rating_changes: row.rating_changes })
                 }))

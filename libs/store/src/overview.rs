@@ -65,7 +65,8 @@ impl Store {
                 lag_ms: heartbeat_at.ms_since(row.moment("served_until")?),
             })
         })?;
-        let (gateways, matchmakers) = (self.runs(Role::Gateway).await?.len(), self.runs(Role::Matchmaker).await?.len());
+        let gateways = self.runs(Role::Gateway).await?.len();
+        let matchmakers = self.runs(Role::Matchmaker).await?.len();
         let totals = sql!(
             "SELECT *, current_setting('synchronous_standby_names') AS standbys FROM
                  (SELECT COUNT(*) AS unowned FROM partitions WHERE owner IS NULL) AS a,

@@ -92,7 +92,9 @@ fn read_rated(rows: Vec<Row>) -> Result<RatedAccounts> {
         let initial = Ratings::initial(row.int("initial_rating")?);
         let (_, ratings) = accounts.entry(account.id).or_insert((account, initial));
         if let Some(speed) = row.get::<Option<&str>>("speed")?.and_then(Speed::named) {
-            let (rating, deviation, volatility) = (row.get("rating")?, row.get("deviation")?, row.get("volatility")?);
+            let rating = row.get("rating")?;
+            let deviation = row.get("deviation")?;
+            let volatility = row.get("volatility")?;
             let glicko = Glicko2Rating { rating, deviation, volatility };
             ratings[speed] = Rating { glicko, games: row.int("games")?, updated_at: row.moment("updated_at")? };
         }
@@ -106,7 +108,8 @@ pub(crate) async fn rated_accounts(transaction: &mut Transaction, players: &[Pla
 
 async fn insert(transaction: &mut Transaction, players: &[NewPlayer], now: Moment) -> Result<Result<(), NameTaken>> {
     let rows = players.iter().map(|player| {
-        let (name, hash) = (&player.name, player.password_hash.as_deref());
+        let name = &player.name;
+        let hash = player.password_hash.as_deref();
         values![player.id, name.as_str(), name.folded(), Value::word(player.kind), hash, player.rating, now]
     });
     let insert = sql!(

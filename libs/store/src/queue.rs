@@ -83,8 +83,11 @@ impl Store {
     pub async fn join_queue(&self, joinings: &[Joining], now: Moment) -> Result<HashMap<PlayerId, QueueEntry>> {
         let once = HashMap::<PlayerId, &Joining>::from_iter(joinings.iter().map(|joining| (joining.player, joining)));
         let rows = once.values().map(|Joining { id, player, device, pool, region }| {
-            let (control, mode) = (pool.time_control, Value::word(api::Mode::from(pool.mode)));
-            let (base_ms, increment_ms, speed) = (control.base_ms(), control.increment_ms(), control.speed().name());
+            let control = pool.time_control;
+            let mode = Value::word(api::Mode::from(pool.mode));
+            let base_ms = control.base_ms();
+            let increment_ms = control.increment_ms();
+            let speed = control.speed().name();
             values![*player, *id, *device, base_ms, increment_ms, mode, pool.synthetic, pool.slot(), &**region, speed]
         });
         let recent = "FROM seats JOIN games ON games.id = game_id
@@ -179,9 +182,11 @@ impl Store {
         let blocks = blocks.all(|row| Ok((row.parse("player_id")?, row.parse("other_id")?)))?;
         let blocks = HashSet::<(PlayerId, PlayerId)>::from_iter(blocks);
 
-        let (mut new_games, mut unpaired) = (Vec::new(), Vec::new());
+        let mut new_games = Vec::new();
+        let mut unpaired = Vec::new();
         for (id, mut pair) in pairs {
-            let (white, black) = (pair.white.player, pair.black.player);
+            let white = pair.white.player;
+            let black = pair.black.player;
             if blocks.contains(&(white, black)) || blocks.contains(&(black, white)) {
                 pair.white.blocked.push(black);
             } else if pair.iter().all(|entry| waiting.contains_key(&entry.id)) {

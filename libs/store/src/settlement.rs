@@ -68,7 +68,8 @@ struct Tally {
 impl Tally {
     fn add(&mut self, game: &Ended) -> Option<ByColor<i32>> {
         let outcomes = ByColor { white: game.outcome_for(Color::White)?, black: game.outcome_for(Color::Black)? };
-        let (white, black) = (self.accounts.get(&game.players.white)?, self.accounts.get(&game.players.black)?);
+        let white = self.accounts.get(&game.players.white)?;
+        let black = self.accounts.get(&game.players.black)?;
         if (white.0.kind == Kind::Synthetic) != (black.0.kind == Kind::Synthetic) {
             return None;
         }
@@ -83,7 +84,8 @@ impl Tally {
             }
             let (speed, before) = before?;
             ratings[speed] = before[color].after(&[(before[!color], outcomes[color])], game.public_at);
-            let (after, change) = (ratings[speed].shown(), ratings[speed].shown() - before[color].shown());
+            let after = ratings[speed].shown();
+            let change = ratings[speed].shown() - before[color].shown();
             self.rated.insert((player, speed));
             *self.gains.entry((player, speed, Season::at(game.public_at))).or_default() += change;
             self.seats.push(values![player, game.created_at, game.game, speed.name(), game.public_at, after]);
@@ -148,7 +150,8 @@ impl Store {
         }
         let mut transaction = self.db.begin().await?;
         let take = sql!("SELECT * {due} ORDER BY public_at LIMIT {SETTLED_AT_ONCE} FOR UPDATE SKIP LOCKED", now);
-        let (mut games, mut damaged) = (Vec::new(), Vec::<GameId>::new());
+        let mut games = Vec::new();
+        let mut damaged = Vec::<GameId>::new();
         for row in transaction.run(take).await? {
             let game = row.parse("id")?;
             match Ended::read(&row) {

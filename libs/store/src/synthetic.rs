@@ -15,7 +15,8 @@ const REMOVED_AT_ONCE: usize = 100;
 impl Store {
     /// Removes the synthetic players who are in no running game and have met no real player, with their games.
     pub async fn remove_synthetic_players(&self) -> Result<u64> {
-        let (mut removed, mut last) = (0, String::new());
+        let mut removed = 0;
+        let mut last = String::new();
         loop {
             let mut transaction = self.db.begin().await?;
             let page = sql!(

@@ -81,7 +81,8 @@ const METRICS: &[(&str, Kind, &[Role], &str)] = &[
 
 pub(crate) fn register(role: Role) {
     for (name, kind, _, help) in METRICS.iter().filter(|metric| role == Standalone || metric.2.contains(&role)) {
-        let (name, help) = (*name, *help);
+        let name = *name;
+        let help = *help;
         match kind {
             Counter | CounterBy(..) => describe_counter!(name, help),
             Gauge | OwnGauge => describe_gauge!(name, help),

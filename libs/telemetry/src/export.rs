@@ -100,7 +100,8 @@ struct Watched {
 
 impl SpanExporter for Watched {
     async fn export(&self, batch: Vec<SpanData>) -> OTelSdkResult {
-        let (count, exported) = (batch.len(), self.otlp.export(batch).await);
+        let count = batch.len();
+        let exported = self.otlp.export(batch).await;
         if exported.is_err() {
             metrics::counter!("flagfall_spans_dropped_total").increment(count as u64);
         }

@@ -79,7 +79,8 @@ pub fn probes(role: Role, readiness: Readiness) -> Result<Router, BuildError> {
 fn process_metrics() -> Option<String> {
     const TICKS_A_SECOND: f64 = 100.0;
     let read = |file| std::fs::read_to_string(file).ok();
-    let (stat, status) = (read("/proc/self/stat")?, read("/proc/self/status")?);
+    let stat = read("/proc/self/stat")?;
+    let status = read("/proc/self/status")?;
     let ticks = stat.rsplit_once(") ")?.1.split(' ').skip(11).take(2).map(|ticks| ticks.parse::<f64>().ok());
     let resident_kib: u64 = status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()?;
     Some(format!(

@@ -40,7 +40,8 @@ impl TraceParent {
 
     /// Makes a new span a child of this one.
     pub fn adopt(self, span: Span) -> Span {
-        let (trace, parent) = (TraceId::from_bytes(self.trace), SpanId::from_bytes(self.span));
+        let trace = TraceId::from_bytes(self.trace);
+        let parent = SpanId::from_bytes(self.span);
         let remote = SpanContext::new(trace, parent, TraceFlags::SAMPLED, true, TraceState::NONE);
         // It fails only in a process that exports nothing.
         span.set_parent(Context::new().with_remote_span_context(remote)).ok();
@@ -54,7 +55,9 @@ impl TraceParent {
             let field = fields.next().filter(|field| field.len() == digits)?;
             u128::from_str_radix(field, 16).ok().filter(|&value| value != 0)
         };
-        let (trace, span, flags) = (field(32)?, field(16)? as u64, field(2)?);
+        let trace = field(32)?;
+        let span = field(16)? as u64;
+        let flags = field(2)?;
         (flags & 1 == 1).then_some(Self { trace: trace.to_be_bytes(), span: span.to_be_bytes() })
     }
 }

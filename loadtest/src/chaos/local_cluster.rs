@@ -50,7 +50,8 @@ impl LocalCluster {
     }
 
     pub async fn stop(&self, name: &str) -> Result<()> {
-        let (pid, began) = (self.pid(name)?, Instant::now());
+        let pid = self.pid(name)?;
+        let began = Instant::now();
         send(pid, Signal::TERM)?;
         while procfs::is_running(pid) {
             ensure!(began.elapsed() < STOP_PATIENCE, "{name} ignored SIGTERM for {} s", STOP_PATIENCE.as_secs());

@@ -57,7 +57,8 @@ pub async fn inflict(
     let everyone = cluster.describe()?.processes.len();
     let mut at_s = calm(&mut pulses, Duration::from_secs(1)).await?;
     for planned in schedule.iter().take_while(|_| !stop.is_cancelled()) {
-        let (kind, victims) = (planned.kind, victims(&cluster.describe()?, planned));
+        let kind = planned.kind;
+        let victims = victims(&cluster.describe()?, planned);
         let victim = if let [only] = &victims[..] { only.clone() } else { String::new() };
         eprintln!("Fault {} of {}: {kind} {victim}\n", faults.len() + 1, schedule.len());
         let struck = strike(cluster, planned, &victims).await.with_context(|| format!("{kind} at {at_s} s"));

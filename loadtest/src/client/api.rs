@@ -151,7 +151,8 @@ impl Api {
 
 async fn exchange<T: DeserializeOwned>(request: RequestBuilder) -> Result<T> {
     let response = request.send().await?;
-    let (status, path) = (response.status(), response.url().path().to_owned());
+    let status = response.status();
+    let path = response.url().path().to_owned();
     let body = response.bytes().await?;
     if !status.is_success() {
         let reply: Value = serde_json::from_slice(&body).unwrap_or_default();

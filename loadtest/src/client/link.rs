@@ -90,7 +90,9 @@ impl Link {
         let pause = pause_before(outage.attempts);
         outage.attempts += 1;
         self.turn += 1;
-        let (dialer, turn, path) = (self.dialer.clone(), self.turn, self.path.clone());
+        let dialer = self.dialer.clone();
+        let turn = self.turn;
+        let path = self.path.clone();
         self.state = State::Dialing(Box::pin(async move {
             sleep(pause).await;
             dialer.dial(turn, path).await

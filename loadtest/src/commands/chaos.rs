@@ -94,7 +94,9 @@ impl Chaos {
         let site = described.site_behind_balancer();
         let venue = Venue { site, servers: Vec::new(), part: Share::ALL, least_processes: 1, start_at: None };
         let run = stop.run_until_cancelled(Run::set_up(scenario, &venue)).await.context("interrupted")??;
-        let (clock, faults_over, mut faults) = ((run.start(), run.pulses()), CancellationToken::new(), Vec::new());
+        let clock = (run.start(), run.pulses());
+        let faults_over = CancellationToken::new();
+        let mut faults = Vec::new();
         let inflict = async {
             let _when_done = faults_over.drop_guard_ref();
             chaos::inflict(cluster, schedule, clock, stop, &mut faults).await

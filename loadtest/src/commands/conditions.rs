@@ -80,7 +80,8 @@ impl Conditions {
 
 /// The first Ctrl-C or SIGTERM ends a run early, with its report. The second ends the program.
 pub fn stop_on_interrupt() -> Result<CancellationToken> {
-    let (mut interrupts, mut terminations) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupts = signal(SignalKind::interrupt())?;
+    let mut terminations = signal(SignalKind::terminate())?;
     let stop = CancellationToken::new();
     let trigger = stop.clone();
     tokio::spawn(async move {

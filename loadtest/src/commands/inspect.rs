@@ -10,7 +10,8 @@ use crate::games::text::Lines;
 
 pub fn inspect(file: &Path) -> Result<bool> {
     let mut reader = Reader::new(Lines::open(file)?);
-    let (mut has_games, mut all_readable) = (false, true);
+    let mut has_games = false;
+    let mut all_readable = true;
     while let Some(game) = reader.next_game().with_context(|| file.display().to_string())? {
         has_games = true;
         match game.main_line() {

@@ -105,7 +105,8 @@ impl Command {
                 conditions.run(conditions.adjust(Scenario { queue: Some(queue), ..Scenario::default() })).await
             }
             Self::Watch { viewers, broadcast, players, conditions } => {
-                let (crowds, players) = (vec![Crowd { viewers, at_s: None }], (players.games > 0).then_some(players));
+                let crowds = vec![Crowd { viewers, at_s: None }];
+                let players = (players.games > 0).then_some(players);
                 conditions.run(conditions.adjust(Scenario { crowds, broadcast, players, ..Scenario::default() })).await
             }
             Self::Run { scenario, conditions } => conditions.run(conditions.adjust(Scenario::read(&scenario)?)).await,

@@ -35,14 +35,17 @@ impl Ramp {
         let mut rate = self.players.rate.unwrap_or(self.players.games as f64);
         let max_rate = self.max_rate.min(self.players.highest_rate());
         ensure!(rate <= max_rate, "the first rate, {rate}, is above the highest, {max_rate}");
-        let (stop, mut steps, mut best) = (stop_on_interrupt()?, Vec::new(), None);
+        let stop = stop_on_interrupt()?;
+        let mut steps = Vec::new();
+        let mut best = None;
         let mut results = loop {
             eprintln!("Trying {rate} moves/s");
             let players = Some(Players { rate: Some(rate), ..self.players.clone() });
             let results = self.conditions.measure(Scenario { players, ..base.clone() }, &stop).await?;
             let blame = if results.kept_schedule() { "" } else { " (the tool itself fell behind)" };
             let miss = results.failures().into_iter().chain(results.rate_shortfall()).next().map(|miss| miss + blame);
-            let (passed, broke_a_promise) = (miss.is_none(), !results.broken_promises().is_empty());
+            let passed = miss.is_none();
+            let broke_a_promise = !results.broken_promises().is_empty();
             steps.push(RampStep { rate, p95_ms: results.figure("p95_ms").unwrap_or_default(), miss });
             let shown = best.filter(|_| !passed && !broke_a_promise).unwrap_or(results);
             match next_rate(&steps, max_rate) {
@@ -72,7 +75,8 @@ mod tests {
     use super::*;
 
     fn rates_tried(capacity: f64, max_rate: f64) -> Vec<f64> {
-        let (mut steps, mut next) = (Vec::new(), Some(1_000.0));
+        let mut steps = Vec::new();
+        let mut next = Some(1_000.0);
         while let Some(rate) = next {
             steps.push(RampStep { rate, p95_ms: 0.0, miss: (rate > capacity).then(String::new) });
             next = next_rate(&steps, max_rate);

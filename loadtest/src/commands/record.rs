@@ -56,7 +56,8 @@ struct LoggedMove {
 
 impl Record {
     pub async fn execute(self) -> Result<()> {
-        let (from, to) = (self.from, self.to.unwrap_or_else(Timestamp::now));
+        let from = self.from;
+        let to = self.to.unwrap_or_else(Timestamp::now);
         ensure!(from < to, "--from {from} is not before --to {to}");
         let is_plain = self.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl"));
         ensure!(is_plain, "the name of a traffic file ends in .jsonl, which is how `replay` tells it from PGN");
@@ -64,7 +65,9 @@ impl Record {
         let api = Api::impatient(site.clone())?;
         let mut draft = BufWriter::new(draft_of(&self.file)?);
         write_line(&mut draft, &Header::current())?;
-        let (mut games, mut first_start_ms, mut cursor) = (0, None, None);
+        let mut games = 0;
+        let mut first_start_ms = None;
+        let mut cursor = None;
         loop {
             let page = api.admin(Method::GET, &page_path(from, to, cursor)?, None).await;
             let Page { games: logged, next_cursor } = page.map_err(|error| site.explain_admin_error(error))?;

@@ -39,7 +39,8 @@ pub fn scripts(players: &Players, seed: u64, share: Share) -> Scripts {
             Box::new((0..).flat_map(lap))
         }
     };
-    let (has_rate, speed) = (players.rate.is_some(), players.speed);
+    let has_rate = players.rate.is_some();
+    let speed = players.speed;
     Box::new(scripts.map(move |script| Ok(if has_rate { script?.unhurried() } else { script?.sped_up(speed) })))
 }
 

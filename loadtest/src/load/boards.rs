@@ -17,7 +17,8 @@ use crate::scenario::{Broadcast, Scenario};
 
 pub async fn play(stage: &Rc<Stage>, scenario: &Scenario) -> Result<()> {
     let Scenario { broadcast, seed, .. } = scenario;
-    let (starter, audit) = (Starter::new(stage, Duration::ZERO), Rc::new(Audit::default()));
+    let starter = Starter::new(stage, Duration::ZERO);
+    let audit = Rc::new(Audit::default());
     let setups = make_pairs(stage, broadcast.boards).await?.into_iter().enumerate().map(async |(board, pair)| {
         let script = broadcast.script(*seed, board, scenario.seconds());
         let mut table = Table::connect(stage, pair).await?;
@@ -25,7 +26,9 @@ pub async fn play(stage: &Rc<Stage>, scenario: &Scenario) -> Result<()> {
         for ply in &script.plies[..Broadcast::OPENING_PLIES] {
             table.play(ply.uci, Instant::now()).await;
         }
-        let (stage, broadcast, audit) = (stage.clone(), broadcast.clone(), audit.clone());
+        let stage = stage.clone();
+        let broadcast = broadcast.clone();
+        let audit = audit.clone();
         let playing = spawn_local(async move {
             keep_schedule(&stage, &mut table, &broadcast, board, &script).await;
             table.wait(stage.over.cancelled()).await;

@@ -68,7 +68,8 @@ pub async fn join(stage: &Rc<Stage>, scenario: &Scenario, share: Share) -> Resul
 fn wish(queue: &Queue, seed: u64, number: usize) -> Wish {
     let mut rng = StdRng::seed_from_u64(seed.rotate_left(32) ^ number as u64);
     let deviations = (-2.0 * (1.0 - rng.random::<f64>()).ln()).sqrt() * (TAU * rng.random::<f64>()).cos();
-    let (pool, region) = (queue.pools.choose(&mut rng), queue.regions.choose(&mut rng));
+    let pool = queue.pools.choose(&mut rng);
+    let region = queue.regions.choose(&mut rng);
     Wish {
         rating: (1_500.0 + 300.0 * deviations).clamp(400.0, 3_200.0) as u16,
         request: json!({"time_control": pool, "mode": "rated", "region": region}),
@@ -77,7 +78,8 @@ fn wish(queue: &Queue, seed: u64, number: usize) -> Wish {
 }
 
 fn unpairable_wish(number: usize) -> Wish {
-    let (pool, seat) = (number / BACKLOG_RATINGS.len(), number % BACKLOG_RATINGS.len());
+    let pool = number / BACKLOG_RATINGS.len();
+    let seat = number % BACKLOG_RATINGS.len();
     let time_control = json!({"base_ms": 3_600_000 + 1_000 * pool, "increment_ms": 7_000});
     Wish { rating: BACKLOG_RATINGS[seat], request: json!({"time_control": time_control, "mode": "rated"}), due: None }
 }
@@ -116,7 +118,8 @@ impl Seeker {
     }
 
     async fn take_part(&mut self, wish: Wish) -> Result<()> {
-        let (stage, token) = (self.stage.clone(), self.player.token.clone());
+        let stage = self.stage.clone();
+        let token = self.player.token.clone();
         if let Some(offset) = wish.due {
             let Some(due) = self.attend(stage.reach(offset)).await else { return Ok(()) };
             self.waiting_since = Some(due);

@@ -68,7 +68,8 @@ impl Stage {
     }
 
     pub fn start_at(&self, at: SystemTime) {
-        let (now, instant) = (SystemTime::now(), Instant::now());
+        let now = SystemTime::now();
+        let instant = Instant::now();
         let start = at.duration_since(now).map_or_else(|past| instant - past.duration(), |ahead| instant + ahead);
         self.start.set(Some(start));
         self.announced.cancel();

@@ -45,7 +45,8 @@ pub async fn watch(stage: &Rc<Stage>, scenario: &Scenario, share: Share, game_id
     let arrivals = scenario.crowds.iter().flat_map(|crowd| std::iter::repeat_n(crowd.at_s, crowd.viewers));
     let own_arrivals = arrivals.enumerate().filter(|(number, _)| share.has(*number));
     let setups = own_arrivals.enumerate().map(async |(turn, (number, at_s))| {
-        let (stage, board) = (stage.clone(), boards[number % boards.len()].clone());
+        let stage = stage.clone();
+        let board = boards[number % boards.len()].clone();
         let Some(at_s) = at_s else {
             return Ok(spawn_local(Viewer::arrive(&stage, board, turn).await.context("a spectator")?.watch()));
         };
@@ -84,7 +85,8 @@ impl Viewer {
     }
 
     async fn watch(mut self) {
-        let (stage, board) = (self.stage.clone(), self.board.clone());
+        let stage = self.stage.clone();
+        let board = self.board.clone();
         self.attend(stage.over.cancelled(), usize::MAX).await;
         let owed = board.broadcast.plies_due(board.number, stage.seconds()).min(board.moves.len());
         self.attend(sleep(board.delay() + PATIENCE), owed).await;

@@ -34,7 +34,8 @@ impl Results {
 
     fn all_sections(&self) -> Vec<Section> {
         let total = Second::sum(&self.tally.seconds);
-        let (has_viewers, has_queue) = (self.scenario.viewers() > 0, self.scenario.queue.is_some());
+        let has_viewers = self.scenario.viewers() > 0;
+        let has_queue = self.scenario.queue.is_some();
         let is_metered = self.costs_of(Cost::FLAGFALL_ROLES).next().is_some();
         let section = |title, measured, figures| Section { title, measured, figures };
         vec![
@@ -102,9 +103,12 @@ impl Results {
     fn server(&self, total: &Second) -> Vec<Figure> {
         let peak_kib = |roles| self.memory_kib(roles).into_iter().max().unwrap_or(0) as f64;
         let growth_kib = |roles| peak_kib(roles) - self.costs_of(roles).map(|c| c.idle_memory_kib as f64).sum::<f64>();
-        let (moves, joins) = (total.moves as f64, self.tally.joins.count() as f64);
-        let (games, viewers) = (self.scenario.games() as f64, self.scenario.viewers() as f64);
-        let (flagfall_us, stores_us) = (self.cpu_us(Cost::FLAGFALL_ROLES), self.cpu_us(Cost::STORE_ROLES));
+        let moves = total.moves as f64;
+        let joins = self.tally.joins.count() as f64;
+        let games = self.scenario.games() as f64;
+        let viewers = self.scenario.viewers() as f64;
+        let flagfall_us = self.cpu_us(Cost::FLAGFALL_ROLES);
+        let stores_us = self.cpu_us(Cost::STORE_ROLES);
         let memory_kib = self.memory_kib(Cost::FLAGFALL_ROLES);
         let kib_at = |second: usize| memory_kib.get(second).map_or(f64::NAN, |&kib| kib as f64);
         named([

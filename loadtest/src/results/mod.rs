@@ -59,7 +59,8 @@ pub struct RampStep {
 
 impl Results {
     pub fn new(scenario: Scenario, part: Share, tally: Tally, costs: Vec<Cost>) -> Self {
-        let (format, parts) = (FORMAT.to_owned(), vec![part]);
+        let format = FORMAT.to_owned();
+        let parts = vec![part];
         Self { format, version: VERSION, scenario, parts, tally, costs, faults: Vec::new(), ramp: Vec::new() }
     }
 

@@ -47,7 +47,8 @@ impl FromStr for Requirement {
         let split = |comparison: (&'static str, _)| Some((comparison, text.split_once(comparison.0)?));
         let (comparison, (figure, limit)) =
             COMPARISONS.into_iter().find_map(split).context("write a requirement like 'p95_ms < 150'")?;
-        let (figure, names) = (figure.trim().to_lowercase(), figures::names());
+        let figure = figure.trim().to_lowercase();
+        let names = figures::names();
         ensure!(names.contains(&figure), "there is no figure `{figure}`; choose from {}", names.join(", "));
         let number = limit.trim().parse().ok().filter(|limit: &f64| limit.is_finite());
         Ok(Self {

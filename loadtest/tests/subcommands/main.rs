@@ -87,7 +87,8 @@ fn a_scenario_is_split_over_machines_and_merged_into_one_report() {
         [[crowds]]\nviewers = 6\nat_s = 1\n[[storms]]\nsockets = 8\nat_s = 1";
     fs::write(server.file("mix.toml"), scenario).unwrap();
     let run_parts = |lead_s| {
-        let (server, start) = (&server, Timestamp::now() + SignedDuration::from_secs(lead_s));
+        let server = &server;
+        let start = Timestamp::now() + SignedDuration::from_secs(lead_s);
         let run = |part| server.run(&format!("run mix.toml --part {part}/2 --start-at {start} --results {part}.json"));
         std::thread::scope(|scope| [1, 2].map(|part| scope.spawn(move || run(part))).map(|part| part.join().unwrap()))
     };

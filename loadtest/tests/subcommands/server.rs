@@ -102,7 +102,8 @@ fn spawn(host: Ipv4Addr, data: &Path) -> Child {
 }
 
 fn is_ready(host: Ipv4Addr) -> std::io::Result<bool> {
-    let (mut stream, mut reply) = (TcpStream::connect((host, 18081))?, String::new());
+    let mut stream = TcpStream::connect((host, 18081))?;
+    let mut reply = String::new();
     stream.write_all(b"GET /readyz HTTP/1.0\r\n\r\n")?;
     stream.read_to_string(&mut reply)?;
     Ok(reply.split(' ').nth(1) == Some("200"))

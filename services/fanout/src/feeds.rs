@@ -98,7 +98,8 @@ impl Fanout {
     /// Follows the bus, and starts again from its end whenever it has fallen behind for good. The log has what that
     /// skips.
     pub(crate) async fn follow(&self, bus: &dyn Subscriber) {
-        let (mut batches, mut arrears) = (bus.follow(), Arrears::default());
+        let mut batches = bus.follow();
+        let mut arrears = Arrears::default();
         while let Some(batch) = batches.next().await {
             let oldest = batch.iter().filter_map(|published| Some(published.events.last()?.at)).min();
             batch.into_iter().for_each(|published| self.receive_published(published));
@@ -120,7 +121,8 @@ impl Fanout {
 
     pub(crate) async fn show_when_due(&self) {
         loop {
-            let (first, now) = (self.feeds.due.lock().first().copied(), self.clock.now());
+            let first = self.feeds.due.lock().first().copied();
+            let now = self.clock.now();
             match first {
                 Some((at, game)) if at <= now => {
                     self.feeds.due.lock().remove(&(at, game));

@@ -135,6 +135,7 @@ async fn admit(
 ) -> Reply<Response> {
     app.arrivals.take(&peer.address)?;
     let permit = app.sockets.admit(Some(peer.address))?;
-    let (app, watching) = (app.clone(), find.await?);
+    let app = app.clone();
+    let watching = find.await?;
     Ok(upgrade.run(|socket| Spectator { app, socket, _permit: permit }.watch(watching)))
 }

@@ -77,7 +77,8 @@ impl Spectator {
         let stopping = self.app.stopping.child_token();
         // Spread out, so that a crowd which came at once is not pinged at once.
         let first_ping = Instant::now() + PING_EVERY.mul_f32(rand::random_range(0.25..1.0));
-        let (mut stop, mut ping) = (std::pin::pin!(stopping.cancelled()), std::pin::pin!(sleep_until(first_ping)));
+        let mut stop = std::pin::pin!(stopping.cancelled());
+        let mut ping = std::pin::pin!(sleep_until(first_ping));
         let mut is_alive = true;
         loop {
             tokio::select! {

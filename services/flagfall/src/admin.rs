@@ -14,7 +14,8 @@ use self::{flags::Task, server::Server};
 
 #[tokio::main(flavor = "current_thread")]
 pub async fn run(flags: Admin) -> Result<()> {
-    let (server, style) = (&Server::find(flags.connection)?, crate::output::Style { is_csv: flags.csv });
+    let server = &Server::find(flags.connection)?;
+    let style = crate::output::Style { is_csv: flags.csv };
     match flags.task {
         Task::Import(list) => members::import(server, style, list).await,
         Task::Members => members::list(server, style).await,

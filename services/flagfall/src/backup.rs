@@ -121,8 +121,8 @@ async fn restore_folder(backup: File, folder: &Folder, replace: bool) -> Result<
 }
 
 async fn restore_postgres(backup: File, target: &Store, replace: bool) -> Result<()> {
-    let (scratch, existing) =
-        (scratch_in(&std::env::temp_dir())?, if replace { Existing::Replace } else { Existing::Refuse });
+    let scratch = scratch_in(&std::env::temp_dir())?;
+    let existing = if replace { Existing::Replace } else { Existing::Refuse };
     let census =
         file::unpack(backup, &scratch).await?.copy_to(target, existing).await.map_err(|error| match error {
             CopyError::Occupied(_) => anyhow!("{error}: add --replace to delete them"),

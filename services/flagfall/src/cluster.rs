@@ -27,7 +27,8 @@ impl Services {
 }
 
 pub async fn gateway(process: Process, flags: flags::Gateway) -> Result<()> {
-    let (dialer, listener) = (GrpcDialer(flags.link.tokens()?), listen(flags.listener.listen, "--listen")?);
+    let dialer = GrpcDialer(flags.link.tokens()?);
+    let listener = listen(flags.listener.listen, "--listen")?;
     let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
     let gateway =
         base.gateway(&process, base.shards(dialer, BATCH_WAIT), &flags.listener, &flags.site, &flags.widening);

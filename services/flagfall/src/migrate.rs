@@ -10,7 +10,8 @@ use crate::flags::{self, Services};
 
 #[tokio::main(flavor = "current_thread")]
 pub async fn run(flags: &flags::Migrate) -> Result<()> {
-    let (store, kafka) = (flags.services.store()?, flags.services.kafka()?);
+    let store = flags.services.store()?;
+    let kafka = flags.services.kafka()?;
     let deadline = Instant::now() + Duration::from_secs(flags.wait_s.into());
     patiently(deadline, "the database", || store.reach()).await.context("cannot reach the database")?;
     store.migrate().await.context("cannot migrate the database")?;

@@ -62,8 +62,9 @@ pub fn run<F: Future<Output = Result<()>>>(
 }
 
 fn start(role: Role, flags: &flags::Process) -> Result<Process> {
-    let (readiness, stop, admin_routes) =
-        (Readiness::default(), CancellationToken::new(), Arc::<OnceLock<Router>>::default());
+    let readiness = Readiness::default();
+    let stop = CancellationToken::new();
+    let admin_routes = Arc::<OnceLock<Router>>::default();
     let listener = listen(flags.admin_listen, "--admin-listen")?;
     let process = Process {
         admin_address: listener.local_addr()?,
@@ -81,7 +82,8 @@ fn start(role: Role, flags: &flags::Process) -> Result<Process> {
     let router = flagfall_telemetry::probes(role, readiness.clone())?.fallback(others);
     tokio::spawn(flagfall_http::serve(listener, router, Proxies::default(), CancellationToken::new()));
 
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
     let delay = Duration::from_millis(flags.stop_delay_ms);
     tokio::spawn(async move {
         tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }

@@ -25,7 +25,8 @@ use crate::{
 const SIGXFSZ: i32 = 25;
 
 pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
-    let (serving, shard_ready) = (process.readiness.condition("listener"), process.readiness.condition("shard"));
+    let serving = process.readiness.condition("listener");
+    let shard_ready = process.readiness.condition("shard");
     let folder = Folder::at(&flags.data_dir)?;
     let _lock = folder.lock()?;
     // Unheard, this signal kills a process that meets its limit on file sizes. Heard, the write fails as on a full disk.
@@ -42,8 +43,9 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
     let store = open_database(&folder).await.with_context(|| format!("cannot open the database in {folder}"))?;
     let Some(base) = Base::start(&process, store, Arc::new(MemoryCache::default())).await else { return Ok(()) };
 
-    let (bus, (opened, links), shard_stop) =
-        (Arc::new(MemoryBus::default()), mpsc::channel(4), CancellationToken::new());
+    let bus = Arc::new(MemoryBus::default());
+    let (opened, links) = mpsc::channel(4);
+    let shard_stop = CancellationToken::new();
     let config = flags.play.shard_config("standalone".into(), String::new());
     let shard =
         Shard { config, ledger: Arc::new(base.store.in_own_lane()), cache: base.cache.clone(), publisher: bus.clone() };

@@ -53,13 +53,15 @@ fn table(overview: &Overview) -> Result<String> {
     let mut rows = Vec::new();
     for shard in &overview.shards {
         let ShardOverview { name, address, partitions, games, silent_ms, lag_ms, .. } = shard;
-        let (silent, lag) = (format!("{silent_ms} ms ago"), format!("{lag_ms} ms"));
+        let silent = format!("{silent_ms} ms ago");
+        let lag = format!("{lag_ms} ms");
         rows.push(
             [name, address, state(shard), &partitions.to_string(), &games.to_string(), &silent, &lag].map(String::from),
         );
     }
     if overview.unowned_partitions > 0 {
-        let (partitions, games) = (overview.unowned_partitions.to_string(), overview.unowned_games.to_string());
+        let partitions = overview.unowned_partitions.to_string();
+        let games = overview.unowned_games.to_string();
         rows.push(["(none)", "", "", &partitions, &games, "", ""].map(String::from));
     }
     let mut text = aligned(["SHARD", "ADDRESS", "STATE", "PARTITIONS", "GAMES", "HEARTBEAT", "LAG"], rows);

@@ -113,7 +113,8 @@ mod tests {
 
     #[tokio::test(start_paused = true)]
     async fn a_flood_of_moves_goes_one_at_a_time_and_holds_up_no_other_player() {
-        let (limits, began) = (Limits::default(), Instant::now());
+        let limits = Limits::default();
+        let began = Instant::now();
         let [flooder, other] = [1, 2].map(PlayerId::from_entropy);
         assert!((0..500).all(|_| limits.pace_move(flooder).now_or_never().is_some()));
         let flood = join_all((0..5_000).map(|_| limits.pace_move(flooder)));

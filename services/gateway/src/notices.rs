@@ -97,7 +97,8 @@ impl Gateway {
         let mut polled_at = self.clock.now();
         loop {
             sleep(POLL_EVERY).await;
-            let (since, now) = (polled_at - POLL_OVERLAP_MS, self.clock.now());
+            let since = polled_at - POLL_OVERLAP_MS;
+            let now = self.clock.now();
             match tokio::try_join!(self.store.started_since(since), self.store.revoked_since(since)) {
                 Ok((games, tokens)) => {
                     let tokens = tokens.into_iter().map(|(player, token)| revoked(player, token));

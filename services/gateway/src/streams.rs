@@ -129,8 +129,11 @@ impl Outlet {
         purpose: Purpose,
         lines: mpsc::Sender<Result<Bytes, ApiError>>,
     ) -> Result<Self, ApiError> {
-        let (id, end, token) = (rand::random(), CancellationToken::new(), player.session.token.hash.clone());
-        let (opened_at, mut streams) = (app.clock.now(), app.streams.0.lock());
+        let id = rand::random();
+        let end = CancellationToken::new();
+        let token = player.session.token.hash.clone();
+        let opened_at = app.clock.now();
+        let mut streams = app.streams.0.lock();
         let open = streams.entry(player.caller.player).or_default();
         if open.len() >= MAX_STREAMS_A_PLAYER {
             let message = format!("A player may have {MAX_STREAMS_A_PLAYER} streams. Close some.");
@@ -185,7 +188,8 @@ impl Outlet {
     }
 
     async fn dismiss(&self, game: Option<GameId>, Moment(at_ms): Moment) {
-        let (player, token_hash) = (self.caller.player, self.token.0.clone());
+        let player = self.caller.player;
+        let token_hash = self.token.0.clone();
         self.app.announce(vec![Notice::Dismissed { player, token_hash, game, at_ms, by: self.id }]).await;
     }
 }

@@ -77,7 +77,8 @@ impl Gateway {
     }
 
     pub(crate) async fn game_views(&self, ids: &[GameId], viewer: Viewer) -> Result<Vec<GameView>, ApiError> {
-        let (sights, now) = (self.sights(ids, viewer).await?, self.clock.now());
+        let sights = self.sights(ids, viewer).await?;
+        let now = self.clock.now();
         Ok(sights.iter().map(|sight| sight.view(now)).collect())
     }
 

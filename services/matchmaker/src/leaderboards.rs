@@ -32,7 +32,8 @@ impl Matchmaker {
     }
 
     async fn update_leaderboards(&self) -> Result<(), Failure> {
-        let (round, began) = (self.cache.begin_ranking().await?, self.clock.now());
+        let round = self.cache.begin_ranking().await?;
+        let began = self.clock.now();
         if let Some(until) = self.cache.ranked_until().await? {
             for players in self.store.leaders_changed_since(until - OVERLAP_MS).await?.chunks(PLAYERS_AT_ONCE) {
                 self.rank(players).await?;
@@ -52,7 +53,8 @@ impl Matchmaker {
         // Whoever has no standing, such as a banned player, leaves every board.
         let mut scores = BTreeMap::from_iter(players.iter().map(|&player| (player, Scores::new())));
         for standing in self.store.standings(players).await? {
-            let (speed, boards) = (standing.speed, scores.entry(standing.player).or_default());
+            let speed = standing.speed;
+            let boards = scores.entry(standing.player).or_default();
             boards.push((board::global(speed), standing.rating));
             boards.extend(standing.region.map(|region| (board::regional(speed, &region), standing.rating)));
             boards.extend(standing.gains.iter().map(|&(season, gain)| (board::seasonal(speed, season), gain)));

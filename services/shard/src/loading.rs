@@ -58,7 +58,8 @@ async fn replay(ledger: &dyn Ledger, cache: &dyn Cache, setups: &[&Setup]) -> Re
         let mut tails =
             ledger.logs(&Vec::from_iter(games.iter().map(|game| (game.setup().id, game.seq().max(1))))).await?;
         for mut game in std::mem::take(&mut games) {
-            let (id, overlap) = (game.setup().id, usize::from(game.seq() > 0));
+            let id = game.setup().id;
+            let overlap = usize::from(game.seq() > 0);
             match tails.remove(&id).unwrap_or(Ok(Vec::new())) {
                 Ok(tail) if overlap > 0 && tail.first() != game.log().last() => {
                     metrics::counter!("flagfall_snapshots_refused_total").increment(1);

@@ -87,8 +87,8 @@ struct Holdings {
 impl<'a> Membership<'a> {
     /// Call it before joining, which is the first heartbeat.
     pub fn new(shard: &'a Shard, run: RunId, clock: Clock) -> (Self, Deputy) {
-        let ((duties, duty_receiver), (report_sender, reports)) =
-            (mpsc::unbounded_channel(), mpsc::unbounded_channel());
+        let (duties, duty_receiver) = mpsc::unbounded_channel();
+        let (report_sender, reports) = mpsc::unbounded_channel();
         let shared = Arc::new(Shared {
             served_until: Mutex::new(clock.now()),
             drained_from: Mutex::new(None),
@@ -162,8 +162,10 @@ async fn keep_share(
     reports: &mut mpsc::UnboundedReceiver<Report>,
     stop: &CancellationToken,
 ) -> Result<(), StoreError> {
-    let (ledger, run) = (&pulse.shard.ledger, &pulse.run);
-    let (mut holdings, mut leaving_since) = (Holdings::default(), None);
+    let ledger = &pulse.shard.ledger;
+    let run = &pulse.run;
+    let mut holdings = Holdings::default();
+    let mut leaving_since = None;
     loop {
         let mut roster = ledger.roster().await?;
         if pulse.depose_overdue(&roster).await? {

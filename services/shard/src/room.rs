@@ -95,7 +95,8 @@ fn lease(table: &Table, socket: &Socket) -> ServerMessage {
 impl Room {
     pub fn new(stored: Stored, fairness: Fairness, owned_since: Moment, now: Moment) -> Self {
         let Stored { game, chat, rating_changes } = stored;
-        let (sealed, last_seen) = (game.seq(), owned_since.max(game.last_changed_at()));
+        let sealed = game.seq();
+        let last_seen = owned_since.max(game.last_changed_at());
         let table = Table::new(game, fairness, last_seen);
         Self { table, chat, rating_changes, touched_at: now, synced_at: now, sealed, batch: 0, alarm: None }
     }

@@ -68,7 +68,8 @@ impl Stalls {
 
     /// The length of the union of some stalls, from `since` on.
     fn covered_ms(&self, since: Moment, counts: impl Fn(&Stall) -> bool) -> u32 {
-        let (mut total_ms, mut counted_from) = (0, Moment(i64::MAX));
+        let mut total_ms = 0;
+        let mut counted_from = Moment(i64::MAX);
         for stall in self.noted.iter().rev().take_while(|stall| stall.to > since).filter(|stall| counts(stall)) {
             let from = stall.from.max(since);
             total_ms += stall.to.min(counted_from).ms_since(from);

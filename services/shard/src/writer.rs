@@ -104,7 +104,10 @@ impl<'a> Writer<'a> {
             if timer.deadline() != wake_at {
                 timer.as_mut().reset(wake_at);
             }
-            let (mut done, mut duty, mut link, mut batch) = (Vec::new(), None, None, None);
+            let mut done = Vec::new();
+            let mut duty = None;
+            let mut link = None;
+            let mut batch = None;
             tokio::select! {
                 biased;
                 Some(call) = self.calls.next() => done.push(call),
@@ -159,7 +162,8 @@ impl<'a> Writer<'a> {
 
     /// Moves the present on, and notes a stall if it has been long since the last look.
     fn look_at_clock(&mut self) -> Moment {
-        let (last, now) = (self.visit.now, self.clock.now().max(self.visit.now));
+        let last = self.visit.now;
+        let now = self.clock.now().max(self.visit.now);
         if now.ms_since(last) > STALL_MS {
             let heard = self.gateways.each().map(|(_, gateway)| gateway.heard_at).min();
             self.gateways.inspect(last, &mut self.stalls);
@@ -219,7 +223,8 @@ impl<'a> Writer<'a> {
     /// The one way to change a game. It takes the new events and outputs to the gate, and sets the next alarm.
     fn change(&mut self, game: GameId, act: impl FnOnce(&mut Room, &mut Visit, &Stalls)) {
         let Some(room) = self.rooms.get_mut(&game).filter(|_| self.partitions.serves(game)) else { return };
-        let (visit, seq) = (&mut self.visit, room.table.game().seq());
+        let visit = &mut self.visit;
+        let seq = room.table.game().seq();
         act(room, visit, &self.stalls);
 
         if room.table.game().seq() > seq || visit.chat.is_some() {

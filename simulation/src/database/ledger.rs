@@ -23,7 +23,9 @@ impl Ledger for Connection {
     }
 
     async fn join(&self, run: &RunId, name: &str, address: &str) -> Result<()> {
-        let (run, name, address) = (run.clone(), name.to_owned(), address.to_owned());
+        let run = run.clone();
+        let name = name.to_owned();
+        let address = address.to_owned();
         self.0.world.note(format_args!("{name} joins as {}", run.0));
         let insert = self.write(None, move |tables, now| {
             if tables.shards.values().any(|(member, _)| member.name == name) {
@@ -46,7 +48,8 @@ impl Ledger for Connection {
     }
 
     async fn depose(&self, run: &RunId, silent_since: Moment) -> Result<()> {
-        let (run, database) = (run.clone(), self.0.clone());
+        let run = run.clone();
+        let database = self.0.clone();
         let delete = self.write(None, move |tables, _| {
             if let Some(&(Member { heartbeat_at, .. }, served_until)) = tables.shards.get(&run)
                 && heartbeat_at <= silent_since
@@ -62,7 +65,8 @@ impl Ledger for Connection {
     }
 
     async fn claim(&self, run: &RunId, partitions: &[Partition]) -> Result<Vec<Claim>> {
-        let (run, mut partitions) = (run.clone(), partitions.to_vec());
+        let run = run.clone();
+        let mut partitions = partitions.to_vec();
         let update = self.write(None, move |tables, now| {
             partitions.retain(|partition| !tables.owners.contains_key(partition));
             if !partitions.is_empty() && !tables.shards.contains_key(&run) {
@@ -79,7 +83,8 @@ impl Ledger for Connection {
     }
 
     async fn recovered(&self, run: &RunId, partitions: &[Partition]) -> Result<()> {
-        let (run, partitions) = (run.clone(), partitions.to_vec());
+        let run = run.clone();
+        let partitions = partitions.to_vec();
         let update = self.write(None, move |tables, _| {
             for partition in tables.owned(&run, partitions) {
                 tables.down_since.remove(&partition);
@@ -90,7 +95,8 @@ impl Ledger for Connection {
     }
 
     async fn release(&self, run: &RunId, partitions: &[Partition], down_since: Moment) -> Result<()> {
-        let (run, partitions) = (run.clone(), partitions.to_vec());
+        let run = run.clone();
+        let partitions = partitions.to_vec();
         let update = self.write(None, move |tables, _| {
             tables.release(&run, partitions, down_since);
             Ok(())
@@ -136,7 +142,9 @@ impl Ledger for Connection {
     }
 
     async fn append(&self, run: &RunId, append: Append) -> Result<()> {
-        let (run, world, mishap) = (run.clone(), self.0.world.clone(), self.0.condition.lock().next_append.take());
+        let run = run.clone();
+        let world = self.0.world.clone();
+        let mishap = self.0.condition.lock().next_append.take();
         let commit = self.write(mishap, move |tables, _| {
             if !tables.shards.contains_key(&run) && world.sabotage != Some(Sabotage::NoFence) {
                 return Err(StoreError::Deposed);

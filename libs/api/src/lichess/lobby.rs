@@ -54,7 +54,8 @@ pub enum Timing {
 impl From<Option<TimeControl>> for Timing {
     fn from(control: Option<TimeControl>) -> Self {
         control.map_or(Self::Unlimited, |control| {
-            let (limit, increment) = (control.base_ms / 1_000, control.increment_ms / 1_000);
+            let limit = control.base_ms / 1_000;
+            let increment = control.increment_ms / 1_000;
             Self::Clock { limit, increment, show: format!("{}+{increment}", f64::from(limit) / 60.0) }
         })
     }

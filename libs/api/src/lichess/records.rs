@@ -122,7 +122,8 @@ pub struct ExportedPlayer {
 
 impl Export {
     pub fn new(sight: &Sight, now: Moment) -> Self {
-        let (game, plies) = (sight.view(now), sight.game.plies());
+        let game = sight.view(now);
+        let plies = sight.game.plies();
         let Terms { rated, speed, variant, initial_fen, .. } = Terms::of(&game);
         let player =
             |side: &Side| ExportedPlayer { user: side.into(), rating: side.rating, rating_diff: side.rating_change };

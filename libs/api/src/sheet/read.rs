@@ -92,7 +92,8 @@ struct Row {
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     let mut reader = csv::ReaderBuilder::new();
     let reader = reader.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
-    let (mut records, mut number) = (reader.into_records(), 0);
+    let mut records = reader.into_records();
+    let mut number = 0;
     let all = std::iter::from_fn(move || {
         let start = records.reader().position().byte() as usize;
         let record = records.next()?.expect("any text is flexible CSV");
@@ -137,7 +138,8 @@ impl<const N: usize> Layout<N> {
         let (delimiter, header) = self.find_header(&text).ok_or_else(|| {
             Code::BadRequest.because(format!("Nothing was done. The list needs a header row with {}.", self.needs))
         })?;
-        let (mut places, mut ignored_columns) = ([None; N], Vec::new());
+        let mut places = [None; N];
+        let mut ignored_columns = Vec::new();
         for (place, heading) in header.cells.iter().enumerate().filter(|(_, heading)| !heading.is_empty()) {
             match self.column_of(heading).map(|column| places[column].replace(place)) {
                 None => ignored_columns.push(heading.replace(char::is_control, " ")),

@@ -144,7 +144,8 @@ proptest! {
         text in "(name,rating|white;black|\u{FEFF}|)([\n\r\",;\t' ]|bye|Ann|[0-9]{1,5}|\\PC{0,50}){0,40}",
         noise in prop::collection::vec(any::<u8>(), 0..3),
     ) {
-        let (bytes, encoding) = ([text.as_bytes(), &noise].concat(), Encoding::default());
+        let bytes = [text.as_bytes(), &noise].concat();
+        let encoding = Encoding::default();
         let refusals = [members(&bytes, encoding).err(), pairings(&bytes, encoding, Pairings::OneGameEach).err()];
         for error in refusals.into_iter().flatten() {
             prop_assert_eq!(error.code, Code::BadRequest);

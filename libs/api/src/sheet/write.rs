@@ -19,7 +19,8 @@ pub fn write<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [
 /// own, because a spreadsheet takes `1-0` for a date.
 pub fn results(sights: &[Sight]) -> String {
     let rows = pgn::boards(sights).map(|(sight, round, board)| {
-        let (setup, outcome) = (sight.game.setup(), sight.game.outcome());
+        let setup = sight.game.setup();
+        let outcome = sight.game.outcome();
         let [white_points, black_points] = match outcome.into() {
             Status::WhiteWon => ["1", "0"],
             Status::BlackWon => ["0", "1"],

@@ -36,7 +36,8 @@ impl Connection {
 }
 
 async fn keep(client: &Client, state: &watch::Sender<State>) {
-    let (is_up, mut said) = (metrics::gauge!("flagfall_redis_up"), String::new());
+    let is_up = metrics::gauge!("flagfall_redis_up");
+    let mut said = String::new();
     loop {
         let serve = async {
             let mut connection = connect(client.clone()).await?;
@@ -76,7 +77,8 @@ async fn check(connection: &mut MultiplexedConnection) -> RedisResult<()> {
 pub(crate) async fn off_thread<T: Send + 'static>(
     work: impl Future<Output = RedisResult<T>> + Send + 'static,
 ) -> RedisResult<T> {
-    let (runtime, (mut sender, done)) = (Handle::current(), tokio::sync::oneshot::channel());
+    let runtime = Handle::current();
+    let (mut sender, done) = tokio::sync::oneshot::channel();
     spawn_blocking(move || {
         // It gives up with its caller, so that a runtime which is stopping need not wait.
         let result = runtime.block_on(async {

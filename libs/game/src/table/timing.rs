@@ -163,7 +163,9 @@ impl Table {
     }
 
     fn deadline(&self, round_trip_ms: u32) -> Option<(Moment, Reason)> {
-        let (clock, setup, turn) = (self.game.clock.as_ref()?, self.game.setup(), self.game.turn());
+        let clock = self.game.clock.as_ref()?;
+        let setup = self.game.setup();
+        let turn = self.game.turn();
         if clock.reach[turn] == Reach::NotYet && self.game.outcome().is_none() {
             return Some((clock.since + setup.patience_ms(), Reason::NoFirstMove));
         }

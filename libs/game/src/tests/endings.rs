@@ -90,7 +90,8 @@ fn only_a_rated_game_in_which_both_have_moved_changes_ratings() {
         assert_eq!(play.table.adjudicate(outcome, play.now, &mut ignore), Err(Rejection::GameOver));
         play.game().counts_for_rating()
     };
-    let (won, aborted) = (Outcome::won(White, Reason::Adjudication), Outcome::without_winner(Reason::Aborted));
+    let won = Outcome::won(White, Reason::Adjudication);
+    let aborted = Outcome::without_winner(Reason::Aborted);
     assert!(rates(Mode::Rated, "e2e4 e7e5", won));
     assert!(!rates(Mode::Rated, "e2e4", won));
     assert!(!rates(Mode::Rated, "e2e4 e7e5", aborted));
@@ -119,7 +120,8 @@ fn a_rematch_needs_an_ended_game_and_both_players() {
 fn a_log_with_a_gap_an_illegal_move_or_a_sequel_is_refused() {
     let mut play = Play::opened("");
     play.act(Black, Action::Resign).unwrap();
-    let (replay, log) = (|events: &[Event]| Game::replay(setup("", ""), events).err(), play.game().log());
+    let replay = |events: &[Event]| Game::replay(setup("", ""), events).err();
+    let log = play.game().log();
     assert_eq!(replay(&log[1..]), Some(BrokenLog { seq: 2 }));
     assert_eq!(replay(&[Event { seq: 1, ..log[1] }]), Some(BrokenLog { seq: 1 }));
     assert_eq!(replay(&[log, &[Event { seq: 4, ..log[2] }]].concat()), Some(BrokenLog { seq: 4 }));

@@ -50,7 +50,8 @@ fn pick(position: &shakmaty::Chess, index: usize) -> Option<shakmaty::Move> {
 impl Play {
     /// Gives the command, if the step was one and was logged.
     fn take(&mut self, step: Step) -> Option<Command> {
-        let (turn, position) = (self.game().turn(), self.game().position().clone());
+        let turn = self.game().turn();
+        let position = self.game().position().clone();
         let ply = |ahead, played| self.ply(ahead, &UciMove::from_standard(played).to_string());
         let holder = |color| self.game().lease(color).device.unwrap();
         let (color, device, action) = match step {
@@ -103,7 +104,8 @@ proptest! {
 
     #[test]
     fn a_repeated_command_changes_nothing(steps in steps(), repeats in any::<prop::sample::Index>()) {
-        let (mut play, mut accepted) = (Play::new("3+2"), Vec::new());
+        let mut play = Play::new("3+2");
+        let mut accepted = Vec::new();
         for step in steps {
             accepted.extend(play.take(step));
             if !accepted.is_empty() {
@@ -121,9 +123,12 @@ proptest! {
     fn no_clock_gains_or_loses_time_unexplained(steps in steps()) {
         let mut play = Play::new("3+2");
         for step in steps {
-            let (before, seq, running) = (play.table.clock_at(play.now).unwrap(), play.game().seq(), play.game().running());
+            let before = play.table.clock_at(play.now).unwrap();
+            let seq = play.game().seq();
+            let running = play.game().running();
             play.take(step);
-            let (after, events) = (play.table.clock_at(play.now).unwrap(), &play.game().log()[seq as usize..]);
+            let after = play.table.clock_at(play.now).unwrap();
+            let events = &play.game().log()[seq as usize..];
             if events.iter().any(|event| matches!(event.change, Change::TakenBack { .. })) {
                 continue;
             }
@@ -132,7 +137,8 @@ proptest! {
                     Change::Moved { lag_credit_ms, .. } if event.receipt?.by == color => Some(u32::from(lag_credit_ms)),
                     _ => None,
                 });
-                let (before_ms, after_ms) = (before.left_ms[color], after.left_ms[color]);
+                let before_ms = before.left_ms[color];
+                let after_ms = after.left_ms[color];
                 match (moved, step) {
                     (Some(lag_ms), _) => {
                         prop_assert!(lag_ms <= play.round_trip_ms.min(500));

@@ -12,7 +12,8 @@ const OFFER: Action = Action::Draw(Answer::Offer);
 #[test]
 fn a_move_is_checked_in_the_published_order() {
     let mut play = Play::new("5+0");
-    let (used_key, bad) = (Key(1), PlayedMove { ply: 9, uci: "a1a8".parse().unwrap(), seen: None });
+    let used_key = Key(1);
+    let bad = PlayedMove { ply: 9, uci: "a1a8".parse().unwrap(), seen: None };
     play.moves("e2e4");
     let mut command = play.command(White, Action::Move(bad));
     let fresh_key = std::mem::replace(&mut command.key, used_key);

@@ -193,7 +193,8 @@ impl Links {
             self.peers.iter_mut().filter(|peer| matches!(peer.state, State::Down { redial_at } if redial_at <= now))
         {
             peer.state = State::Dialling;
-            let (dialer, Member { run, address, .. }) = (self.dialer.clone(), peer.member.clone());
+            let dialer = self.dialer.clone();
+            let Member { run, address, .. } = peer.member.clone();
             let dial = async move { timeout(SILENCE, dialer.dial(&address)).await.unwrap_or(Err("no answer".into())) };
             self.calls.push(dial.map(|end| Finished::Dial(run, end)).boxed());
         }

@@ -71,7 +71,9 @@ impl Table {
     /// Reads every row, and also writes it if there is a target.
     pub async fn scan(&self, from: &mut Transaction, mut to: Option<&mut Transaction>) -> Result<Fingerprint> {
         let names = Vec::from_iter(self.columns.iter().map(|column| quote(&column.name)));
-        let (table, all, key) = (quote(&self.name), names.join(", "), names[..self.key_length].join(", "));
+        let table = quote(&self.name);
+        let all = names.join(", ");
+        let key = names[..self.key_length].join(", ");
         let mut fingerprint = Fingerprint::default();
         let mut select = sql!("SELECT {all} FROM {table} ORDER BY {key} LIMIT {MAX_ROWS}");
         loop {

@@ -79,7 +79,8 @@ impl Table {
 
     /// Plays the next ply, and waits until the opponent has it. Its latency counts from `due`.
     pub async fn play(&mut self, uci: UciMove, due: Instant) {
-        let (began, mover) = (Instant::now(), self.game.mover(self.game.sent.len()));
+        let began = Instant::now();
+        let mover = self.game.mover(self.game.sent.len());
         self.game.sent.push(uci);
         let number = self.game.sent.len();
         self.seats[mover].command = Some(Command::Move { number, uci });
@@ -161,7 +162,8 @@ impl Table {
 
     fn spoil(&mut self, kind: &str, detail: &str) {
         if !std::mem::replace(&mut self.spoiled, true) {
-            let (id, ply) = (&self.game.id, self.game.sent.len());
+            let id = &self.game.id;
+            let ply = self.game.sent.len();
             self.stage.problem(kind, format!("game {id}, ply {ply} {detail}").trim_end());
         }
     }

@@ -10,7 +10,8 @@ use super::{
 use crate::output::{Style, count, note_ignored, print, time};
 
 pub async fn start_round(server: &Server, style: Style, round: Round) -> Result<()> {
-    let (delay_s, simultaneous) = (round.delay_s.to_string(), round.simultaneous.to_string());
+    let delay_s = round.delay_s.to_string();
+    let simultaneous = round.simultaneous.to_string();
     let mut query = vec![
         ("time_control", &*round.time_control),
         ("mode", if round.rated { "rated" } else { "casual" }),
@@ -39,7 +40,8 @@ pub async fn start_round(server: &Server, style: Style, round: Round) -> Result<
 pub async fn list(server: &Server, style: Style) -> Result<()> {
     let GameList { games } = server.get(&["games"], &[]).await?.json().await?;
     let rows = games.into_iter().map(|game| {
-        let (moves, event) = (game.move_count.div_ceil(2).to_string(), game.tag.unwrap_or_default());
+        let moves = game.move_count.div_ceil(2).to_string();
+        let event = game.tag.unwrap_or_default();
         [game.game_id, game.white.name, game.black.name, moves, time(game.created_at_ms), event]
     });
     style.table(["Game", "White", "Black", "Moves", "Began", "Event"], rows)

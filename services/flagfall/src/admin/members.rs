@@ -25,7 +25,8 @@ pub async fn import(server: &Server, style: Style, list: List) -> Result<()> {
 }
 
 pub async fn list(server: &Server, style: Style) -> Result<()> {
-    let (mut members, mut next) = (Vec::new(), Some(String::new()));
+    let mut members = Vec::new();
+    let mut next = Some(String::new());
     while let Some(cursor) = next {
         let page: MemberPage = server.get(&["members"], &[("cursor", &cursor)]).await?.json().await?;
         members.extend(page.members);

@@ -76,7 +76,8 @@ impl Server {
 
     /// The server reads the list, so that its messages are the same for every client.
     pub async fn post_list<T: DeserializeOwned>(&self, route: &str, list: &List, query: Query<'_>) -> Result<T> {
-        let (mut bytes, name) = (Vec::new(), list.file.display());
+        let mut bytes = Vec::new();
+        let name = list.file.display();
         let read = File::open(&list.file).and_then(|file| file.take(MAX_LIST_BYTES + 1).read_to_end(&mut bytes));
         ensure!(read.with_context(|| format!("cannot read {name}"))? as u64 <= MAX_LIST_BYTES, "{name} is over 4 MiB");
         let dry_run = list.dry_run.to_string();

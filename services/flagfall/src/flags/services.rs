@@ -160,7 +160,8 @@ impl Services {
     }
 
     pub fn kafka(&self) -> Result<Kafka> {
-        let (username, password) = (given(&self.kafka_username), given(&self.kafka_password));
+        let username = given(&self.kafka_username);
+        let password = given(&self.kafka_password);
         let sasl = username.zip(password);
         ensure!(
             username.is_some() == password.is_some(),

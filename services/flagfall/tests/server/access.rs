@@ -29,7 +29,8 @@ impl Scene {
 
     /// Whatever the path names is White's. A challenge is to Black.
     async fn fill(&self, path: &str) -> String {
-        let (white, black) = (&self.game.white, &self.game.black);
+        let white = &self.game.white;
+        let black = &self.game.black;
         let made = async |path, body, id| white.post(path, body).await.ok()[id].as_str().unwrap().to_owned();
         let mut parts = Vec::new();
         for part in path.split('/') {
@@ -104,7 +105,8 @@ async fn tell(caller: &Caller, message: Value) -> String {
 
 async fn answers(site: &Site, banned: &Caller, verb: &str, what: &str) -> String {
     let scene = Scene::new(site, banned).await;
-    let (path, mut line) = (scene.fill(what).await, vec![verb.to_owned(), what.to_owned()]);
+    let path = scene.fill(what).await;
+    let mut line = vec![verb.to_owned(), what.to_owned()];
     for caller in &scene.callers {
         let mut body = scene.body();
         line.push(if verb == "SEND" {

@@ -38,7 +38,8 @@ async fn a_new_password_signs_every_other_device_out(site: Site) {
 }
 
 async fn a_personal_token_plays_until_it_is_revoked(site: Site) {
-    let (owner, [opponent]) = (site.register("a password").await, site.players().await);
+    let owner = site.register("a password").await;
+    let [opponent] = site.players().await;
     let made = owner.post("/api/me/tokens", json!({"label": "my board"})).await.ok();
     let board = owner.signed_in(&made);
     let listed = owner.get("/api/me/tokens").await;
@@ -48,7 +49,8 @@ async fn a_personal_token_plays_until_it_is_revoked(site: Site) {
     site.game_between(&board, &opponent, json!({})).await.play("e2e4").await;
     assert_eq!(board.post("/api/me/tokens", json!({"label": "another"})).await.code(), "forbidden");
 
-    let (mut socket, path) = (board.socket().await, format!("/api/me/tokens/{}", made["id"].as_str().unwrap()));
+    let mut socket = board.socket().await;
+    let path = format!("/api/me/tokens/{}", made["id"].as_str().unwrap());
     assert_eq!(opponent.delete(&path).await.code(), "not_found");
     owner.delete(&path).await.ok();
     assert_eq!(socket.close_code().await, 1008);

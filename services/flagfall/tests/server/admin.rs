@@ -41,7 +41,9 @@ fn chat(game: &Game, text: &str) -> Value {
 }
 
 async fn a_list_is_imported_whole_or_not_at_all(site: Site) {
-    let (ann, ben, [taken]) = (unique("=Ann"), unique("Ben"), site.players().await);
+    let ann = unique("=Ann");
+    let ben = unique("Ben");
+    let [taken] = site.players().await;
     let list = format!("\u{FEFF}Chess club\r\n\r\nNAME;Elo;Password\r\n{ann};1.640;\r\n;;\r\n{ben};;{PASSWORD}\r\n");
     let clashing = format!("{list}{};;\r\n", taken.name.to_uppercase());
     site.administer_list(&["import"], &clashing).await.fails_with(&format!("Row 7: \"{}\" has an account", taken.name));
@@ -59,8 +61,8 @@ async fn a_list_is_imported_whole_or_not_at_all(site: Site) {
 
 #[tokio::test]
 async fn more_members_than_a_page_are_imported_and_listed() {
-    let (site, names) =
-        (Site::standalone(&[]).await, Vec::from_iter((0..1_001).map(|count| format!("Pupil {count:04}"))));
+    let site = Site::standalone(&[]).await;
+    let names = Vec::from_iter((0..1_001).map(|count| format!("Pupil {count:04}")));
     site.administer_list(&["import"], &format!("name\n{}", names.join("\n"))).await.ok();
     let members = site.administer(&["members", "--csv"]).await.ok();
     assert_eq!(Vec::from_iter(cells(&members).iter().map(|row| row[0])), names);
@@ -114,7 +116,8 @@ async fn exports_wait_for_the_broadcast_delay() {
 }
 
 async fn a_ban_ends_sockets_and_streams_and_keeps_the_player_out(site: Site) {
-    let (player, [other]) = (site.register(PASSWORD).await, site.players().await);
+    let player = site.register(PASSWORD).await;
+    let [other] = site.players().await;
     let program = player.signed_in(&player.post("/api/me/tokens", json!({"label": "board"})).await.ok());
     let game = site.game_between(&player, &other, json!({})).await;
     let mut socket = player.socket().await;
@@ -171,7 +174,8 @@ async fn a_new_password_signs_every_device_out(site: Site) {
 
 async fn a_mute_silences_a_socket_that_is_open(site: Site) {
     let game = site.game(json!({})).await;
-    let (mut white, mut black) = (game.subscribe(&game.white).await, game.subscribe(&game.black).await);
+    let mut white = game.subscribe(&game.white).await;
+    let mut black = game.subscribe(&game.black).await;
     site.administer(&["mute", &game.white.name]).await.ok();
     white.send(chat(&game, "rude")).await;
     assert_eq!(white.next_of("error").await["code"], "forbidden");
@@ -182,7 +186,8 @@ async fn a_mute_silences_a_socket_that_is_open(site: Site) {
 }
 
 async fn a_closed_account_leaves_anonymous_games(site: Site) {
-    let (player, [other]) = (site.register(PASSWORD).await, site.players().await);
+    let player = site.register(PASSWORD).await;
+    let [other] = site.players().await;
     let mut game = site.game_between(&player, &other, json!({})).await;
     for (side, text) in [(&player, "I live in Mill Lane"), (&other, "hello")] {
         side.post(&format!("/api/board/game/{}/chat", game.id), json!({"text": text})).await.ok();
@@ -208,7 +213,8 @@ async fn a_closed_account_leaves_anonymous_games(site: Site) {
 }
 
 async fn a_report_comes_with_its_game_and_chat(site: Site) {
-    let (mut game, [stranger]) = (site.game(json!({})).await, site.players().await);
+    let mut game = site.game(json!({})).await;
+    let [stranger] = site.players().await;
     game.play("e2e4").await;
     let mut socket = game.subscribe(&game.black).await;
     socket.send(chat(&game, "you\nlose")).await;

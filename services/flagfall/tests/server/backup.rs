@@ -16,7 +16,8 @@ struct Club {
 impl Club {
     async fn new() -> Self {
         let site = Site::standalone(&["--pack-after-s", "0"]).await;
-        let (mut ended, mut running) = (site.game(json!({"mode": "rated"})).await, site.game(json!({})).await);
+        let mut ended = site.game(json!({"mode": "rated"})).await;
+        let mut running = site.game(json!({})).await;
         ended.white.post(&format!("/api/board/game/{}/chat", ended.id), json!({"text": "丁 'gl' ?"})).await.ok();
         ended.play(FOOLS_MATE).await;
         ended.settled().await;
@@ -54,7 +55,8 @@ async fn serve(folder: &Path) -> Site {
 #[tokio::test]
 async fn a_backup_taken_during_play_restores_everything() {
     let mut club = Club::new().await;
-    let (facts, busy) = (club.facts(&club.site).await, &club.running);
+    let facts = club.facts(&club.site).await;
+    let busy = &club.running;
     let chatter = async {
         for _ in 0..20 {
             busy.black.post(&format!("/api/board/game/{}/chat", busy.id), json!({"text": "hm"})).await.ok();
@@ -73,7 +75,8 @@ async fn a_backup_taken_during_play_restores_everything() {
 #[tokio::test]
 async fn a_restore_overwrites_nothing_unasked_and_refuses_a_damaged_backup() {
     let mut club = Club::new().await;
-    let (folder, facts) = (club.folder().to_owned(), club.facts(&club.site).await);
+    let folder = club.folder().to_owned();
+    let facts = club.facts(&club.site).await;
     flagfall(&folder, &["backup", "good"]).await.ok();
     let [latecomer] = club.site.players().await;
     flagfall(&folder, &["restore", "good", "--replace"]).await.fails_with("another flagfall is using");
@@ -99,8 +102,10 @@ async fn a_restore_overwrites_nothing_unasked_and_refuses_a_damaged_backup() {
 
 #[tokio::test]
 async fn a_club_moves_to_postgres_and_a_backup_brings_it_back() {
-    let (mut club, services) = (Club::new().await, Services::fresh().await);
-    let (folder, facts) = (club.folder().to_owned(), club.facts(&club.site).await);
+    let mut club = Club::new().await;
+    let services = Services::fresh().await;
+    let folder = club.folder().to_owned();
+    let facts = club.facts(&club.site).await;
     let on_postgres =
         async |task: &[&str]| flagfall(&folder, &[task, &["--database-url", &services.database_url]].concat()).await;
     on_postgres(&["move"]).await.fails_with("another flagfall is using");

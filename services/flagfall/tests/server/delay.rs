@@ -24,7 +24,8 @@ async fn every_route_of_the_routers_has_declared_what_it_shows() {
     let folder = tempfile::tempdir().unwrap();
     let store = Store::sqlite(&folder.path().join("db")).await.unwrap();
     store.migrate().await.unwrap();
-    let (clock, cache) = (Clock::start(&store).await.unwrap(), Arc::new(MemoryCache::default()));
+    let clock = Clock::start(&store).await.unwrap();
+    let cache = Arc::new(MemoryCache::default());
     let dialer = Arc::new(LocalDialer(tokio::sync::mpsc::channel(1).0));
     let (_, shards) = flagfall_link::Router::new(Arc::new(store.clone()), dialer, Duration::ZERO);
     let gateway = flagfall_gateway::Config {

@@ -27,11 +27,14 @@ async fn delaying_proxy(server: &str, delay: Duration) -> String {
         }
         Ok(())
     }
-    let (listener, server) = (TcpListener::bind("127.0.0.1:0").await.unwrap(), server.to_owned());
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let server = server.to_owned();
     let address = listener.local_addr().unwrap().to_string();
     tokio::spawn(async move {
-        let (near, far) = (listener.accept().await.unwrap().0, TcpStream::connect(server).await.unwrap());
-        let ((near_in, near_out), (far_in, far_out)) = (near.into_split(), far.into_split());
+        let near = listener.accept().await.unwrap().0;
+        let far = TcpStream::connect(server).await.unwrap();
+        let (near_in, near_out) = near.into_split();
+        let (far_in, far_out) = far.into_split();
         tokio::try_join!(relay(near_in, far_out, delay), relay(far_in, near_out, delay))
     });
     address

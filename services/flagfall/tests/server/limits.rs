@@ -52,7 +52,8 @@ async fn a_player_who_floods_is_refused_but_can_still_move() {
 async fn more_moves_than_anyone_could_play_are_each_answered_and_so_is_the_legal_one_after_them() {
     let site = Site::standalone(&[]).await;
     let mut game = site.game(json!({"time_control": "60+0"})).await;
-    let (first, path) = (game.next_move("e2e4"), game.path("/move"));
+    let first = game.next_move("e2e4");
+    let path = game.path("/move");
     for _ in 0..6 {
         let repeats = join_all((0..100).map(|_| game.white.post(&path, first.clone()))).await;
         assert!(repeats.iter().all(|reply| reply.status == 200));

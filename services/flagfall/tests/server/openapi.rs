@@ -45,7 +45,8 @@ async fn a_route_asks_for_a_token_if_and_only_if_the_document_says_so() {
 #[tokio::test]
 async fn the_page_shows_every_route_and_schema_and_loads_nothing() {
     let site = Site::standalone(&[]).await;
-    let (document, page) = (site.visitor.get("/api/openapi.json").await, site.visitor.get("/api/docs").await.text);
+    let document = site.visitor.get("/api/openapi.json").await;
+    let page = site.visitor.get("/api/docs").await.text;
     let references = Vec::from_iter(document.text.split("#/components/schemas/").skip(1));
     for name in references.iter().map(|rest| rest.split('"').next().unwrap()).chain(["ClientMessage", "ServerMessage"])
     {

@@ -45,7 +45,8 @@ async fn a_wrong_setting_stops_the_start_with_its_name_and_without_its_secret() 
 
 #[tokio::test]
 async fn status_shows_the_shards_and_fails_until_every_role_runs() {
-    let (services, folder) = (Services::fresh().await, tempfile::tempdir().unwrap());
+    let services = Services::fresh().await;
+    let folder = tempfile::tempdir().unwrap();
     // As an editor on Windows saves it.
     let file = folder.path().join("url");
     std::fs::write(&file, format!("\u{feff}{}\r\n", services.database_url)).unwrap();

@@ -38,7 +38,8 @@ async fn a_killed_server_keeps_the_move_and_gives_the_outage_back() {
 async fn a_stopping_server_tells_its_sockets_and_ends_cleanly() {
     let mut site = Site::standalone(&[]).await;
     let game = site.game(json!({})).await;
-    let (mut player, mut viewer) = (game.subscribe(&game.white).await, site.watch(&game.id).await);
+    let mut player = game.subscribe(&game.white).await;
+    let mut viewer = site.watch(&game.id).await;
     site.process().signal(Signal::TERM);
     assert_eq!(tokio::join!(player.close_code(), viewer.close_code()), (1012, 1012));
     assert!(site.process().ended().await.success());
@@ -61,7 +62,8 @@ async fn a_frozen_shard_is_deposed_while_sockets_stay_open_and_its_waking_change
     let (gateway, frozen) = tokio::join!(services.role("gateway", &[]), services.role("shard", &[]));
     let site = Site::served_by(gateway);
     let mut game = site.game(json!({})).await;
-    let (mut white, mut black) = (game.subscribe(&game.white).await, game.subscribe(&game.black).await);
+    let mut white = game.subscribe(&game.white).await;
+    let mut black = game.subscribe(&game.black).await;
     game.play("e2e4 e7e5").await;
 
     frozen.signal(Signal::STOP);
@@ -88,7 +90,8 @@ async fn a_stale_or_missing_snapshot_costs_no_move() {
     game.play("e2e4 e7e5").await;
 
     use flagfall_cache::Cache;
-    let (cache, id) = (flagfall_cache::RedisCache::new(&services.redis_url).unwrap(), game.id.parse().unwrap());
+    let cache = flagfall_cache::RedisCache::new(&services.redis_url).unwrap();
+    let id = game.id.parse().unwrap();
     let stale = eventually("a snapshot", async || cache.snapshots(&[id]).await.ok()?.remove(0)).await;
     let mut expected = vec!["e2e4", "e7e5"];
     for (uci, snapshot) in [("g1f3", Some(stale)), ("b8c6", Some(b"\x01garbage".to_vec())), ("f1b5", None)] {
@@ -106,7 +109,8 @@ async fn one_unreadable_game_harms_no_other() {
     let services = Services::fresh().await;
     let (gateway, mut shard) = tokio::join!(services.role("gateway", &[]), services.role("shard", &[]));
     let site = Site::served_by(gateway);
-    let (mut broken, mut sound) = (site.game(json!({"tag": "Cup"})).await, site.game(json!({"tag": "Cup"})).await);
+    let mut broken = site.game(json!({"tag": "Cup"})).await;
+    let mut sound = site.game(json!({"tag": "Cup"})).await;
     tokio::join!(broken.play("e2e4"), sound.play("e2e4"));
     shard.kill();
     let damage = sqlx::query("UPDATE events SET body = '\\x01ff' WHERE game_id = $1").bind(&broken.id);
@@ -125,7 +129,8 @@ async fn damaged_chat_or_a_damaged_result_stops_neither_play_nor_ratings() {
     let services = Services::fresh().await;
     let (gateway, mut shard) = tokio::join!(services.role("gateway", &[]), services.role("shard", &[]));
     let site = Site::served_by(gateway);
-    let (mut chatty, mut ended) = (site.game(json!({"mode": "rated"})).await, site.game(json!({})).await);
+    let mut chatty = site.game(json!({"mode": "rated"})).await;
+    let mut ended = site.game(json!({})).await;
     ended.play(FOOLS_MATE).await;
     shard.kill();
     for (damage, game) in [

@@ -47,7 +47,8 @@ async fn answers_as_it_did(site: &Site, release: &Path) {
         let now = serde_json::from_str(&text).unwrap_or(Value::String(text));
         assert!(says_all(&now, then), "{path} was {then} and is {now}");
     }
-    let (running, token) = (&stored["running"], site.visitor.signed_in(&stored["running"]));
+    let running = &stored["running"];
+    let token = site.visitor.signed_in(running);
     // The recording named no device, so its lease is the token's own.
     let played = token.on_device("").post(running["path"].as_str().unwrap(), running["move"].clone()).await.ok();
     assert_eq!(played["fen"], running["fen"]);
@@ -84,7 +85,8 @@ async fn a_released_postgres_database_opens_whole() {
 #[tokio::test]
 async fn a_released_backup_restores() {
     for release in releases() {
-        let (folder, backup) = (tempfile::tempdir().unwrap(), release.join("backup"));
+        let folder = tempfile::tempdir().unwrap();
+        let backup = release.join("backup");
         flagfall(folder.path(), &["restore", backup.to_str().unwrap(), "--data-dir", "data"]).await.ok();
         let server = Process::start(&["--data-dir", folder.path().join("data").to_str().unwrap()]).await;
         answers_as_it_did(&Site::served_by(server), &release).await;

@@ -78,7 +78,8 @@ async fn a_block_ends_a_friendship_and_bars_challenges_both_ways(site: Site) {
 
 async fn chat_is_delivered_once_and_kept(site: Site) {
     let game = site.game(json!({})).await;
-    let (mut white, mut black) = (game.subscribe(&game.white).await, game.subscribe(&game.black).await);
+    let mut white = game.subscribe(&game.white).await;
+    let mut black = game.subscribe(&game.black).await;
     let lines = ["gg 🙂", "'); DROP TABLE chat; -- <b>\"\\"];
     for (id, text) in [("1", lines[0]), ("1", lines[0]), ("2", lines[1])] {
         white.send(json!({"type": "game.chat", "game_id": game.id, "message_id": id, "text": text})).await;
@@ -94,7 +95,8 @@ async fn chat_is_delivered_once_and_kept(site: Site) {
 
 async fn a_rematch_swaps_the_colours(site: Site) {
     let mut game = site.game(json!({})).await;
-    let (mut white, mut black) = (game.subscribe(&game.white).await, game.subscribe(&game.black).await);
+    let mut white = game.subscribe(&game.white).await;
+    let mut black = game.subscribe(&game.black).await;
     game.play(FOOLS_MATE).await;
     let rematch = json!({"type": "game.rematch", "game_id": game.id});
     white.send(rematch.clone()).await;
@@ -106,7 +108,8 @@ async fn a_rematch_swaps_the_colours(site: Site) {
 
 async fn a_player_who_was_banned_after_asking_gets_no_rematch(site: Site) {
     let mut game = site.game(json!({})).await;
-    let (mut white, mut black) = (game.subscribe(&game.white).await, game.subscribe(&game.black).await);
+    let mut white = game.subscribe(&game.white).await;
+    let mut black = game.subscribe(&game.black).await;
     game.play(FOOLS_MATE).await;
     let rematch = json!({"type": "game.rematch", "game_id": game.id});
     white.send(rematch.clone()).await;
@@ -128,7 +131,8 @@ async fn a_stranger_cannot_make_a_player_read_their_friends_again(site: Site) {
 
 async fn after_a_reload_the_old_sockets_end_leaves_the_new_one_its_seat_and_pushes(site: Site) {
     let mut game = site.game(json!({})).await;
-    let (mut old, mut new) = (game.subscribe(&game.white).await, game.subscribe(&game.white).await);
+    let mut old = game.subscribe(&game.white).await;
+    let mut new = game.subscribe(&game.white).await;
     let mut black = game.subscribe(&game.black).await;
     old.close().await;
     let is_news = |it: &Value| it["type"] == "game.move" || it["writer"] == false || it["present"] == false;

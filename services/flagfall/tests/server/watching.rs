@@ -43,7 +43,8 @@ async fn moves_seen(viewer: &mut Socket, plies: usize) -> String {
 
 async fn viewers_who_join_at_any_ply_get_every_later_move_once_and_in_order(site: Site) {
     let mut game = site.game(json!({})).await;
-    let (id, mut viewers) = (game.id.clone(), Vec::new());
+    let id = game.id.clone();
+    let mut viewers = Vec::new();
     for uci in OPENING.split(' ') {
         viewers.push(tokio::join!(site.watch(&id), game.play(uci)).0);
     }
@@ -88,8 +89,8 @@ async fn one_socket_and_one_file_follow_all_the_boards_of_an_event(site: Site) {
 async fn tv_and_the_top_list_follow_the_highest_rated_live_game() {
     let site = Site::standalone(&[]).await;
     let [a, b, c, d] = site.rated_players([1_200, 1_200, 2_400, 2_400]).await;
-    let (mut weak, mut strong) =
-        (site.game_between(&a, &b, json!({})).await, site.game_between(&c, &d, json!({})).await);
+    let mut weak = site.game_between(&a, &b, json!({})).await;
+    let mut strong = site.game_between(&c, &d, json!({})).await;
     tokio::join!(weak.play("e2e4"), strong.play("f2f3"));
     let top = site.visitor.get("/api/chess/games").await.ok();
     assert_eq!(each(&top["games"], "/game_id"), [&strong.id, &weak.id]);
@@ -136,7 +137,8 @@ impl Subscriber for BusBehind {
 #[tokio::test]
 async fn a_fanout_that_stays_behind_on_the_bus_follows_it_anew() {
     let store = Services::fresh().await.store();
-    let (clock, bus) = (Clock::start(&store).await.unwrap(), Arc::new(BusBehind(0.into())));
+    let clock = Clock::start(&store).await.unwrap();
+    let bus = Arc::new(BusBehind(0.into()));
     let config = flagfall_fanout::Config { max_sockets_per_address: 1, max_sockets: 1 };
     tokio::spawn(Fanout::new(config, store, Arc::new(MemoryCache::default()), clock).run(bus.clone()));
     eventually("a second subscription", async || (bus.0.load(Relaxed) > 1).then_some(())).await;
@@ -156,7 +158,8 @@ async fn a_viewer_changes_nothing_and_an_address_has_only_so_many() {
         _ => None,
     };
     assert_eq!(refusal("NoSuchGame00").await, Some(404));
-    let (mut viewer, second) = (site.watch(&game.id).await, site.watch(&game.id).await);
+    let mut viewer = site.watch(&game.id).await;
+    let second = site.watch(&game.id).await;
     assert_eq!(refusal(&game.id).await, Some(429));
     drop(second);
     eventually("room for another", async || refusal(&game.id).await.is_none().then_some(())).await;

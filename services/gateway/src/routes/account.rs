@@ -33,7 +33,8 @@ pub(super) fn routes() -> Routes<App> {
 
 /// A player who is yet to be stored, and their first token. Without a name they get a random one.
 pub(super) fn new_player(name: Option<Name>, kind: Kind, rating: InitialRating) -> (NewPlayer, String) {
-    let (id, (token, hash)) = (PlayerId::from_entropy(rand::random()), new_token());
+    let id = PlayerId::from_entropy(rand::random());
+    let (token, hash) = new_token();
     let name = name.unwrap_or_else(|| {
         let name = match kind {
             Kind::Guest => guest_name(id),

@@ -104,7 +104,8 @@ async fn create(
 }
 
 pub(super) async fn offer(app: &Gateway, player: &Player, body: ChallengeRequest) -> Reply<Challenge> {
-    let (me, now) = (player.caller.player, app.clock.now());
+    let me = player.caller.player;
+    let now = app.clock.now();
     let terms = check_terms(Terms {
         time_control: body.time_control.map(|wanted| wanted.0),
         mode: body.mode.map_or(Mode::Casual, Into::into),
@@ -169,7 +170,8 @@ async fn accept(State(app): State<App>, player: Player, Segment(id): Segment<Gam
 
 /// Succeeds again for the player who has the seat.
 pub(super) async fn take_seat(app: &Gateway, player: &Player, id: GameId) -> Reply<()> {
-    let (me, mut challenge) = (player.caller.player, app.challenge(id).await?);
+    let me = player.caller.player;
+    let mut challenge = app.challenge(id).await?;
     if challenge.challenger.0 == me {
         return Err(Code::Forbidden.because("This is your own challenge. Send its link to your opponent.").into());
     }

@@ -52,7 +52,8 @@ async fn friends(State(app): State<App>, player: Player) -> Reply<Json<FriendLis
 
 async fn befriend(State(app): State<App>, player: Player, Segment(name): Segment<Name>) -> Reply<StatusCode> {
     player.session.require_account("have friends")?;
-    let (me, other) = (player.caller.player, app.someone_else(&player, &name).await?);
+    let me = player.caller.player;
+    let other = app.someone_else(&player, &name).await?;
     app.limits.contact(me)?;
     if other.kind == Kind::Guest || app.store.relation(me, other.id).await? == Relation::Blocked {
         return Err(Code::Forbidden.because("You cannot be friends with this player.").into());
@@ -63,7 +64,8 @@ async fn befriend(State(app): State<App>, player: Player, Segment(name): Segment
 }
 
 async fn unfriend(State(app): State<App>, player: Player, Segment(name): Segment<Name>) -> Reply<StatusCode> {
-    let (me, other) = (player.caller.player, app.someone_else(&player, &name).await?.id);
+    let me = player.caller.player;
+    let other = app.someone_else(&player, &name).await?.id;
     app.friends_changed(me, app.store.unfriend(me, other).await?.then_some(other)).await
 }
 
@@ -74,7 +76,8 @@ async fn blocks(State(app): State<App>, player: Player) -> Reply<Json<BlockList>
 }
 
 async fn block(State(app): State<App>, player: Player, Segment(name): Segment<Name>) -> Reply<StatusCode> {
-    let (me, other) = (player.caller.player, app.someone_else(&player, &name).await?.id);
+    let me = player.caller.player;
+    let other = app.someone_else(&player, &name).await?.id;
     check_room(app.store.blocked_by(me).await?.len(), "blocked players")?;
     app.friends_changed(me, app.store.block(me, other).await?.then_some(other)).await
 }

@@ -38,7 +38,8 @@ async fn leaderboard(
     Segment(speed): Segment<flagfall_api::Speed>,
     Params(wanted): Params<Wanted>,
 ) -> Reply<Json<Leaderboard>> {
-    let (speed, now) = (Speed::from(speed), app.clock.now());
+    let speed = Speed::from(speed);
+    let now = app.clock.now();
     let limit = page_size(wanted.limit, 50, 200)?;
     let season = match wanted.season.as_deref() {
         Some("current") => Some(Season::at(now)),

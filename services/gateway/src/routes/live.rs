@@ -25,7 +25,8 @@ pub(super) fn routes() -> Routes<App> {
 
 impl Gateway {
     async fn list_games(&self, ids: &[GameId]) -> Result<Bytes, ApiError> {
-        let (sights, now) = (self.sights(ids, Viewer::Public).await?, self.clock.now());
+        let sights = self.sights(ids, Viewer::Public).await?;
+        let now = self.clock.now();
         let shown = Vec::from_iter(sights.iter().map(|sight| sight.game.setup().id));
         let viewers =
             timeout(COUNT_PATIENCE, self.cache.viewers(&shown)).await.ok().and_then(Result::ok).unwrap_or_default();
@@ -56,7 +57,8 @@ async fn games(State(app): State<App>, _: Visitor, Params(wanted): Params<Wanted
 
 async fn events(State(app): State<App>, _: Visitor) -> Reply<Encoded> {
     let make = async {
-        let (mut events, now) = (Vec::new(), app.clock.now());
+        let mut events = Vec::new();
+        let now = app.clock.now();
         for tag in app.store.current_events(now).await? {
             events.push(app.store.event_summary(&tag, now).await?);
         }

@@ -56,7 +56,8 @@ async fn history(
     Segment(name): Segment<Name>,
     Params(page): Params<Page>,
 ) -> Reply<Json<HistoryPage>> {
-    let (limit, after) = (page_size(page.limit, 20, 100)?, parameter("cursor", page.cursor.as_deref())?);
+    let limit = page_size(page.limit, 20, 100)?;
+    let after = parameter("cursor", page.cursor.as_deref())?;
     let player = app.account_named(&name).await?.id;
     let mut places = app.store.history(player, after, limit + 1, app.clock.now()).await?;
     let next_cursor = (places.len() > limit).then(|| places[limit - 1].to_string());

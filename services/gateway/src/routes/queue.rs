@@ -67,7 +67,8 @@ pub(super) async fn enter(
         session.require_account("play rated games")?;
     }
     app.check_room()?;
-    let (id, names_region) = (EntryId::from_entropy(rand::random()), body.region.is_some());
+    let id = EntryId::from_entropy(rand::random());
+    let names_region = body.region.is_some();
     let pool = PoolKey { time_control: body.time_control.0, mode, synthetic: session.is_synthetic() };
     let region = body.region.unwrap_or(default_region).to_string();
     let joining = Joining { id, player: caller.player, device: caller.device, pool, region: region.clone() };

@@ -170,7 +170,8 @@ impl Conversation {
             Ok(Wish::Ping) => return self.answer_ping().await,
             Err(error) => return self.refuse(error).await,
         };
-        let (caller, echo) = (self.caller, intent.echo());
+        let caller = self.caller;
+        let echo = intent.echo();
         let game = match self.admit(&game_id, &intent) {
             Ok(game) => game,
             Err(error) => return self.refuse(error_for(game_id, echo, error)).await,
@@ -185,7 +186,8 @@ impl Conversation {
     }
 
     async fn answer_ping(&mut self) -> Result<(), End> {
-        let (server_now_ms, round_trip_ms) = (self.app.clock.now().0, self.round_trip.median_ms());
+        let server_now_ms = self.app.clock.now().0;
+        let round_trip_ms = self.round_trip.median_ms();
         self.socket.send(&ServerMessage::Pong { server_now_ms, round_trip_ms }).await.ok_or(LOST)?;
         self.throttle().await;
         Ok(())
@@ -212,7 +214,9 @@ impl Conversation {
     }
 
     fn say(&mut self, game: GameId, ChatRequest { text, message_id }: ChatRequest, echo: Echo) {
-        let (app, client, caller) = (self.app.clone(), self.client.clone(), self.caller);
+        let app = self.app.clone();
+        let client = self.client.clone();
+        let caller = self.caller;
         self.run_errand(game, echo.clone(), async move {
             app.check_may_chat(caller.player).await?;
             let ask = Ask::Chat { caller, text: text.to_string(), message_id: message_id.to_string() };
@@ -228,7 +232,8 @@ impl Conversation {
         echo: Echo,
         errand: impl Future<Output = Result<(), ApiError>> + Send + 'static,
     ) {
-        let (before, client) = (self.last_errand.take(), self.client.clone());
+        let before = self.last_errand.take();
+        let client = self.client.clone();
         let in_turn = async move {
             if let Some(before) = before {
                 before.await.ok();

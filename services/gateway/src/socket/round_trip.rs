@@ -117,7 +117,8 @@ mod tests {
 
     #[test]
     fn the_round_trip_is_the_median_of_the_last_five_true_answers() {
-        let (mut trip, mut now) = (RoundTrip::new(), Instant::now());
+        let mut trip = RoundTrip::new();
+        let mut now = Instant::now();
         let medians = [40, 900, 50, 60, 70, 80, 90].map(|ms| {
             let payload = trip.ping(now).expect("a ping is due");
             assert!(!trip.pong(b"guess", 1, now));
@@ -137,9 +138,11 @@ mod tests {
 
     #[test]
     fn in_a_storm_a_move_is_credited_the_trip_of_the_messages_that_it_answers() {
-        let (mut trip, start) = (RoundTrip::new(), Instant::now());
+        let mut trip = RoundTrip::new();
+        let start = Instant::now();
         let at = |ms| start + Duration::from_millis(ms);
-        let (first, second) = (trip.escort(at(100)), trip.escort(at(150)));
+        let first = trip.escort(at(100));
+        let second = trip.escort(at(150));
         trip.pong(&first, 1, at(160));
         trip.pong(&second, 1, at(400));
         for ms in [400, 410] {

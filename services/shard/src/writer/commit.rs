@@ -40,7 +40,9 @@ impl Writer<'_> {
         self.pace.sent(append.len(), began);
         metrics::histogram!("flagfall_commit_events").record(append.events.len() as f64);
 
-        let (shard, run, spans) = (self.shard, self.run.clone(), self.traces.seal(append.events.len()));
+        let shard = self.shard;
+        let run = self.run.clone();
+        let spans = self.traces.seal(append.events.len());
         let commit = async move {
             shard.ledger.append(&run, append).await?;
             drop(spans);
@@ -58,7 +60,8 @@ impl Writer<'_> {
 
     /// The sealed batch is in the log. Its outputs go, the clocks that it began start, and spectators are told.
     pub(super) fn release(&mut self) {
-        let (now, since) = (self.visit.now, self.gate.waiting_since());
+        let now = self.visit.now;
+        let since = self.gate.waiting_since();
         self.stalls.note_commit(since.map_or(0, |since| now.ms_since(since)), now);
         let mut committed = self.gate.committed();
         self.send_passed();

@@ -73,7 +73,8 @@ impl Loads {
 impl Writer<'_> {
     pub(super) fn scan_for_new_games(&mut self) {
         if self.visit.now >= self.loads.scanned_at + SCAN_EVERY_MS {
-            let (shard, since) = (self.shard, std::mem::replace(&mut self.loads.scanned_at, self.visit.now));
+            let shard = self.shard;
+            let since = std::mem::replace(&mut self.loads.scanned_at, self.visit.now);
             self.calls.push(
                 async move { shard.ledger.started_since(since - SCAN_OVERLAP_MS).await.map(Done::Scanned) }.boxed(),
             );
@@ -163,7 +164,8 @@ impl Writer<'_> {
 
     /// No alarm of a game rings, and no command reaches it, before it has been credited for its time without an owner.
     fn install(&mut self, game: GameId, mut room: Room, down_since: Option<Moment>) {
-        let (seq, now) = (room.table.game().seq(), self.visit.now);
+        let seq = room.table.game().seq();
+        let now = self.visit.now;
         if let Some(down_since) = down_since {
             let outage = Outage {
                 lost_ms: now.ms_since(down_since),

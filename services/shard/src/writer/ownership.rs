@@ -24,7 +24,8 @@ impl Writer<'_> {
             Duty::Drain(partitions) => {
                 partitions.iter().for_each(|&partition| self.partitions[partition] = State::Draining);
                 self.loads.keep_only(|game| self.partitions.serves(game));
-                let (from, mut earliest) = (self.served_until(), self.deputy.shared.drained_from.lock());
+                let from = self.served_until();
+                let mut earliest = self.deputy.shared.drained_from.lock();
                 *earliest = Some(earliest.map_or(from, |earlier| earlier.min(from)));
                 self.gate.queue_behind_all().push(Output::Report(Report::Drained(partitions)));
             }
@@ -65,7 +66,8 @@ impl Writer<'_> {
                 waiting.into_iter().for_each(|(gateway, request)| self.serve(gateway, request));
             }
         }
-        let (shard, partitions) = (self.shard, Vec::from_iter(claims.iter().map(|claim| claim.partition)));
+        let shard = self.shard;
+        let partitions = Vec::from_iter(claims.iter().map(|claim| claim.partition));
         let list = async move {
             Ok(Done::Listed { claim, games: shard.ledger.ticking_games(&partitions).await?, partitions })
         };

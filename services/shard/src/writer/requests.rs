@@ -66,7 +66,8 @@ impl Writer<'_> {
             }
             _ => {}
         }
-        let (seq, span) = (room.table.game().seq(), traces::span(&request));
+        let seq = room.table.game().seq();
+        let span = traces::span(&request);
         let entered = span.map(Span::entered);
         self.enter(game, delayed_ms, |room, visit| room.serve(id, request, visit));
         if let Some(span) = entered.filter(|_| self.rooms[&game].table.game().seq() > seq) {

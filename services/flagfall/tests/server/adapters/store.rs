@@ -92,7 +92,8 @@ async fn a_game_reads_back_as_it_was_started_and_starts_once(store: Store) {
 }
 
 async fn an_append_writes_all_or_nothing(store: Store) {
-    let (run, game) = (join(&store, 1).await, start_game(&store).await.id);
+    let run = join(&store, 1).await;
+    let game = start_game(&store).await.id;
     // More rows than one of SQLite's statements takes.
     store.append(&run, append(game, 1..=2_500)).await.unwrap();
     for chat in [Vec::new(), chat(game)] {
@@ -106,7 +107,8 @@ async fn an_append_writes_all_or_nothing(store: Store) {
 }
 
 async fn a_deposed_run_writes_nothing(store: Store) {
-    let (run, game) = (join(&store, 1).await, start_game(&store).await.id);
+    let run = join(&store, 1).await;
+    let game = start_game(&store).await.id;
     store.append(&run, append(game, [1])).await.unwrap();
     store.depose(&run, FOR_GOOD).await.unwrap();
     for chat in [Vec::new(), chat(game)] {
@@ -128,7 +130,8 @@ async fn a_run_with_a_newer_heartbeat_is_not_deposed(store: Store) {
 }
 
 async fn a_partition_has_one_owner_and_keeps_its_first_downtime_until_it_has_recovered(store: Store) {
-    let (partition, runs) = (Partition(7), [join(&store, 1).await, join(&store, 2).await, join(&store, 3).await]);
+    let partition = Partition(7);
+    let runs = [join(&store, 1).await, join(&store, 2).await, join(&store, 3).await];
     let claim = async |run| store.claim(run, &[partition]).await.unwrap();
     let die = async |run, served_until| {
         store.heartbeat(run, Heartbeat { leaving: false, served_until }).await.unwrap();
@@ -147,10 +150,12 @@ async fn a_partition_has_one_owner_and_keeps_its_first_downtime_until_it_has_rec
 }
 
 async fn an_ended_game_is_settled_once_when_its_end_is_public_and_packed_whole(store: Store) {
-    let (run, setup) = (join(&store, 1).await, start_game(&store).await);
+    let run = join(&store, 1).await;
+    let setup = start_game(&store).await;
     let end = Change::Ended { outcome: Outcome::won(Color::White, Reason::Resign), left_ms: 5 };
     let events = [noted(1), Event { change: end, ..noted(2) }];
-    let (id, game) = (setup.id, Game::replay(setup, &events).unwrap());
+    let id = setup.id;
+    let game = Game::replay(setup, &events).unwrap();
     let ends = vec![GameEnd::of(&game)];
     store.append(&run, Append { events: events.map(|event| (id, event)).into(), ends, chat: vec![] }).await.unwrap();
     assert_eq!(store.ticking_games(&[Partition::of(id)]).await.unwrap(), []);
@@ -166,7 +171,9 @@ async fn an_ended_game_is_settled_once_when_its_end_is_public_and_packed_whole(s
 #[tokio::test]
 async fn in_sqlite_an_append_in_its_own_lane_passes_a_flood_of_other_writes() {
     let (store, _folder) = sqlite().await;
-    let (run, game, lane) = (join(&store, 1).await, start_game(&store).await.id, store.in_own_lane());
+    let run = join(&store, 1).await;
+    let game = start_game(&store).await.id;
+    let lane = store.in_own_lane();
     let written = Cell::new(0);
     let flood = join_all((0..300).map(async |_| {
         store.audit(Deed::new("flood", "")).await.unwrap();
@@ -188,7 +195,8 @@ async fn in_postgres_no_append_commits_after_the_takeover_that_it_raced() {
     let (store, ()) = postgres().await;
     let game = start_game(&store).await.id;
     for number in 0..30 {
-        let (run, logged) = (join(&store, number).await, log(&store, game, 1).await.len() as Seq);
+        let run = join(&store, number).await;
+        let logged = log(&store, game, 1).await.len() as Seq;
         store.append(&run, append(game, [logged + 1])).await.unwrap();
         let write = async {
             let mut seq = logged + 2;

@@ -36,7 +36,8 @@ impl Process {
         static STARTED: AtomicU8 = AtomicU8::new(1);
         let [.., high, low] = std::process::id().to_be_bytes();
         let host = Ipv4Addr::new(127, 2 + high % 96, low, STARTED.fetch_add(1, Relaxed));
-        let (address, admin_address) = (format!("{host}:18080"), format!("{host}:18081"));
+        let address = format!("{host}:18080");
+        let admin_address = format!("{host}:18081");
         let folder = tempfile::tempdir().unwrap();
         let log = File::options().create(true).append(true).open(folder.path().join("log")).unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_flagfall"));

@@ -32,7 +32,8 @@ impl Services {
     pub async fn blank() -> Self {
         // Redis has the databases 0 to 255, and the shared cluster uses the first.
         static REDIS_DATABASES: AtomicU8 = AtomicU8::new(1);
-        let (shared_url, name) = (cluster_setting("database_url"), unique("test_"));
+        let shared_url = cluster_setting("database_url");
+        let name = unique("test_");
         let mut connection = PgConnection::connect(&shared_url).await.unwrap();
         connection.execute(AssertSqlSafe(format!("CREATE DATABASE {name}"))).await.unwrap();
         let services = Self {

@@ -43,7 +43,8 @@ async fn a_bot_is_marked_listed_while_online_and_kept_out_of_the_queue(site: Sit
 
 async fn challenges_are_told_with_their_colours_and_reasons(site: Site) {
     let [ann, ben] = site.rated_players([1_400, 1_900]).await;
-    let (mut anns, mut bens) = (ann.stream(EVENTS).await, ben.stream(EVENTS).await);
+    let mut anns = ann.stream(EVENTS).await;
+    let mut bens = ben.stream(EVENTS).await;
     let path = format!("/api/challenge/{}", ben.name);
     for (field, words) in
         [("days=2", "days"), ("variant=atomic", "variants"), ("clock.limit=0", "clock"), ("fen=x", "fen")]
@@ -84,7 +85,8 @@ async fn a_new_stream_ends_the_tokens_older_one(site: Site) {
     assert_eq!(older.rest().await, [Value::Null; 0]);
     assert_eq!(newer.next_of("gameStart").await["game"]["isMyTurn"], true);
 
-    let (older, latest) = (follow(&game.white, &game).await, follow(&game.white, &game).await);
+    let older = follow(&game.white, &game).await;
+    let latest = follow(&game.white, &game).await;
     older.rest().await;
     game.black.post(&game.path("/abort"), Value::Null).await.ok();
     assert_eq!(latest.rest().await.last().unwrap()["status"], "aborted");
@@ -92,11 +94,13 @@ async fn a_new_stream_ends_the_tokens_older_one(site: Site) {
 }
 
 async fn revoking_a_token_ends_its_streams_and_no_others(site: Site) {
-    let (owner, [other]) = (site.register("correct horse").await, site.players().await);
+    let owner = site.register("correct horse").await;
+    let [other] = site.players().await;
     let token = owner.post("/api/me/tokens", json!({"label": "board"})).await.ok();
-    let (program, mut game) = (owner.signed_in(&token), site.game_between(&other, &owner, json!({})).await);
-    let (revoked, mut kept) =
-        ([program.stream(EVENTS).await, follow(&program, &game).await], follow(&owner, &game).await);
+    let program = owner.signed_in(&token);
+    let mut game = site.game_between(&other, &owner, json!({})).await;
+    let revoked = [program.stream(EVENTS).await, follow(&program, &game).await];
+    let mut kept = follow(&owner, &game).await;
     owner.delete(&format!("/api/me/tokens/{}", token["id"].as_str().unwrap())).await.ok();
     for stream in revoked {
         stream.rest().await;
@@ -108,12 +112,14 @@ async fn revoking_a_token_ends_its_streams_and_no_others(site: Site) {
 #[tokio::test]
 async fn a_match_ends_a_seek_and_closing_one_leaves_the_queue() {
     let site = Site::standalone(&[]).await;
-    let ([ann, ben], seek) = (site.players().await, "/api/board/seek?time=0.5&increment=2&rated=True&ratingRange=");
+    let [ann, ben] = site.players().await;
+    let seek = "/api/board/seek?time=0.5&increment=2&rated=True&ratingRange=";
     drop(ann.stream_by(Method::POST, seek).await);
     let is_cancelled = async || ann.get("/api/chess/queue/status").await.ok()["status"] == "cancelled";
     eventually("the entry to be cancelled", async || is_cancelled().await.then_some(())).await;
 
-    let (mut events, seeking) = (ann.stream(EVENTS).await, ann.stream_by(Method::POST, seek).await);
+    let mut events = ann.stream(EVENTS).await;
+    let seeking = ann.stream_by(Method::POST, seek).await;
     ben.post("/api/chess/queue", json!({"time_control": "0.5+2", "mode": "rated"})).await.ok();
     seeking.rest().await;
     assert_eq!(events.next_of("gameStart").await["game"]["opponent"]["username"], ben.name);

@@ -14,7 +14,8 @@ in_both_modes!(
 
 async fn a_move_that_is_sent_again_plays_nothing(site: Site) {
     let game = site.game(json!({})).await;
-    let (white, black) = (&game.white, &game.black);
+    let white = &game.white;
+    let black = &game.black;
     let (first, second) = tokio::join!(act(white, &game, "move/f2f3"), act(white, &game, "move/f2f3"));
     assert_eq!([first.ok(), second.ok()], [json!({"ok": true}), json!({"ok": true})]);
     assert_eq!(act(white, &game, "move/g2g4").await.status, 409);
@@ -29,7 +30,9 @@ async fn a_move_that_is_sent_again_plays_nothing(site: Site) {
 
 async fn yes_both_offers_and_accepts(site: Site) {
     let game = site.game(json!({})).await;
-    let (white, black, mut stream) = (&game.white, &game.black, follow(&game.black, &game).await);
+    let white = &game.white;
+    let black = &game.black;
+    let mut stream = follow(&game.black, &game).await;
     act(white, &game, "move/e2e4").await.ok();
     act(white, &game, "takeback/yes").await.ok();
     stream.next_where("the takeback offer", |line| line["wtakeback"] == true).await;
@@ -48,7 +51,8 @@ async fn yes_both_offers_and_accepts(site: Site) {
 
 async fn opening_a_games_stream_lets_one_write_take_the_seat(site: Site) {
     let game = site.game(json!({})).await;
-    let (board, mut page) = (game.white.on_device("board"), game.subscribe(&game.white).await);
+    let board = game.white.on_device("board");
+    let mut page = game.subscribe(&game.white).await;
     assert_eq!(page.next_of("game.lease").await["writer"], true);
     assert_eq!(act(&board, &game, "move/e2e4").await.status, 409);
 
@@ -68,7 +72,8 @@ async fn streams_outlive_a_shard_and_a_stopping_gateway_sends_the_bot_back_to_it
     let mut game = site.game(json!({})).await;
     game.play("e2e4").await;
     let bot_elsewhere = game.black.through(&other.address);
-    let (mut events, mut stream) = (bot_elsewhere.stream("/api/stream/event").await, follow(&game.black, &game).await);
+    let mut events = bot_elsewhere.stream("/api/stream/event").await;
+    let mut stream = follow(&game.black, &game).await;
     events.next_of("gameStart").await;
 
     shard.restart().await;

@@ -53,7 +53,8 @@ impl Gateway {
     /// `entrants` are White and Black of each board in turn.
     async fn start_round(&self, entrants: &[Account], terms: Terms, tag: Option<Tag>) -> Result<Vec<Setup>, ApiError> {
         self.check_room()?;
-        let (tag, sitter) = (tag.map(|tag| tag.to_string()), |it: &Account| Sitter { player: it.id, device: None });
+        let tag = tag.map(|tag| tag.to_string());
+        let sitter = |it: &Account| Sitter { player: it.id, device: None };
         let games = Vec::from_iter(entrants.as_chunks().0.iter().map(|[white, black]| NewGame {
             id: GameId::from_entropy(rand::random()),
             sitters: ByColor { white, black }.map(sitter),
@@ -83,7 +84,8 @@ async fn start_pairs(
     let names = Vec::from_iter(round.pairs.iter().flat_map(|pair| [&pair.white, &pair.black]));
     let found = names.iter().zip(app.store.accounts_named(&names).await?);
     let entrants = found.map(|(name, found)| entrant(name, found, &terms)).collect::<Result<Vec<_>, _>>()?;
-    let (started, now) = (app.start_round(&entrants, terms, round.tag).await?, app.clock.now());
+    let started = app.start_round(&entrants, terms, round.tag).await?;
+    let now = app.clock.now();
     let games = started.into_iter().map(Game::new).map(|game| GameView::new(&game, game.clock_at(now), now)).collect();
     Ok((StatusCode::CREATED, Json(GameList { games })))
 }
@@ -116,7 +118,8 @@ async fn start_list(
     let pairings = if wanted.simultaneous { Pairings::Simultaneous } else { Pairings::OneGameEach };
     let list = reading.read(list, move |bytes, encoding| sheet::pairings(bytes, encoding, pairings)).await?;
 
-    let (mut seats, mut byes) = (Vec::new(), Vec::new());
+    let mut seats = Vec::new();
+    let mut byes = Vec::new();
     for (row, pair) in &list.rows {
         match pair {
             ListedPair::Game { white, black } => seats.extend([(*row, white), (*row, black)]),
@@ -125,7 +128,8 @@ async fn start_list(
     }
     check_count(seats.len() / 2, "pairs")?;
     let found = app.store.accounts_named(&Vec::from_iter(seats.iter().map(|&(_, name)| name))).await?;
-    let (mut entrants, mut faults) = (Vec::new(), Faults::default());
+    let mut entrants = Vec::new();
+    let mut faults = Faults::default();
     for ((row, name), found) in seats.into_iter().zip(found) {
         match entrant(name, found, &terms) {
             Ok(account) => entrants.push(account),

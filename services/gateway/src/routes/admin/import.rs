@@ -57,7 +57,8 @@ async fn import(
     }
     faults.check()?;
 
-    let (mut members, mut players) = (Vec::new(), Vec::new());
+    let mut members = Vec::new();
+    let mut players = Vec::new();
     for (_, ListedMember { name, rating, password }) in list.rows {
         let (made_up, password_hash) = match password {
             _ if reading.dry_run => (None, None),

@@ -28,7 +28,8 @@ async fn reports(State(app): State<App>, _: Admin, Params(wanted): Params<Wanted
     let mut ids = Vec::from_iter(filed.iter().map(|report| report.game));
     ids.sort_unstable();
     ids.dedup();
-    let (games, chats) = (app.game_views(&ids, Viewer::Public).await?, app.store.chats(&ids).await?);
+    let games = app.game_views(&ids, Viewer::Public).await?;
+    let chats = app.store.chats(&ids).await?;
     let reports = filed.into_iter().filter_map(|report| {
         let chat = chats.iter().filter(|line| line.game == report.game);
         Some(Report {
@@ -66,6 +67,7 @@ struct Page {
 }
 
 async fn audit_log(State(app): State<App>, _: Admin, Params(page): Params<Page>) -> Reply<Json<AuditLog>> {
-    let (before, limit) = (Moment(page.before_ms.unwrap_or(i64::MAX)), page_size(page.limit, 100, 10_000)?);
+    let before = Moment(page.before_ms.unwrap_or(i64::MAX));
+    let limit = page_size(page.limit, 100, 10_000)?;
     Ok(Json(AuditLog { entries: app.store.audit_log(before, limit).await? }))
 }

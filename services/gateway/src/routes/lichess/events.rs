@@ -31,7 +31,8 @@ pub(super) async fn open(State(app): State<App>, player: Player, peer: Peer) -> 
 }
 
 async fn follow(outlet: &Outlet, client: &Client, deliveries: Deliveries) -> Result<(), End> {
-    let (app, player) = (&outlet.app, outlet.caller.player);
+    let app = &outlet.app;
+    let player = outlet.caller.player;
     // It enters the hub first, so that what happens now is found below, or is pushed to it, or both.
     app.hub.enter(player, client.clone(), outlet.token.clone())?;
     for game in app.running_games.ask(player).await? {

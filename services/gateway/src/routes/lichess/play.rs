@@ -125,7 +125,8 @@ pub(super) async fn takeback(
     player: Player,
     Segment((id, answer)): Segment<(GameId, String)>,
 ) -> Reply<Json<Done>> {
-    let (is_yes, game) = (yes_or_no("answer", &answer)?, app.current(id, player.caller).await?);
+    let is_yes = yes_or_no("answer", &answer)?;
+    let game = app.current(id, player.caller).await?;
     let answer = match game.takeback_offer {
         _ if !is_yes => Answer::Decline,
         Some(by) if by != game.color_of(player.caller.player) => Answer::Accept,

@@ -29,7 +29,8 @@ pub(super) async fn open(
 ) -> Reply<Response> {
     let mode = Some(fields.mode()?);
     let time_control = time_control(fields.require::<f64>("time")? * 60.0, fields.get("increment")?.unwrap_or(0.0))?;
-    let (request, region) = (QueueRequest { time_control, mode, region: None }, app.default_region(peer, &headers));
+    let request = QueueRequest { time_control, mode, region: None };
+    let region = app.default_region(peer, &headers);
     let seeker = Player { session: player.session.clone(), caller: player.caller };
     streams::open(app, &player, peer, Purpose::Seek, async move |outlet| {
         // Outside `carry`, so that a client which leaves now does not leave an entry behind.
@@ -45,7 +46,8 @@ pub(super) async fn open(
 }
 
 async fn wait(outlet: &Outlet, id: EntryId) -> Result<(), End> {
-    let (app, player) = (&outlet.app, outlet.caller.player);
+    let app = &outlet.app;
+    let player = outlet.caller.player;
     outlet.send_empty_line().await?;
     loop {
         sleep(POLL_EVERY).await;

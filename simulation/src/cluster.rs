@@ -77,8 +77,8 @@ impl Cluster {
                 commit_interval: Duration::from_millis(15),
                 entropy: world.roll(0..u64::MAX),
             };
-            let ledger = Arc::new(Connection(self.database.clone()));
-            let shard = Shard { config, ledger, cache: self.cache.clone(), publisher: self.clone() };
+            let cell = Arc::new(Connection(self.database.clone()));
+            let shard = Shard { config, cell, cache: self.cache.clone(), publisher: self.clone() };
             let (opened, links) = mpsc::channel(16);
             let stop = CancellationToken::new();
             self.network.listeners.lock().insert(name.clone(), opened);
@@ -102,8 +102,8 @@ impl Cluster {
         loop {
             let (door, opened) = mpsc::unbounded_channel();
             self.gateways.lock().push(door);
-            let ledger = Arc::new(Connection(self.database.clone()));
-            let host = Host::start(gateway::serve(ledger, self.network.clone(), opened));
+            let cell = Arc::new(Connection(self.database.clone()));
+            let host = Host::start(gateway::serve(cell, self.network.clone(), opened));
             self.freeze_until_worse(&host, &name, &misfortune).await;
             self.world.fault(format_args!("{name} is gone"));
             drop(host);

@@ -1,7 +1,7 @@
 //! The database as its clients meet it. A write travels by itself, so it can land after its sender has died or given
 //! up, and its answer can be lost after it has committed.
 
-mod ledger;
+mod cell;
 mod tables;
 
 use std::{sync::Arc, time::Duration};

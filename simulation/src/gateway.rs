@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use flagfall_game::GameId;
 use flagfall_link::{Ask, Caller, Delivery, Dialer, Echo, Greeting, Router, Shards};
-use flagfall_store::Ledger;
+use flagfall_store::CellStore;
 use futures::{StreamExt, stream::FuturesUnordered};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
@@ -18,8 +18,8 @@ pub struct Socket {
     pub deliveries: UnboundedSender<Delivery>,
 }
 
-pub async fn serve(ledger: Arc<dyn Ledger>, dialer: Arc<dyn Dialer>, mut opened: UnboundedReceiver<Socket>) {
-    let (router, shards) = Router::new(ledger, dialer, BATCH_WAIT);
+pub async fn serve(cell: Arc<dyn CellStore>, dialer: Arc<dyn Dialer>, mut opened: UnboundedReceiver<Socket>) {
+    let (router, shards) = Router::new(cell, dialer, BATCH_WAIT);
     let mut routing = std::pin::pin!(router.run());
     let mut conversations = FuturesUnordered::new();
     loop {

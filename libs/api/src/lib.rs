@@ -33,7 +33,7 @@ pub use play::*;
 pub use records::*;
 pub use socket::*;
 pub use text::*;
-pub use visibility::{Record, Sight, Viewer, is_public};
+pub use visibility::{Record, Viewer, VisibleGame, is_public};
 pub use words::*;
 
 /// The most that a request's body or a socket's message may hold.

@@ -5,36 +5,37 @@ use std::fmt::Write;
 use flagfall_game::{Color, Mode, Reason};
 use shakmaty::Position;
 
-use crate::{Sight, Status};
+use crate::{Status, VisibleGame};
 
 pub const CONTENT_TYPE: &str = "application/x-chess-pgn; charset=utf-8";
 const LINE_LENGTH: usize = 79;
 
 /// Ends with an empty line, so that games can follow each other.
-pub fn write(sight: &Sight) -> String {
-    write_in_round(sight, "-".into())
+pub fn write(visible: &VisibleGame) -> String {
+    write_in_round(visible, "-".into())
 }
 
 /// An event's games, which come in the order of their rounds and boards. Broadcast tools match a game to its board by
 /// `Round`, written as round.board.
-pub fn write_event(sights: &[Sight]) -> String {
-    boards(sights).map(|(sight, round, board)| write_in_round(sight, format!("{round}.{board}"))).collect()
+pub fn write_event(visible_games: &[VisibleGame]) -> String {
+    boards(visible_games).map(|(visible, round, board)| write_in_round(visible, format!("{round}.{board}"))).collect()
 }
 
 /// Each game of an event with its round and its board. The games of one round began at the same moment.
-pub(crate) fn boards(sights: &[Sight]) -> impl Iterator<Item = (&Sight, u32, u32)> {
-    let rounds = sights.chunk_by(|one, other| one.game.setup().created_at == other.game.setup().created_at).zip(1..);
-    rounds.flat_map(|(boards, round)| boards.iter().zip(1..).map(move |(sight, board)| (sight, round, board)))
+pub(crate) fn boards(visible_games: &[VisibleGame]) -> impl Iterator<Item = (&VisibleGame, u32, u32)> {
+    let rounds =
+        visible_games.chunk_by(|one, other| one.game.setup().created_at == other.game.setup().created_at).zip(1..);
+    rounds.flat_map(|(boards, round)| boards.iter().zip(1..).map(move |(visible, board)| (visible, round, board)))
 }
 
-fn write_in_round(sight: &Sight, round: String) -> String {
+fn write_in_round(visible: &VisibleGame, round: String) -> String {
     let mut pgn = String::new();
-    for (name, value) in tags(sight, round) {
+    for (name, value) in tags(visible, round) {
         let value = value.replace('\\', r"\\").replace('"', r#"\""#);
         writeln!(pgn, "[{name} \"{value}\"]").expect("a string takes any text");
     }
     let mut column = LINE_LENGTH;
-    for word in movetext(sight) {
+    for word in movetext(visible) {
         let fits = column + 1 + word.len() <= LINE_LENGTH;
         column = word.len() + if fits { column + 1 } else { 0 };
         pgn.push(if fits { ' ' } else { '\n' });
@@ -52,9 +53,9 @@ pub fn result(status: Status) -> &'static str {
     }
 }
 
-fn tags(sight: &Sight, round: String) -> Vec<(&'static str, String)> {
-    let setup = sight.game.setup();
-    let outcome = sight.game.outcome();
+fn tags(visible: &VisibleGame, round: String) -> Vec<(&'static str, String)> {
+    let setup = visible.game.setup();
+    let outcome = visible.game.outcome();
     let began = jiff::Timestamp::from_millisecond(setup.created_at.0).unwrap_or_default();
     let event = setup.tag.clone().unwrap_or_else(|| {
         let mode = if setup.mode == Mode::Rated { "Rated" } else { "Casual" };
@@ -88,7 +89,7 @@ fn tags(sight: &Sight, round: String) -> Vec<(&'static str, String)> {
     ];
     let titles = [("WhiteTitle", &setup.seats.white), ("BlackTitle", &setup.seats.black)];
     tags.extend(titles.into_iter().filter(|(_, seat)| seat.is_bot).map(|(tag, _)| (tag, "BOT".into())));
-    if let Some(changes) = sight.rating_changes {
+    if let Some(changes) = visible.rating_changes {
         tags.push(("WhiteRatingDiff", format!("{:+}", changes.white)));
         tags.push(("BlackRatingDiff", format!("{:+}", changes.black)));
     }
@@ -98,8 +99,8 @@ fn tags(sight: &Sight, round: String) -> Vec<(&'static str, String)> {
     tags
 }
 
-fn movetext(sight: &Sight) -> Vec<String> {
-    let game = &sight.game;
+fn movetext(visible: &VisibleGame) -> Vec<String> {
+    let game = &visible.game;
     let mut words = Vec::new();
     let start = game.setup().start.position();
     let is_timed = game.setup().time_control.is_some();

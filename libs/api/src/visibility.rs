@@ -27,18 +27,18 @@ pub struct Record {
 
 /// A game as one viewer may see it.
 #[derive(Debug, Clone)]
-pub struct Sight {
+pub struct VisibleGame {
     pub game: Game,
     pub rating_changes: Option<ByColor<i32>>,
     delay_ms: u32,
 }
 
 impl Record {
-    pub fn seen_by(&self, viewer: Viewer, now: Moment) -> Result<Sight, BrokenLog> {
+    pub fn seen_by(&self, viewer: Viewer, now: Moment) -> Result<VisibleGame, BrokenLog> {
         let plays = matches!(viewer, Viewer::Player(player) if self.setup.color_of(player).is_some());
         let shown = self.events.iter().take_while(|event| plays || is_public(&self.setup, event.at, now)).count();
         let game = Game::replay(self.setup.clone(), &self.events[..shown])?;
-        Ok(Sight {
+        Ok(VisibleGame {
             rating_changes: self.rating_changes.filter(|_| game.outcome().is_some()),
             delay_ms: if plays { 0 } else { self.setup.public_at(now).ms_since(now) },
             game,
@@ -46,7 +46,7 @@ impl Record {
     }
 }
 
-impl Sight {
+impl VisibleGame {
     /// The moment of the game that is shown at `now`.
     pub fn shown_moment(&self, now: Moment) -> Moment {
         now - self.delay_ms

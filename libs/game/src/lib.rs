@@ -33,5 +33,5 @@ pub use outcome::{Outcome, Reason};
 pub use position::{InvalidPosition, StartPosition, fen_of};
 pub use setup::{Mode, Origin, Seat, Setup};
 pub use shakmaty::{ByColor, Color, uci::UciMove};
-pub use table::{Accepted, DEFERRED_DELAY_MS, Fairness, Outage, Table, UNLOGGED_DELAY_MS, Witness};
+pub use table::{Accepted, DEFERRED_DELAY_MS, EventObserver, Fairness, Outage, Table, UNLOGGED_DELAY_MS};
 pub use time_control::{InvalidTimeControl, Speed, TimeControl};

@@ -13,9 +13,9 @@ use crate::{
 };
 
 /// Is shown each new event, with the table as it stands just after it.
-pub trait Witness: FnMut(&Table, &Event) {}
+pub trait EventObserver: FnMut(&Table, &Event) {}
 
-impl<F: FnMut(&Table, &Event)> Witness for F {}
+impl<F: FnMut(&Table, &Event)> EventObserver for F {}
 
 #[derive(Debug, Clone)]
 pub struct Table {
@@ -66,14 +66,14 @@ impl Table {
         &mut self,
         command: &Command,
         now: Moment,
-        witness: &mut impl Witness,
+        observer: &mut impl EventObserver,
     ) -> Result<Accepted, Rejection> {
         let color = self.visit(command.player, command.device, now)?;
-        self.ring(now, witness);
+        self.ring(now, observer);
         if color == self.game.turn()
             && let Some(end) = self.expiry(now, command.round_trip_ms)
         {
-            self.record(end, None, now, witness);
+            self.record(end, None, now, observer);
         }
 
         let decision = self.decide(command, color, now)?;
@@ -81,13 +81,13 @@ impl Table {
             return Ok(Accepted::Repeated { seq });
         }
         if self.game.lease(color).device != Some(command.device) && command.action.verb() != Verb::Takeover {
-            self.record(self.lease_for(color, command.device), None, now, witness);
+            self.record(self.lease_for(color, command.device), None, now, observer);
         }
-        self.reach(color, now, witness);
+        self.reach(color, now, observer);
         let accepted = match decision {
             Decision::Log(change) => {
                 let receipt = Receipt { by: color, key: command.key, verb: command.action.verb() };
-                self.record(change, Some(receipt), now, witness);
+                self.record(change, Some(receipt), now, observer);
                 Accepted::Logged { seq: self.game.seq() }
             }
             Decision::Premove(premove) => {
@@ -96,7 +96,7 @@ impl Table {
             }
             Decision::Repeat(_) => unreachable!("answered above"),
         };
-        self.play_premove(now, witness);
+        self.play_premove(now, observer);
         Ok(accepted)
     }
 
@@ -108,22 +108,22 @@ impl Table {
     }
 
     /// The game is on its way to this side, so their clock may run.
-    pub fn reach(&mut self, color: Color, now: Moment, witness: &mut impl Witness) {
+    pub fn reach(&mut self, color: Color, now: Moment, observer: &mut impl EventObserver) {
         let is_held = self.game.clock.as_ref().is_some_and(|clock| clock.reach[color] != Reach::Reached);
         if is_held && self.game.outcome().is_none() {
-            self.record(Change::Reached(color), None, now, witness);
+            self.record(Change::Reached(color), None, now, observer);
         }
     }
 
-    /// Seats a socket, in place of any at the same address. The witness does not yet find it at the table, because
+    /// Seats a socket, in place of any at the same address. The observer does not yet find it at the table, because
     /// the state that it is about to be sent covers these events.
-    pub fn arrive(&mut self, socket: Socket, now: Moment, witness: &mut impl Witness) {
+    pub fn arrive(&mut self, socket: Socket, now: Moment, observer: &mut impl EventObserver) {
         self.attendance.sockets.retain(|seated| seated.address != socket.address);
         if socket.listening && self.game.outcome().is_none() {
             if self.game.lease(socket.color).device.is_none() {
-                self.record(self.lease_for(socket.color, socket.device), None, now, witness);
+                self.record(self.lease_for(socket.color, socket.device), None, now, observer);
             }
-            self.reach(socket.color, now, witness);
+            self.reach(socket.color, now, observer);
         }
         self.attendance.sockets.push(socket);
     }
@@ -157,25 +157,30 @@ impl Table {
     }
 
     /// An administrator ends the game.
-    pub fn adjudicate(&mut self, outcome: Outcome, now: Moment, witness: &mut impl Witness) -> Result<(), Rejection> {
+    pub fn adjudicate(
+        &mut self,
+        outcome: Outcome,
+        now: Moment,
+        observer: &mut impl EventObserver,
+    ) -> Result<(), Rejection> {
         if self.game.outcome().is_some() {
             return Err(Rejection::GameOver);
         }
-        self.record(self.end(outcome, now), None, now, witness);
+        self.record(self.end(outcome, now), None, now, observer);
         Ok(())
     }
 
-    fn play_premove(&mut self, now: Moment, witness: &mut impl Witness) {
+    fn play_premove(&mut self, now: Moment, observer: &mut impl EventObserver) {
         let by = self.game.turn();
         if let Some((premove, key)) = self.premoves[by].take()
             && self.game.outcome().is_none()
             && let Ok(played) = self.check_move(by, premove)
         {
-            self.record(self.moved(played, 0, 0), Some(Receipt { by, key, verb: Verb::Move }), now, witness);
+            self.record(self.moved(played, 0, 0), Some(Receipt { by, key, verb: Verb::Move }), now, observer);
         }
     }
 
-    fn record(&mut self, change: Change, receipt: Option<Receipt>, now: Moment, witness: &mut impl Witness) {
+    fn record(&mut self, change: Change, receipt: Option<Receipt>, now: Moment, observer: &mut impl EventObserver) {
         // A new owner's idea of the database's clock may be a little behind the old one's.
         let event = Event { seq: self.game.seq() + 1, at: now.max(self.game.last_changed_at()), receipt, change };
         self.game.apply(event).expect("a decided event applies");
@@ -188,6 +193,6 @@ impl Table {
             }
             _ => {}
         }
-        witness(self, &event);
+        observer(self, &event);
     }
 }

@@ -12,7 +12,7 @@ use std::{
 use flagfall_api::{ApiError, Code};
 use flagfall_game::GameId;
 use flagfall_ring::{PARTITIONS, Partition};
-use flagfall_store::Ledger;
+use flagfall_store::CellStore;
 use flagfall_telemetry::TraceParent;
 use tokio::{
     sync::mpsc,
@@ -76,13 +76,13 @@ struct Pending {
 
 impl Router {
     /// Under load, requests wait up to `batch_wait` to travel together.
-    pub fn new(ledger: Arc<dyn Ledger>, dialer: Arc<dyn Dialer>, batch_wait: Duration) -> (Self, Shards) {
+    pub fn new(cell: Arc<dyn CellStore>, dialer: Arc<dyn Dialer>, batch_wait: Duration) -> (Self, Shards) {
         let (sender, orders) = mpsc::channel(QUEUED_ORDERS);
         let shared = Arc::<Shared>::default();
         let router = Self {
             orders,
             shared: shared.clone(),
-            links: Links::new(ledger, dialer),
+            links: Links::new(cell, dialer),
             routes: [Route::Lost { retry_at: Instant::now() }; PARTITIONS],
             clients: Clients::default(),
             pending: BTreeMap::new(),

@@ -11,14 +11,14 @@ use crate::{
 
 /// An entry that is yet to be written.
 #[derive(Debug, Clone)]
-pub struct Deed {
+pub struct NewAuditEntry {
     pub action: &'static str,
     pub player: Option<PlayerId>,
     pub game: Option<GameId>,
     pub detail: String,
 }
 
-impl Deed {
+impl NewAuditEntry {
     pub fn new(action: &'static str, detail: impl Into<String>) -> Self {
         Self { action, player: None, game: None, detail: detail.into() }
     }
@@ -31,18 +31,18 @@ impl Deed {
 
 impl Transaction {
     /// So that an action and its entry are both stored, or neither.
-    pub async fn commit_with(mut self, deed: Option<Deed>) -> Result<()> {
-        if let Some(deed) = deed {
-            self.run(deed.insert()).await?;
+    pub async fn commit_with(mut self, audit: Option<NewAuditEntry>) -> Result<()> {
+        if let Some(audit) = audit {
+            self.run(audit.insert()).await?;
         }
         self.commit().await
     }
 }
 
 impl Store {
-    /// For a deed that is no transaction of this store's.
-    pub async fn audit(&self, deed: Deed) -> Result<()> {
-        self.db.write(deed.insert()).await.map(drop)
+    /// For an action that is no transaction of this store's.
+    pub async fn audit(&self, audit: NewAuditEntry) -> Result<()> {
+        self.db.write(audit.insert()).await.map(drop)
     }
 
     /// The latest first.

@@ -4,7 +4,7 @@ use flagfall_api::{self as api, ChallengeStatus, ColorChoice};
 use flagfall_game::{ByColor, Color, DeviceId, GameId, Moment, Origin, PlayerId};
 
 use crate::{
-    Kind, NewGame, Result, Sitter, StartedGame, Store, Terms, games,
+    Kind, NewGame, NewSeat, Result, StartedGame, Store, Terms, games,
     row::{Row, Rows},
     sql::{Value, sql, values},
 };
@@ -110,15 +110,15 @@ impl Store {
     }
 
     /// Of all who accept at once, one starts the game.
-    pub async fn accept_challenge(&self, challenge: &Challenge, sitter: Sitter, now: Moment) -> Result<Acceptance> {
+    pub async fn accept_challenge(&self, challenge: &Challenge, seat: NewSeat, now: Moment) -> Result<Acceptance> {
         let mut transaction = self.db.begin().await?;
         if transaction.run(close(challenge.id, ChallengeStatus::Accepted, now)).await?.is_empty() {
             return Ok(Acceptance::NotOpen);
         }
-        let challenger = Sitter { player: challenge.challenger.0, device: Some(challenge.challenger_device) };
-        let sitters = ByColor::new_with(|color| if color == challenge.challenger_color { challenger } else { sitter });
+        let challenger = NewSeat { player: challenge.challenger.0, device: Some(challenge.challenger_device) };
+        let seats = ByColor::new_with(|color| if color == challenge.challenger_color { challenger } else { seat });
         let game =
-            NewGame { id: challenge.id, sitters, terms: challenge.terms.clone(), origin: Origin::Challenge, tag: None };
+            NewGame { id: challenge.id, seats, terms: challenge.terms.clone(), origin: Origin::Challenge, tag: None };
         let started = games::start(&mut transaction, vec![game], now).await?;
         transaction.commit().await?;
         Ok(started.first().map_or(Acceptance::NotOpen, |setup| Acceptance::Started(setup.into())))

@@ -10,7 +10,7 @@ use std::sync::{
 use flagfall_game::Moment;
 use tokio::time::Instant;
 
-use crate::{Ledger, Result};
+use crate::{CellStore, Result};
 
 /// A difference beyond this is no drift: the database's clock was set, or this machine slept.
 const JUMP_MS: i64 = 1_000;
@@ -29,11 +29,11 @@ pub struct ClockJumped {
 
 impl Clock {
     /// Takes the best of a few readings. The result is never ahead of the database.
-    pub async fn start(ledger: &dyn Ledger) -> Result<Self> {
+    pub async fn start(cell: &dyn CellStore) -> Result<Self> {
         let origin = Instant::now();
         let mut origin_ms = i64::MIN;
         for _ in 0..3 {
-            origin_ms = origin_ms.max(ledger.now().await?.0 - origin.elapsed().as_millis() as i64);
+            origin_ms = origin_ms.max(cell.now().await?.0 - origin.elapsed().as_millis() as i64);
         }
         Ok(Self { origin, origin_ms: Arc::new(origin_ms.into()) })
     }

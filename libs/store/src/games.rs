@@ -9,7 +9,7 @@ use flagfall_game::{
 use flagfall_ring::Partition;
 
 use crate::{
-    Deed, Kind, Result, Store, StoreError,
+    Kind, NewAuditEntry, Result, Store, StoreError,
     ownership::partition_list,
     players::rated_accounts,
     queue::cancel_waiting,
@@ -28,7 +28,7 @@ pub struct Terms {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Sitter {
+pub struct NewSeat {
     pub player: PlayerId,
     pub device: Option<DeviceId>,
 }
@@ -36,7 +36,7 @@ pub struct Sitter {
 #[derive(Debug, Clone)]
 pub struct NewGame {
     pub id: GameId,
-    pub sitters: ByColor<Sitter>,
+    pub seats: ByColor<NewSeat>,
     pub terms: Terms,
     pub origin: Origin,
     pub tag: Option<String>,
@@ -121,16 +121,16 @@ fn read_game(row: &Row) -> Result<GameRow> {
 
 /// Creates up to [`MAX_ROWS`] games, but for any whose id exists, and takes the players of timed ones off the queue.
 pub(crate) async fn start(transaction: &mut Transaction, games: Vec<NewGame>, now: Moment) -> Result<Vec<Setup>> {
-    let players = Vec::from_iter(games.iter().flat_map(|game| game.sitters.map(|sitter| sitter.player)));
+    let players = Vec::from_iter(games.iter().flat_map(|game| game.seats.map(|seat| seat.player)));
     let accounts = rated_accounts(transaction, &players).await?;
     let mut setups = Vec::new();
     let mut rows = Vec::new();
-    for (board, NewGame { id, sitters, terms, origin, tag }) in games.into_iter().enumerate() {
-        let account = |sitter: Sitter| {
-            accounts.get(&sitter.player).ok_or_else(|| StoreError::Unreadable(format!("no player {}", sitter.player)))
+    for (board, NewGame { id, seats, terms, origin, tag }) in games.into_iter().enumerate() {
+        let account = |seat: NewSeat| {
+            accounts.get(&seat.player).ok_or_else(|| StoreError::Unreadable(format!("no player {}", seat.player)))
         };
-        let found = ByColor { white: account(sitters.white)?, black: account(sitters.black)? };
-        let seats = found.zip(sitters).map(|((account, ratings), Sitter { player, device })| Seat {
+        let found = ByColor { white: account(seats.white)?, black: account(seats.black)? };
+        let seats = found.zip(seats).map(|((account, ratings), NewSeat { player, device })| Seat {
             player,
             name: account.name.clone(),
             is_bot: account.is_bot,
@@ -213,16 +213,16 @@ impl Store {
         self.start_games_audited(games, None, now).await
     }
 
-    /// The same, with an entry in the audit log if there is a deed.
+    /// The same, with an entry in the audit log if one is given.
     pub async fn start_games_audited(
         &self,
         games: Vec<NewGame>,
-        deed: Option<Deed>,
+        audit: Option<NewAuditEntry>,
         now: Moment,
     ) -> Result<Vec<Setup>> {
         let mut transaction = self.db.begin().await?;
         let setups = start(&mut transaction, games, now).await?;
-        transaction.commit_with(deed).await?;
+        transaction.commit_with(audit).await?;
         Ok(setups)
     }
 

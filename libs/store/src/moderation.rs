@@ -3,7 +3,7 @@
 use flagfall_game::PlayerId;
 
 use crate::{
-    Account, Deed, Ratings, Result, Store, TokenHash,
+    Account, NewAuditEntry, Ratings, Result, Store, TokenHash,
     queue::cancel_waiting,
     row::Rows,
     sql::{MAX_ROWS, NOW, Sql, Transaction, Value, sql},
@@ -22,7 +22,7 @@ pub enum Admission {
 /// Its name is its action in the audit log.
 #[derive(Debug, Clone, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-pub enum Measure {
+pub enum ModerationAction {
     Ban,
     Unban,
     Mute,
@@ -78,28 +78,28 @@ async fn anonymise(transaction: &mut Transaction, player: PlayerId, name: &str) 
 
 impl Store {
     /// Takes the measure and logs it, in one transaction. Gives the tokens that this revoked.
-    pub async fn moderate(&self, player: PlayerId, measure: &Measure, reason: &str) -> Result<Vec<TokenHash>> {
+    pub async fn moderate(&self, player: PlayerId, action: &ModerationAction, reason: &str) -> Result<Vec<TokenHash>> {
         let mut transaction = self.db.begin().await?;
         // A login takes the same lock, so its token is either revoked here or refused.
         transaction.run(sql!("SELECT id FROM players WHERE id = ? FOR UPDATE", player)).await?;
-        let signs_out = match measure {
-            Measure::Mute | Measure::Unmute => {
-                transaction.run(mark(player, "muted", *measure == Measure::Mute)).await?;
+        let signs_out = match action {
+            ModerationAction::Mute | ModerationAction::Unmute => {
+                transaction.run(mark(player, "muted", *action == ModerationAction::Mute)).await?;
                 false
             }
-            Measure::Unban => {
+            ModerationAction::Unban => {
                 transaction.run(mark(player, "admission", Value::word(Admission::Admitted))).await?;
                 false
             }
-            Measure::Ban => {
+            ModerationAction::Ban => {
                 shut_out(&mut transaction, player, Admission::Banned).await?;
                 true
             }
-            Measure::ResetPassword { hash } => {
+            ModerationAction::ResetPassword { hash } => {
                 transaction.run(sql!("UPDATE players SET password_hash = ? WHERE id = ?", &**hash, player)).await?;
                 true
             }
-            Measure::Close { anonymous_name } => {
+            ModerationAction::Close { anonymous_name } => {
                 shut_out(&mut transaction, player, Admission::Closed).await?;
                 anonymise(&mut transaction, player, anonymous_name).await?;
                 true
@@ -110,7 +110,9 @@ impl Store {
             player
         );
         let revoked = if signs_out { transaction.run(revoke).await?.all(read_hash)? } else { Vec::new() };
-        transaction.commit_with(Some(Deed { player: Some(player), ..Deed::new(measure.into(), reason) })).await?;
+        transaction
+            .commit_with(Some(NewAuditEntry { player: Some(player), ..NewAuditEntry::new(action.into(), reason) }))
+            .await?;
         Ok(revoked)
     }
 

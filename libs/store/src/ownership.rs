@@ -34,7 +34,7 @@ impl From<&RunId> for Value {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Member {
+pub struct ShardRun {
     pub run: RunId,
     pub name: String,
     pub address: String,
@@ -62,9 +62,9 @@ pub(crate) fn partition_list(partitions: &[Partition]) -> Value {
 }
 
 impl Database {
-    pub(crate) async fn roster(&self) -> Result<Vec<Member>> {
+    pub(crate) async fn roster(&self) -> Result<Vec<ShardRun>> {
         self.read(sql!("SELECT * FROM shards ORDER BY name")).await?.all(|row| {
-            Ok(Member {
+            Ok(ShardRun {
                 run: RunId(row.get("id")?),
                 name: row.get("name")?,
                 address: row.get("address")?,

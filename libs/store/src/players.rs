@@ -7,7 +7,7 @@ use flagfall_game::{Moment, PlayerId, Speed};
 use skillratings::glicko2::Glicko2Rating;
 
 use crate::{
-    Admission, Deed, Rating, Ratings, Result, Store, TokenHash,
+    Admission, NewAuditEntry, Rating, Ratings, Result, Store, TokenHash,
     row::{Row, Rows},
     sql::{MAX_ROWS, Sql, Transaction, Value, sql, values},
 };
@@ -136,11 +136,11 @@ impl Store {
         self.create_players_audited(players, None, now).await
     }
 
-    /// The same, with an entry in the audit log if there is a deed.
+    /// The same, with an entry in the audit log if one is given.
     pub async fn create_players_audited(
         &self,
         players: &[NewPlayer],
-        deed: Option<Deed>,
+        audit: Option<NewAuditEntry>,
         now: Moment,
     ) -> Result<Result<(), NameTaken>> {
         let mut transaction = self.db.begin().await?;
@@ -149,7 +149,7 @@ impl Store {
                 return Ok(Err(taken));
             }
         }
-        transaction.commit_with(deed).await.map(Ok)
+        transaction.commit_with(audit).await.map(Ok)
     }
 
     pub async fn account_named(&self, name: &Name) -> Result<Option<Account>> {

@@ -21,7 +21,7 @@ pub enum Role {
 
 /// The latest sign of a player.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Sign {
+pub enum Activity {
     Request(Moment),
     /// Their last socket on one gateway closed.
     Departure(Moment),
@@ -32,15 +32,15 @@ pub enum Sign {
 pub struct PresenceChanges {
     pub arrived: Vec<PlayerId>,
     pub departed: Vec<PlayerId>,
-    pub signs: Vec<(PlayerId, Sign)>,
+    pub activities: Vec<(PlayerId, Activity)>,
 }
 
 /// Sets when these players' entries expire. Gateways report in any order, so the latest sign wins.
-async fn note_signs(transaction: &mut Transaction, signs: &[(PlayerId, Sign)]) -> Result<()> {
-    for some in signs.chunks(MAX_ROWS) {
-        let rows = some.iter().map(|&(player, sign)| match sign {
-            Sign::Request(at) => values![player, at, at + AFTER_REQUEST_MS],
-            Sign::Departure(at) => values![player, at, at + AFTER_SOCKET_MS],
+async fn note_activities(transaction: &mut Transaction, activities: &[(PlayerId, Activity)]) -> Result<()> {
+    for some in activities.chunks(MAX_ROWS) {
+        let rows = some.iter().map(|&(player, activity)| match activity {
+            Activity::Request(at) => values![player, at, at + AFTER_REQUEST_MS],
+            Activity::Departure(at) => values![player, at, at + AFTER_SOCKET_MS],
         });
         let update = sql!(
             "WITH signs (player, at, until) AS (VALUES ?)
@@ -79,7 +79,11 @@ impl Store {
         let mut transaction = self.db.begin().await?;
         let departed =
             transaction.run(sql!("DELETE FROM presence WHERE process_id = ? RETURNING player_id", run)).await?;
-        note_signs(&mut transaction, &departed.all(|row| Ok((row.parse("player_id")?, Sign::Departure(now))))?).await?;
+        note_activities(
+            &mut transaction,
+            &departed.all(|row| Ok((row.parse("player_id")?, Activity::Departure(now))))?,
+        )
+        .await?;
         transaction.run(sql!("DELETE FROM processes WHERE id = ?", run)).await?;
         transaction.commit().await
     }
@@ -113,7 +117,7 @@ impl Store {
             let delete = sql!("DELETE FROM presence WHERE process_id = ? AND player_id IN ?", run, Value::list(some));
             transaction.run(delete).await?;
         }
-        note_signs(&mut transaction, &changes.signs).await?;
+        note_activities(&mut transaction, &changes.activities).await?;
         transaction.commit().await
     }
 }

@@ -7,7 +7,7 @@ use flagfall_game::{ByColor, DeviceId, EntryId, GameId, Moment, Origin, PlayerId
 use flagfall_pairing::{Entry, PoolKey};
 
 use crate::{
-    NewGame, Result, Sitter, StartedGame, Store, StoreError, Terms, games,
+    NewGame, NewSeat, Result, StartedGame, Store, StoreError, Terms, games,
     row::{Row, Rows},
     sql::{MAX_ROWS, Transaction, Value, sql, values},
     stage::RUNNING,
@@ -20,7 +20,7 @@ pub(crate) const AFTER_SOCKET_MS: u32 = 10_000;
 const COLOR_MEMORY: usize = 10;
 
 #[derive(Debug, Clone)]
-pub struct Joining {
+pub struct NewEntry {
     pub id: EntryId,
     pub player: PlayerId,
     pub device: DeviceId,
@@ -80,9 +80,11 @@ pub(crate) async fn cancel_waiting(transaction: &mut Transaction, players: &[Pla
 impl Store {
     /// Enters those who neither wait already nor still play their last game from the queue, and gives everyone's
     /// latest entry. If a player is listed twice, one of the two is entered.
-    pub async fn join_queue(&self, joinings: &[Joining], now: Moment) -> Result<HashMap<PlayerId, QueueEntry>> {
-        let once = HashMap::<PlayerId, &Joining>::from_iter(joinings.iter().map(|joining| (joining.player, joining)));
-        let rows = once.values().map(|Joining { id, player, device, pool, region }| {
+    pub async fn join_queue(&self, new_entries: &[NewEntry], now: Moment) -> Result<HashMap<PlayerId, QueueEntry>> {
+        let once = HashMap::<PlayerId, &NewEntry>::from_iter(
+            new_entries.iter().map(|new_entry| (new_entry.player, new_entry)),
+        );
+        let rows = once.values().map(|NewEntry { id, player, device, pool, region }| {
             let control = pool.time_control;
             let mode = Value::word(api::Mode::from(pool.mode));
             let base_ms = control.base_ms();
@@ -197,8 +199,8 @@ impl Store {
                     start: Default::default(),
                     broadcast_delay_s: delay_s,
                 };
-                let sitters = pair.map(|entry| Sitter { player: entry.player, device: waiting[&entry.id] });
-                new_games.push(NewGame { id, sitters, terms, origin: Origin::Queue, tag: None });
+                let seats = pair.map(|entry| NewSeat { player: entry.player, device: waiting[&entry.id] });
+                new_games.push(NewGame { id, seats, terms, origin: Origin::Queue, tag: None });
                 continue;
             }
             unpaired.extend(pair.into_iter().filter(|entry| waiting.contains_key(&entry.id)));

@@ -4,7 +4,7 @@ use flagfall_api::{self as api, Complaint};
 use flagfall_game::{Color, GameId, Moment};
 
 use crate::{
-    Deed, Result, Store,
+    NewAuditEntry, Result, Store,
     row::Rows,
     sql::{Value, sql},
 };
@@ -59,7 +59,8 @@ impl Store {
         let mut transaction = self.db.begin().await?;
         let update = sql!("UPDATE reports SET resolved = 1 WHERE game_id = ? AND resolved = 0 RETURNING color", game);
         let had_any = !transaction.run(update).await?.is_empty();
-        let deed = had_any.then(|| Deed { game: Some(game), ..Deed::new("resolve_reports", reason) });
-        transaction.commit_with(deed).await.map(|()| had_any)
+        let audit =
+            had_any.then(|| NewAuditEntry { game: Some(game), ..NewAuditEntry::new("resolve_reports", reason) });
+        transaction.commit_with(audit).await.map(|()| had_any)
     }
 }

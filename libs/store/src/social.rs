@@ -76,7 +76,7 @@ impl Store {
         Ok(list)
     }
 
-    /// Also does what [`Store::unfriend`] does, and says the same.
+    /// Also does what [`Self::unfriend`] does, and says the same.
     pub async fn block(&self, player: PlayerId, other: PlayerId) -> Result<bool> {
         let mut transaction = self.db.begin().await?;
         transaction.run(sql!("INSERT INTO blocks VALUES (?, ?) ON CONFLICT DO NOTHING", player, other)).await?;

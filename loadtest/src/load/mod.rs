@@ -5,7 +5,7 @@ mod boards;
 mod players;
 mod queue;
 mod seat;
-mod sight;
+mod seen;
 mod stage;
 mod starter;
 mod table;

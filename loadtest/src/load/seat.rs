@@ -6,7 +6,7 @@ use anyhow::Result;
 use shakmaty::uci::UciMove;
 use tokio::time::Instant;
 
-use super::sight::Sight;
+use super::seen::Seen;
 use super::stage::Stage;
 use crate::client::{Link, Player};
 
@@ -16,7 +16,7 @@ const SILENCE: Duration = Duration::from_secs(5);
 pub struct Seat {
     pub player: Player,
     pub link: Link,
-    pub sight: Sight,
+    pub seen: Seen,
     pub command: Option<Command>,
     pub saw_end: bool,
     pub turn: Turn,
@@ -45,19 +45,19 @@ pub struct Turn {
 impl Seat {
     pub async fn connect(stage: &Stage, number: usize, player: Player) -> Result<Self> {
         let link = Link::open(&stage.dialer, number, player.socket_path()).await?;
-        let (sight, turn) = Default::default();
-        Ok(Self { player, link, sight, command: None, saw_end: false, turn, pinged_at: None })
+        let (seen, turn) = Default::default();
+        Ok(Self { player, link, seen, command: None, saw_end: false, turn, pinged_at: None })
     }
 
     pub fn clear_for_next_game(&mut self) {
-        (self.sight, self.command, self.saw_end) = (Sight::default(), None, false);
+        (self.seen, self.command, self.saw_end) = (Seen::default(), None, false);
     }
 
     /// Sends whatever has not been answered yet.
     pub async fn speak(&mut self, game_id: &str) {
         let head = |kind: &str| format!(r#"{{"type":"game.{kind}","game_id":"{game_id}""#);
         let text = match self.command {
-            _ if !self.sight.is_subscribed() => head("subscribe") + "}",
+            _ if !self.seen.is_subscribed() => head("subscribe") + "}",
             None => return,
             Some(Command::Move { number, uci }) => {
                 format!(r#"{},"move_number":{number},"uci":"{uci}","idempotency_key":"{number}"}}"#, head("move"))
@@ -66,7 +66,7 @@ impl Seat {
             Some(Command::OfferDraw) => head("draw") + r#","action":"offer","idempotency_key":"draw"}"#,
             Some(Command::Abort) => head("abort") + r#","idempotency_key":"abort"}"#,
         };
-        if self.link.send(text).await && self.sight.is_subscribed() {
+        if self.link.send(text).await && self.seen.is_subscribed() {
             self.turn.finish(Instant::now());
         }
     }
@@ -82,7 +82,7 @@ impl Seat {
 
     pub fn hang_up(&mut self) {
         self.link.redial();
-        self.sight.unsubscribe();
+        self.seen.unsubscribe();
         self.pinged_at = None;
     }
 }

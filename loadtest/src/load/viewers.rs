@@ -8,7 +8,7 @@ use shakmaty::uci::UciMove;
 use tokio::task::spawn_local;
 use tokio::time::{Instant, sleep};
 
-use super::sight::Sight;
+use super::seen::Seen;
 use super::stage::Stage;
 use crate::client::{Event, Heard, Link};
 use crate::scenario::{Broadcast, Scenario, Share};
@@ -29,7 +29,7 @@ struct Viewer {
     stage: Rc<Stage>,
     board: Rc<Board>,
     link: Link,
-    sight: Sight,
+    seen: Seen,
     /// The most plies that any of its sockets has shown.
     plies: usize,
     arrived_at: Option<Instant>,
@@ -81,7 +81,7 @@ impl Viewer {
     async fn arrive(stage: &Rc<Stage>, board: Rc<Board>, turn: usize) -> Result<Self> {
         let arrived_at = Some(Instant::now());
         let link = Link::open(&stage.dialer, turn, format!("/ws/watch/{}", board.game_id)).await?;
-        Ok(Self { stage: stage.clone(), board, link, sight: Sight::default(), plies: 0, arrived_at })
+        Ok(Self { stage: stage.clone(), board, link, seen: Seen::default(), plies: 0, arrived_at })
     }
 
     async fn watch(mut self) {
@@ -103,7 +103,7 @@ impl Viewer {
                 heard = self.link.next() => match heard {
                     Heard::Text(text) => self.receive(&text),
                     // Another server may be a moment behind the last one.
-                    Heard::Closed | Heard::Reopened => self.sight = Sight::default(),
+                    Heard::Closed | Heard::Reopened => self.seen = Seen::default(),
                 },
                 _ = &mut until => return,
             }
@@ -112,8 +112,8 @@ impl Viewer {
 
     fn receive(&mut self, text: &str) {
         let seen = match self.stage.parse(text).map(|push| push.event) {
-            Some(Event::State(game)) => self.sight.see_state(&game.moves, &self.board.moves),
-            Some(Event::Move { number, uci }) => self.sight.see_move(number, uci, &self.board.moves),
+            Some(Event::State(game)) => self.seen.see_state(&game.moves, &self.board.moves),
+            Some(Event::Move { number, uci }) => self.seen.see_move(number, uci, &self.board.moves),
             Some(Event::Error { code, message }) => {
                 return self.stage.problem(&format!("a viewer got `{code}`"), message);
             }
@@ -128,7 +128,7 @@ impl Viewer {
         if let Some(arrived_at) = arrived_at {
             tally.viewer_joins.record(arrived_at.elapsed());
         }
-        for ply in self.plies..self.sight.plies() {
+        for ply in self.plies..self.seen.plies() {
             match (self.board.lateness(ply, self.stage.elapsed()), self.stage.current_second()) {
                 (Some(Err(Early)), _) => tally.shown_early += 1,
                 // What was played before the viewer came is not late.
@@ -138,7 +138,7 @@ impl Viewer {
                 _ => {}
             }
         }
-        self.plies = self.plies.max(self.sight.plies());
+        self.plies = self.plies.max(self.seen.plies());
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use bytes::Bytes;
-use flagfall_api::{Record, SYNC_EVERY_MS, ServerMessage, Sight, Viewer, is_public};
+use flagfall_api::{Record, SYNC_EVERY_MS, ServerMessage, Viewer, VisibleGame, is_public};
 use flagfall_game::{BrokenLog, Event, GameId, Moment, Seq};
 use flagfall_store::Clock;
 use futures::Stream;
@@ -26,7 +26,7 @@ pub(crate) struct Feed {
 #[derive(Default)]
 struct Inner {
     /// The game as shown so far. `None` while it loads, and events from the bus collect meanwhile.
-    sight: Option<Sight>,
+    visible: Option<VisibleGame>,
     unshown: BTreeMap<Seq, Event>,
     /// Every event up to here is shown or in `unshown`.
     complete_until: Seq,
@@ -42,12 +42,12 @@ impl Feed {
     }
 
     pub fn load(&self, record: &Record, now: Moment) -> Result<(), BrokenLog> {
-        let sight = record.seen_by(Viewer::Public, now)?;
+        let visible = record.seen_by(Viewer::Public, now)?;
         {
             let inner = &mut *self.inner.lock();
-            inner.complete_until = sight.game.seq();
-            inner.unshown = inner.unshown.split_off(&(sight.game.seq() + 1));
-            (inner.sight, inner.clock_sent_at) = (Some(sight), now);
+            inner.complete_until = visible.game.seq();
+            inner.unshown = inner.unshown.split_off(&(visible.game.seq() + 1));
+            (inner.visible, inner.clock_sent_at) = (Some(visible), now);
         }
         self.receive(&record.events);
         Ok(())
@@ -60,38 +60,38 @@ impl Feed {
             if event.seq > inner.complete_until && (event.seq - inner.complete_until) as usize <= MAX_AHEAD {
                 inner.unshown.insert(event.seq, *event);
             }
-            while inner.sight.is_some() && inner.unshown.contains_key(&(inner.complete_until + 1)) {
+            while inner.visible.is_some() && inner.unshown.contains_key(&(inner.complete_until + 1)) {
                 inner.complete_until += 1;
             }
         }
-        inner.sight.is_some() && events.last().is_some_and(|last| last.seq > inner.complete_until)
+        inner.visible.is_some() && events.last().is_some_and(|last| last.seq > inner.complete_until)
     }
 
     /// The first event that we lack, unless the game is known to have no more.
     pub fn lacks_from(&self) -> Option<Seq> {
         let inner = self.inner.lock();
-        let last = inner.unshown.get(&inner.complete_until).or(inner.sight.as_ref()?.game.log().last());
+        let last = inner.unshown.get(&inner.complete_until).or(inner.visible.as_ref()?.game.log().last());
         last.is_none_or(|last| last.outcome().is_none()).then_some(inner.complete_until + 1)
     }
 
     /// Shows what may be shown by now, and says when the next event will be due.
     pub fn show(&self, now: Moment) -> Option<Moment> {
         let inner = &mut *self.inner.lock();
-        let sight = inner.sight.as_mut()?;
+        let visible = inner.visible.as_mut()?;
         loop {
-            let next = inner.unshown.first_entry().filter(|next| *next.key() == sight.game.seq() + 1)?;
-            let public_at = sight.game.setup().public_at(next.get().at);
-            if !is_public(sight.game.setup(), next.get().at, now) {
+            let next = inner.unshown.first_entry().filter(|next| *next.key() == visible.game.seq() + 1)?;
+            let public_at = visible.game.setup().public_at(next.get().at);
+            if !is_public(visible.game.setup(), next.get().at, now) {
                 return Some(public_at);
             }
             let event = next.remove();
-            if let Err(error) = sight.game.apply(event) {
+            if let Err(error) = visible.game.apply(event) {
                 flagfall_telemetry::warn_rarely!(game = %self.game, %error, "dropped an event; the log will be asked for it");
-                (inner.unshown, inner.complete_until) = (BTreeMap::new(), sight.game.seq());
+                (inner.unshown, inner.complete_until) = (BTreeMap::new(), visible.game.seq());
                 return None;
             }
             for message in
-                ServerMessage::of_event(&sight.game, &event, sight.game.clock_at(sight.shown_moment(now)), now)
+                ServerMessage::of_event(&visible.game, &event, visible.game.clock_at(visible.shown_moment(now)), now)
             {
                 inner.clock_sent_at = now;
                 self.send(&message);
@@ -104,11 +104,12 @@ impl Feed {
     /// Sends the clock during a long think.
     pub fn sync(&self, now: Moment) {
         let inner = &mut *self.inner.lock();
-        if let Some(sight) = inner.sight.as_ref().filter(|_| now >= inner.clock_sent_at + SYNC_EVERY_MS)
-            && let Some(clock) = sight.game.clock_at(sight.shown_moment(now)).filter(|clock| clock.running.is_some())
+        if let Some(visible) = inner.visible.as_ref().filter(|_| now >= inner.clock_sent_at + SYNC_EVERY_MS)
+            && let Some(clock) =
+                visible.game.clock_at(visible.shown_moment(now)).filter(|clock| clock.running.is_some())
         {
             inner.clock_sent_at = now;
-            self.send(&ServerMessage::clock_sync(&sight.game, clock, now));
+            self.send(&ServerMessage::clock_sync(&visible.game, clock, now));
         }
     }
 
@@ -131,7 +132,7 @@ impl Feed {
 
     /// Whether there is anything to see yet.
     pub fn has_begun(&self) -> bool {
-        self.inner.lock().sight.as_ref().is_some_and(|sight| !sight.game.plies().is_empty())
+        self.inner.lock().visible.as_ref().is_some_and(|visible| !visible.game.plies().is_empty())
     }
 
     fn send(&self, message: &ServerMessage) {
@@ -144,7 +145,7 @@ impl Feed {
         let inner = &mut *self.inner.lock();
         inner.state.take_if(|(at, _)| now > *at + STATE_KEPT_MS);
         let (_, state) = inner.state.get_or_insert_with(|| {
-            let game = inner.sight.as_ref().expect("viewers are given only loaded feeds").view(now);
+            let game = inner.visible.as_ref().expect("viewers are given only loaded feeds").view(now);
             (
                 now,
                 ServerMessage::state(flagfall_api::GameView { viewers: inner.viewers.map(|told| told.0), ..game })

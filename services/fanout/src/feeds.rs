@@ -9,7 +9,7 @@ use std::{
 use flagfall_api::ApiError;
 use flagfall_bus::{Published, Subscriber};
 use flagfall_game::{Event, GameId, Moment};
-use flagfall_store::{Ledger, RunId, StoreError};
+use flagfall_store::{CellStore, RunId, StoreError};
 use flagfall_telemetry::warn_rarely;
 use futures::StreamExt;
 use parking_lot::Mutex;
@@ -18,7 +18,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use crate::{Fanout, arrears::Arrears, feed::Feed};
+use crate::{Fanout, bus_lag::BusLag, feed::Feed};
 
 /// One query this often catches a lost last event and a dead broker alike.
 const REPAIR_EVERY: Duration = Duration::from_secs(2);
@@ -99,14 +99,14 @@ impl Fanout {
     /// skips.
     pub(crate) async fn follow(&self, bus: &dyn Subscriber) {
         let mut batches = bus.follow();
-        let mut arrears = Arrears::default();
+        let mut bus_lag = BusLag::default();
         while let Some(batch) = batches.next().await {
             let oldest = batch.iter().filter_map(|published| Some(published.events.last()?.at)).min();
             batch.into_iter().for_each(|published| self.receive_published(published));
-            if oldest.is_some_and(|oldest| arrears.note(oldest, self.clock.now())) {
+            if oldest.is_some_and(|oldest| bus_lag.note(oldest, self.clock.now())) {
                 warn_rarely!("the bus has stayed behind, so this fanout skips to its end");
                 metrics::counter!("flagfall_fanout_skips_total").increment(1);
-                (batches, arrears) = (bus.follow(), Arrears::default());
+                (batches, bus_lag) = (bus.follow(), BusLag::default());
             }
         }
     }

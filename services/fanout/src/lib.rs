@@ -1,7 +1,7 @@
 //! Spectators' sockets. A fanout process reads the bus and the log, and never talks to a shard, so no crowd can slow
 //! a game.
 
-mod arrears;
+mod bus_lag;
 mod feed;
 mod feeds;
 mod programme;

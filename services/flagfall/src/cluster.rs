@@ -56,7 +56,7 @@ pub async fn shard(process: Process, flags: flags::Shard) -> Result<()> {
     let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
 
     let config = flags.play.shard_config(flags.name.unwrap_or(address.clone()), address);
-    let shard = Shard { config, ledger: Arc::new(base.store), cache: base.cache, publisher };
+    let shard = Shard { config, cell: Arc::new(base.store), cache: base.cache, publisher };
     let (opened, links) = mpsc::channel(QUEUED_LINKS);
     let mut grpc = tokio::spawn(flagfall_link::serve_grpc(listener, opened, tokens));
     tokio::select! {

@@ -10,7 +10,7 @@ use flagfall_gateway::Gateway;
 use flagfall_http::Proxies;
 use flagfall_link::{Dialer, Shards};
 use flagfall_matchmaker::Matchmaker;
-use flagfall_store::{Clock, Ledger, Store};
+use flagfall_store::{CellStore, Clock, Store};
 use flagfall_telemetry::Condition;
 use tokio::{
     net::TcpListener,

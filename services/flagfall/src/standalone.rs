@@ -7,7 +7,7 @@ use flagfall_bus::MemoryBus;
 use flagfall_cache::MemoryCache;
 use flagfall_link::LocalDialer;
 use flagfall_shard::Shard;
-use flagfall_store::{Ledger, Store};
+use flagfall_store::{CellStore, Store};
 use tokio::{
     signal::unix::{SignalKind, signal},
     sync::mpsc,
@@ -48,7 +48,7 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
     let shard_stop = CancellationToken::new();
     let config = flags.play.shard_config("standalone".into(), String::new());
     let shard =
-        Shard { config, ledger: Arc::new(base.store.in_own_lane()), cache: base.cache.clone(), publisher: bus.clone() };
+        Shard { config, cell: Arc::new(base.store.in_own_lane()), cache: base.cache.clone(), publisher: bus.clone() };
     let shard = tokio::spawn(shard.run(links, shard_ready, shard_stop.clone()));
     // Passing a request on in memory costs too little to be worth waiting for company.
     let shards = base.shards(LocalDialer(opened), Duration::ZERO);

@@ -10,7 +10,7 @@ use flagfall_api::{ApiError, ClientId, Code, Viewer};
 use flagfall_game::DeviceId;
 use flagfall_http::{Failure, Peer, Reply};
 use flagfall_link::Caller;
-use flagfall_store::{Account, Kind, Sign, Store, Token, TokenHash};
+use flagfall_store::{Account, Activity, Kind, Store, Token, TokenHash};
 use subtle::ConstantTimeEq;
 
 use crate::{App, Gateway, batcher::Batcher};
@@ -127,7 +127,7 @@ impl Gateway {
             name.map_err(|cause| Code::BadRequest.because(format!("Correct X-Device-Id: {cause}.")))
         });
         let caller = session.caller(device.transpose()?.as_ref());
-        self.hub.note(caller.player, Sign::Request(self.clock.now()));
+        self.hub.note(caller.player, Activity::Request(self.clock.now()));
         Ok(Player { session, caller })
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use flagfall_api::{ApiError, Code};
 use flagfall_game::{Moment, PlayerId};
 use flagfall_link::Client;
-use flagfall_store::{PresenceChanges, Role, Sign, TokenHash};
+use flagfall_store::{Activity, PresenceChanges, Role, TokenHash};
 use flagfall_telemetry::warn_rarely;
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -24,7 +24,7 @@ struct Inner {
     sockets: FxHashMap<PlayerId, Vec<(Client, TokenHash)>>,
     /// Since the last report: whose first socket has opened or last has closed, and everyone's latest sign.
     changed: FxHashSet<PlayerId>,
-    signs: FxHashMap<PlayerId, Sign>,
+    activities: FxHashMap<PlayerId, Activity>,
 }
 
 impl Hub {
@@ -49,15 +49,15 @@ impl Hub {
         if sockets.is_empty() {
             inner.sockets.remove(&player);
             inner.changed.insert(player);
-            inner.signs.insert(player, Sign::Departure(now));
+            inner.activities.insert(player, Activity::Departure(now));
         }
     }
 
     /// A socket here already shows that the player is there, and its closing will be a later sign.
-    pub fn note(&self, player: PlayerId, sign: Sign) {
+    pub fn note(&self, player: PlayerId, activity: Activity) {
         let inner = &mut *self.0.lock();
         if !inner.sockets.contains_key(&player) {
-            inner.signs.insert(player, sign);
+            inner.activities.insert(player, activity);
         }
     }
 
@@ -76,15 +76,15 @@ impl Hub {
         let inner = &mut *self.0.lock();
         let (arrived, departed) =
             std::mem::take(&mut inner.changed).into_iter().partition(|player| inner.sockets.contains_key(player));
-        PresenceChanges { arrived, departed, signs: std::mem::take(&mut inner.signs).into_iter().collect() }
+        PresenceChanges { arrived, departed, activities: std::mem::take(&mut inner.activities).into_iter().collect() }
     }
 
     /// Has these reported again, unless something newer has come.
     fn put_back(&self, changes: PresenceChanges) {
         let inner = &mut *self.0.lock();
         inner.changed.extend(changes.arrived.into_iter().chain(changes.departed));
-        for (player, sign) in changes.signs {
-            inner.signs.entry(player).or_insert(sign);
+        for (player, activity) in changes.activities {
+            inner.activities.entry(player).or_insert(activity);
         }
     }
 
@@ -110,7 +110,7 @@ impl Gateway {
             self.hub.report_everyone();
         }
         let changes = self.hub.take_changes();
-        if changes.arrived.is_empty() && changes.departed.is_empty() && changes.signs.is_empty() {
+        if changes.arrived.is_empty() && changes.departed.is_empty() && changes.activities.is_empty() {
             return Ok(());
         }
         self.store.report_presence(&self.run, &changes).await.inspect_err(|_| self.hub.put_back(changes))

@@ -27,7 +27,7 @@ use flagfall_game::{GameId, PlayerId};
 use flagfall_http::SocketLimits;
 use flagfall_link::Shards;
 use flagfall_pairing::Schedule;
-use flagfall_store::{Clock, Joining, QueueEntry, RunId, Store};
+use flagfall_store::{Clock, NewEntry, QueueEntry, RunId, Store};
 pub use routes::{admin_router, declared_routes, public_router};
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
@@ -71,7 +71,7 @@ pub struct Gateway {
     streams: Streams,
     views: Views,
     running_games: Batcher<PlayerId, Vec<GameId>>,
-    joins: Batcher<Joining, Option<QueueEntry>>,
+    joins: Batcher<NewEntry, Option<QueueEntry>>,
 }
 
 type App = Arc<Gateway>;
@@ -82,10 +82,11 @@ impl Gateway {
             let games = store.running_games(&players).await?;
             Ok(players.iter().map(|player| games.get(player).cloned().unwrap_or_default()).collect())
         });
-        let joins = Batcher::new((store.clone(), clock.clone()), |(store, clock), joinings: Vec<Joining>| async move {
-            let latest = store.join_queue(&joinings, clock.now()).await?;
-            Ok(joinings.iter().map(|joining| latest.get(&joining.player).cloned()).collect())
-        });
+        let joins =
+            Batcher::new((store.clone(), clock.clone()), |(store, clock), new_entries: Vec<NewEntry>| async move {
+                let latest = store.join_queue(&new_entries, clock.now()).await?;
+                Ok(new_entries.iter().map(|new_entry| latest.get(&new_entry.player).cloned()).collect())
+            });
         Arc::new(Self {
             run: RunId::from_entropy(rand::random()),
             hub: Hub::default(),

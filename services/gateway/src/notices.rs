@@ -7,7 +7,7 @@ use flagfall_api::ServerMessage;
 use flagfall_cache::Notice;
 use flagfall_game::{GameId, Moment, PlayerId};
 use flagfall_link::{Delivery, Greeting};
-use flagfall_store::{Ledger, StartedGame, TokenHash};
+use flagfall_store::{CellStore, StartedGame, TokenHash};
 use flagfall_telemetry::warn_rarely;
 use futures::StreamExt;
 use parking_lot::Mutex;

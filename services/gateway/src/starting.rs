@@ -2,7 +2,7 @@
 
 use flagfall_api::{ApiError, Code};
 use flagfall_game::{ByColor, DeviceId, GameId, Mode, Origin, PlayerId, Setup};
-use flagfall_store::{Admission, Deed, NewGame, Relation, Sitter, Terms};
+use flagfall_store::{Admission, NewAuditEntry, NewGame, NewSeat, Relation, Terms};
 
 use crate::{Gateway, notices};
 
@@ -42,8 +42,12 @@ impl Gateway {
     }
 
     /// Leaves out any game that exists already.
-    pub(crate) async fn start_games(&self, games: Vec<NewGame>, deed: Option<Deed>) -> Result<Vec<Setup>, ApiError> {
-        let setups = self.store.start_games_audited(games, deed, self.clock.now()).await?;
+    pub(crate) async fn start_games(
+        &self,
+        games: Vec<NewGame>,
+        audit: Option<NewAuditEntry>,
+    ) -> Result<Vec<Setup>, ApiError> {
+        let setups = self.store.start_games_audited(games, audit, self.clock.now()).await?;
         self.announce(setups.iter().map(|setup| notices::started(setup.into())).collect()).await;
         Ok(setups)
     }
@@ -52,9 +56,9 @@ impl Gateway {
     pub(crate) async fn start_rematch(&self, of: GameId, devices: ByColor<DeviceId>) -> Result<(), ApiError> {
         let setup = self.store.game(of).await?.ok_or_else(ApiError::no_such_game)?.setup;
         self.check_pair([setup.seats.white.player, setup.seats.black.player]).await?;
-        let sitters =
-            ByColor::new_with(|color| Sitter { player: setup.seats[!color].player, device: Some(devices[!color]) });
-        let game = NewGame { id: of.rematch(), sitters, terms: Terms::of(&setup), origin: Origin::Rematch, tag: None };
+        let seats =
+            ByColor::new_with(|color| NewSeat { player: setup.seats[!color].player, device: Some(devices[!color]) });
+        let game = NewGame { id: of.rematch(), seats, terms: Terms::of(&setup), origin: Origin::Rematch, tag: None };
         self.start_games(vec![game], None).await.map(drop)
     }
 }

@@ -4,7 +4,7 @@
 use std::{sync::Arc, time::Duration};
 
 use bytes::Bytes;
-use flagfall_api::{ApiError, GameView, Record, Sight, Viewer};
+use flagfall_api::{ApiError, GameView, Record, Viewer, VisibleGame};
 use flagfall_game::GameId;
 use flagfall_store::StoreError;
 use moka::future::Cache;
@@ -55,7 +55,7 @@ impl Gateway {
     }
 
     /// Current for the game's players: whatever they have been told of is in the log.
-    pub(crate) async fn sight(&self, id: GameId, viewer: Viewer) -> Result<Sight, ApiError> {
+    pub(crate) async fn visible(&self, id: GameId, viewer: Viewer) -> Result<VisibleGame, ApiError> {
         let record = match viewer {
             Viewer::Player(_) => self.record(id).await?,
             Viewer::Public => {
@@ -66,20 +66,20 @@ impl Gateway {
     }
 
     /// A game that cannot be read is left out.
-    pub(crate) async fn sights(&self, ids: &[GameId], viewer: Viewer) -> Result<Vec<Sight>, ApiError> {
-        let mut sights = Vec::with_capacity(ids.len());
+    pub(crate) async fn visible_games(&self, ids: &[GameId], viewer: Viewer) -> Result<Vec<VisibleGame>, ApiError> {
+        let mut visible_games = Vec::with_capacity(ids.len());
         let _turn = if viewer == Viewer::Public { self.views.replaying.acquire().await.ok() } else { None };
         for some in ids.chunks(GAMES_A_STEP) {
             let records = self.store.records(some).await?;
-            sights.extend(records.iter().filter_map(|record| record.seen_by(viewer, self.clock.now()).ok()));
+            visible_games.extend(records.iter().filter_map(|record| record.seen_by(viewer, self.clock.now()).ok()));
         }
-        Ok(sights)
+        Ok(visible_games)
     }
 
     pub(crate) async fn game_views(&self, ids: &[GameId], viewer: Viewer) -> Result<Vec<GameView>, ApiError> {
-        let sights = self.sights(ids, viewer).await?;
+        let visible_games = self.visible_games(ids, viewer).await?;
         let now = self.clock.now();
-        Ok(sights.iter().map(|sight| sight.view(now)).collect())
+        Ok(visible_games.iter().map(|visible| visible.view(now)).collect())
     }
 
     /// A body that is the same for everyone, as it was up to a second ago.

@@ -7,7 +7,7 @@ use flagfall_bus::Published;
 use flagfall_game::{GameId, Moment};
 use flagfall_store::ChatLine;
 
-use crate::{output::Output, room::Visit};
+use crate::{output::Output, room::Effects};
 
 pub(crate) type BatchNumber = u64;
 
@@ -40,14 +40,14 @@ impl Default for Gate {
 }
 
 impl Gate {
-    /// Puts a game into the open batch, with the chat and credits of the visit that changed it.
-    pub fn write(&mut self, game: GameId, latest: &mut BatchNumber, visit: &mut Visit) {
+    /// Puts a game into the open batch, with the chat and credits of that change.
+    pub fn write(&mut self, game: GameId, latest: &mut BatchNumber, effects: &mut Effects) {
         if std::mem::replace(latest, self.open_number) != self.open_number {
             self.open.games.push(game);
         }
-        self.open.chat.extend(visit.chat.take());
-        self.open.since.get_or_insert(visit.now);
-        let owed_from = visit.now - std::mem::take(&mut visit.credited_ms);
+        self.open.chat.extend(effects.chat.take());
+        self.open.since.get_or_insert(effects.now);
+        let owed_from = effects.now - std::mem::take(&mut effects.credited_ms);
         self.open.owed_from = self.open.owed_from.into_iter().chain([owed_from]).min();
     }
 

@@ -24,7 +24,7 @@ use flagfall_bus::Publisher;
 use flagfall_cache::Cache;
 use flagfall_game::{Fairness, Moment};
 use flagfall_link::ShardEnd;
-use flagfall_store::{Clock, ClockJumped, Ledger, RunId, StoreError};
+use flagfall_store::{CellStore, Clock, ClockJumped, RunId, StoreError};
 use flagfall_telemetry::{Condition, warn_rarely};
 use tokio::{sync::mpsc, time::sleep};
 use tokio_util::sync::CancellationToken;
@@ -51,7 +51,7 @@ pub struct Config {
 
 pub struct Shard {
     pub config: Config,
-    pub ledger: Arc<dyn Ledger>,
+    pub cell: Arc<dyn CellStore>,
     pub cache: Arc<dyn Cache>,
     pub publisher: Arc<dyn Publisher>,
 }
@@ -87,20 +87,20 @@ impl Shard {
         ready: &Condition,
         stop: &CancellationToken,
     ) -> Result<(), Fault> {
-        let clock = Clock::start(&*self.ledger).await?;
-        for earlier in self.ledger.roster().await?.iter().filter(|member| member.name == self.config.name) {
-            self.ledger.depose(&earlier.run, Moment(i64::MAX)).await?;
+        let clock = Clock::start(&*self.cell).await?;
+        for earlier in self.cell.roster().await?.iter().filter(|member| member.name == self.config.name) {
+            self.cell.depose(&earlier.run, Moment(i64::MAX)).await?;
         }
         // These were dialled for an earlier run.
         while links.try_recv().is_ok() {}
-        let (membership, deputy) = Membership::new(self, run.clone(), clock.clone());
-        self.ledger.join(&run, &self.config.name, &self.config.address).await?;
+        let (membership, handle) = Membership::new(self, run.clone(), clock.clone());
+        self.cell.join(&run, &self.config.name, &self.config.address).await?;
         tracing::info!(name = self.config.name, run = run.0, "joined the ring");
         ready.met();
         tokio::select! {
             biased;
             left = membership.run(stop) => left,
-            fault = Writer::new(self, run, clock, deputy).run(links) => Err(fault.into()),
+            fault = Writer::new(self, run, clock, handle).run(links) => Err(fault.into()),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::{collections::HashMap, time::Duration};
 use flagfall_cache::Cache;
 use flagfall_game::{ByColor, Game, GameId, Setup};
 use flagfall_proto::decode_log;
-use flagfall_store::{GameRow, Ledger, Result};
+use flagfall_store::{CellStore, GameRow, Result};
 use tokio::time::timeout;
 
 use crate::chat::Chat;
@@ -21,15 +21,15 @@ pub(crate) struct Stored {
 
 /// A game that does not exist is left out, and one that cannot be read spoils no other.
 pub(crate) async fn load(
-    ledger: &dyn Ledger,
+    cell: &dyn CellStore,
     cache: &dyn Cache,
     ids: &[GameId],
 ) -> Result<HashMap<GameId, Result<Stored>>> {
-    let rows = ledger.games(ids).await?;
+    let rows = cell.games(ids).await?;
     let setups = Vec::from_iter(ids.iter().filter_map(|id| Some(&rows.get(id)?.as_ref().ok()?.setup)));
-    let mut games = replay(ledger, cache, &setups).await?;
+    let mut games = replay(cell, cache, &setups).await?;
     let mut chats = HashMap::<GameId, Chat>::new();
-    for line in ledger.chats(&Vec::from_iter(setups.iter().map(|setup| setup.id))).await? {
+    for line in cell.chats(&Vec::from_iter(setups.iter().map(|setup| setup.id))).await? {
         chats.entry(line.game).or_default().remember(line);
     }
     let stored = rows.into_iter().map(|(id, row)| {
@@ -42,7 +42,7 @@ pub(crate) async fn load(
     Ok(stored.collect())
 }
 
-async fn replay(ledger: &dyn Ledger, cache: &dyn Cache, setups: &[&Setup]) -> Result<HashMap<GameId, Result<Game>>> {
+async fn replay(cell: &dyn CellStore, cache: &dyn Cache, setups: &[&Setup]) -> Result<HashMap<GameId, Result<Game>>> {
     let ids = Vec::from_iter(setups.iter().map(|setup| setup.id));
     let cached = timeout(SNAPSHOT_PATIENCE, cache.snapshots(&ids)).await.ok().and_then(|read| read.ok());
     let snapshots = cached.into_iter().flatten().chain(std::iter::repeat(None));
@@ -56,7 +56,7 @@ async fn replay(ledger: &dyn Ledger, cache: &dyn Cache, setups: &[&Setup]) -> Re
     while !games.is_empty() {
         // Each tail starts with the snapshot's last event, to compare the two.
         let mut tails =
-            ledger.logs(&Vec::from_iter(games.iter().map(|game| (game.setup().id, game.seq().max(1))))).await?;
+            cell.logs(&Vec::from_iter(games.iter().map(|game| (game.setup().id, game.seq().max(1))))).await?;
         for mut game in std::mem::take(&mut games) {
             let id = game.setup().id;
             let overlap = usize::from(game.seq() > 0);

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, convert::Infallible, sync::Arc, time::Duration}
 
 use flagfall_game::Moment;
 use flagfall_ring::{Partition, Ring};
-use flagfall_store::{Claim, Clock, Heartbeat, Member, RunId, StoreError};
+use flagfall_store::{Claim, Clock, Heartbeat, RunId, ShardRun, StoreError};
 use parking_lot::Mutex;
 use tokio::{
     sync::{Notify, mpsc, watch},
@@ -38,7 +38,7 @@ pub(crate) enum Report {
 }
 
 /// The writer's side of the membership.
-pub(crate) struct Deputy {
+pub(crate) struct MembershipHandle {
     pub duties: mpsc::UnboundedReceiver<Duty>,
     pub reports: mpsc::UnboundedSender<Report>,
     /// After this, another shard may own our games, so nothing may be answered.
@@ -86,7 +86,7 @@ struct Holdings {
 
 impl<'a> Membership<'a> {
     /// Call it before joining, which is the first heartbeat.
-    pub fn new(shard: &'a Shard, run: RunId, clock: Clock) -> (Self, Deputy) {
+    pub fn new(shard: &'a Shard, run: RunId, clock: Clock) -> (Self, MembershipHandle) {
         let (duties, duty_receiver) = mpsc::unbounded_channel();
         let (report_sender, reports) = mpsc::unbounded_channel();
         let shared = Arc::new(Shared {
@@ -95,10 +95,14 @@ impl<'a> Membership<'a> {
             doubt: Notify::new(),
         });
         let (answer_until, watcher) = watch::channel(Instant::now());
-        let deputy =
-            Deputy { duties: duty_receiver, reports: report_sender, answer_until: watcher, shared: shared.clone() };
+        let handle = MembershipHandle {
+            duties: duty_receiver,
+            reports: report_sender,
+            answer_until: watcher,
+            shared: shared.clone(),
+        };
         let pulse = Pulse { shard, run, clock, shared, answer_until, steady_since: Mutex::new(Instant::now()) };
-        (Self { pulse, duties, reports }, deputy)
+        (Self { pulse, duties, reports }, handle)
     }
 
     /// Returns once `stop` has come and all partitions are handed over.
@@ -109,7 +113,7 @@ impl<'a> Membership<'a> {
             Err(fault) = pulse.beat(stop) => return Err(fault),
             left = keep_share(pulse, &self.duties, &mut self.reports, stop) => left?,
         }
-        pulse.shard.ledger.depose(&pulse.run, Moment(i64::MAX)).await?;
+        pulse.shard.cell.depose(&pulse.run, Moment(i64::MAX)).await?;
         tracing::info!("left the ring");
         Ok(())
     }
@@ -122,7 +126,7 @@ impl Pulse<'_> {
         loop {
             let asked = Instant::now();
             let heartbeat = Heartbeat { leaving: stop.is_cancelled(), served_until: self.shared.owed_from() };
-            self.clock.observe(asked, self.shard.ledger.heartbeat(&self.run, heartbeat).await?)?;
+            self.clock.observe(asked, self.shard.cell.heartbeat(&self.run, heartbeat).await?)?;
             // The database stamped it no earlier than `asked`. The margin is for clocks that differ.
             self.answer_until.send_replace(asked + overdue_after * 3 / 4);
             if last_asked.elapsed() > overdue_after / 2 {
@@ -138,7 +142,7 @@ impl Pulse<'_> {
     }
 
     /// Says whether it deposed any.
-    async fn depose_overdue(&self, roster: &[Member]) -> Result<bool, StoreError> {
+    async fn depose_overdue(&self, roster: &[ShardRun]) -> Result<bool, StoreError> {
         let overdue_after = self.shard.config.overdue_after;
         // If our own heartbeats have been late, the fault may be the database's, and everyone's are late.
         let is_steady = self.steady_since.lock().elapsed() > overdue_after / 2
@@ -148,7 +152,7 @@ impl Pulse<'_> {
         for member in roster.iter().filter(|member| is_steady && member.heartbeat_at <= silent_since) {
             tracing::warn!(shard = member.name, run = member.run.0, "deposing a shard whose heartbeat is overdue");
             metrics::counter!("flagfall_shard_takeovers_total").increment(1);
-            self.shard.ledger.depose(&member.run, silent_since).await?;
+            self.shard.cell.depose(&member.run, silent_since).await?;
             any = true;
         }
         Ok(any)
@@ -162,14 +166,14 @@ async fn keep_share(
     reports: &mut mpsc::UnboundedReceiver<Report>,
     stop: &CancellationToken,
 ) -> Result<(), StoreError> {
-    let ledger = &pulse.shard.ledger;
+    let cell = &pulse.shard.cell;
     let run = &pulse.run;
     let mut holdings = Holdings::default();
     let mut leaving_since = None;
     loop {
-        let mut roster = ledger.roster().await?;
+        let mut roster = cell.roster().await?;
         if pulse.depose_overdue(&roster).await? {
-            roster = ledger.roster().await?;
+            roster = cell.roster().await?;
         }
         let is_leaving = stop.is_cancelled();
         roster.retain(|member| if member.run == *run { !is_leaving } else { !member.leaving });
@@ -192,9 +196,9 @@ async fn keep_share(
         };
         while let Some(done) = report {
             match done {
-                Report::Recovered(partitions) => ledger.recovered(run, &partitions).await?,
+                Report::Recovered(partitions) => cell.recovered(run, &partitions).await?,
                 Report::Drained(partitions) => {
-                    ledger.release(run, &partitions, pulse.shared.owed_from()).await?;
+                    cell.release(run, &partitions, pulse.shared.owed_from()).await?;
                     holdings.draining.retain(|partition| !partitions.contains(partition));
                     pulse.shared.drained_from.lock().take_if(|_| holdings.draining.is_empty());
                 }
@@ -208,7 +212,7 @@ impl Holdings {
     async fn review(
         &mut self,
         pulse: &Pulse<'_>,
-        roster: &[Member],
+        roster: &[ShardRun],
         duties: &mpsc::UnboundedSender<Duty>,
     ) -> Result<(), StoreError> {
         // The writer outlives this loop, so sending cannot fail.
@@ -229,7 +233,7 @@ impl Holdings {
             tell(Duty::Expect(self.expected.clone()));
         }
         if !self.expected.is_empty() {
-            let claims = pulse.shard.ledger.claim(&pulse.run, &self.expected).await?;
+            let claims = pulse.shard.cell.claim(&pulse.run, &self.expected).await?;
             if !claims.is_empty() {
                 tracing::info!(partitions = claims.len(), "claimed");
                 self.served.extend(claims.iter().map(|claim| claim.partition));

@@ -4,8 +4,8 @@
 use bytes::Bytes;
 use flagfall_api::{ApiError, GameView, MoveEvent, SYNC_EVERY_MS, ServerMessage};
 use flagfall_game::{
-    Accepted, Action, ByColor, Cause, Change, Color, Command, Event, Fairness, Game, Moment, Outage, Presence,
-    Rejection, Seq, Socket, SocketAddress, Table, Witness,
+    Accepted, Action, ByColor, Cause, Change, Color, Command, Event, EventObserver, Fairness, Game, Moment, Outage,
+    Presence, Rejection, Seq, Socket, SocketAddress, Table,
 };
 use flagfall_link::{Answer, Ask, Caller, Greeting, Reply, Request, Via};
 use flagfall_store::ChatLine;
@@ -36,18 +36,18 @@ pub(crate) struct Room {
     pub alarm: Option<Moment>,
 }
 
-/// One visit to a room: its time, and all that it produces besides events.
+/// All that one change to a room produces besides events, and its time.
 #[derive(Default)]
-pub(crate) struct Visit {
+pub(crate) struct Effects {
     pub now: Moment,
     pub outputs: Vec<Output>,
     pub chat: Option<ChatLine>,
     pub credited_ms: u32,
 }
 
-impl Visit {
+impl Effects {
     /// Tells the sockets of each event.
-    pub fn witness(&mut self) -> impl Witness {
+    pub fn observer(&mut self) -> impl EventObserver {
         move |table: &Table, event: &Event| {
             let messages = ServerMessage::of_event(table.game(), event, table.clock_at(self.now), self.now);
             self.outputs.extend(messages.into_iter().map(|message| Output::push(table.sockets(), message)));
@@ -101,47 +101,47 @@ impl Room {
         Self { table, chat, rating_changes, touched_at: now, synced_at: now, sealed, batch: 0, alarm: None }
     }
 
-    pub fn serve(&mut self, gateway: GatewayId, request: Request, visit: &mut Visit) {
+    pub fn serve(&mut self, gateway: GatewayId, request: Request, effects: &mut Effects) {
         let Request { id, game, via, ask, .. } = request;
         let address = SocketAddress { gateway, subscription: id };
         let before = ByColor::new_with(|color| self.table.presence(color));
-        self.touched_at = visit.now;
-        self.table.ring(visit.now, &mut visit.witness());
+        self.touched_at = effects.now;
+        self.table.ring(effects.now, &mut effects.observer());
         let response = match ask {
-            Ask::Subscribe(caller, greeting) => self.subscribe(address, caller, greeting, visit),
-            Ask::Unsubscribe { evicted } => return self.part(address, evicted.then_some(0), visit),
-            Ask::Command(command) => Ok(self.command(&command, via, visit)),
-            Ask::Read(caller) => self.read(caller, visit),
-            Ask::Chat { caller, text, message_id } => self.say(caller, text, message_id, via, visit),
-            Ask::Rematch(caller) => self.rematch(caller, visit),
+            Ask::Subscribe(caller, greeting) => self.subscribe(address, caller, greeting, effects),
+            Ask::Unsubscribe { evicted } => return self.part(address, evicted.then_some(0), effects),
+            Ask::Command(command) => Ok(self.command(&command, via, effects)),
+            Ask::Read(caller) => self.read(caller, effects),
+            Ask::Chat { caller, text, message_id } => self.say(caller, text, message_id, via, effects),
+            Ask::Rematch(caller) => self.rematch(caller, effects),
             Ask::Load => Ok(DONE),
             Ask::Adjudicate(outcome) => {
-                let ended = self.table.adjudicate(outcome, visit.now, &mut visit.witness());
-                ended.map(|()| as_body(&self.view(visit.now))).map_err(Into::into)
+                let ended = self.table.adjudicate(outcome, effects.now, &mut effects.observer());
+                ended.map(|()| as_body(&self.view(effects.now))).map_err(Into::into)
             }
         };
-        visit.outputs.push(match response.unwrap_or_else(|error| Response::Reply(error.into())) {
+        effects.outputs.push(match response.unwrap_or_else(|error| Response::Reply(error.into())) {
             Response::Reply(reply) => Output::Answer(gateway, Answer::Reply { id, reply }),
             Response::Message(message) => Output::Reply(gateway, id, message),
             Response::Subscribed => Output::Answer(gateway, Answer::Subscribed { subscription: id, game }),
         });
-        Color::ALL.into_iter().for_each(|color| self.tell_presence(color, before[color], visit));
+        Color::ALL.into_iter().for_each(|color| self.tell_presence(color, before[color], effects));
     }
 
     /// A socket has gone. If the service took it away, `lost_ms` is how long it had already been cut off.
-    pub fn part(&mut self, address: SocketAddress, lost_ms: Option<u32>, visit: &mut Visit) {
-        let Some(socket) = self.table.depart(address, visit.now) else { return };
-        self.touched_at = visit.now;
+    pub fn part(&mut self, address: SocketAddress, lost_ms: Option<u32>, effects: &mut Effects) {
+        let Some(socket) = self.table.depart(address, effects.now) else { return };
+        self.touched_at = effects.now;
         if let Some(lost_ms) = lost_ms.filter(|_| socket.listening && self.table.holds_lease(&socket)) {
             let lost_ms = if socket.color == self.table.game().turn() { lost_ms } else { 0 };
             let cut_off = ByColor::new_with(|color| color == socket.color);
-            self.credit(Outage { lost_ms, cause: Cause::Gateway, cut_off }, visit);
+            self.credit(Outage { lost_ms, cause: Cause::Gateway, cut_off }, effects);
         }
-        self.tell_presence(socket.color, Presence::Present, visit);
+        self.tell_presence(socket.color, Presence::Present, effects);
     }
 
-    pub fn credit(&mut self, outage: Outage, visit: &mut Visit) {
-        self.table.credit(outage, visit.now, &mut visit.witness());
+    pub fn credit(&mut self, outage: Outage, effects: &mut Effects) {
+        self.table.credit(outage, effects.now, &mut effects.observer());
     }
 
     /// The gateway through which the side to move would send their move.
@@ -151,18 +151,18 @@ impl Room {
         socket.map(|socket| socket.address.gateway)
     }
 
-    pub fn wake(&mut self, visit: &mut Visit) {
-        self.table.ring(visit.now, &mut visit.witness());
-        if self.is_sync_due(visit.now) {
-            self.table.log_delay(visit.now, &mut visit.witness());
+    pub fn wake(&mut self, effects: &mut Effects) {
+        self.table.ring(effects.now, &mut effects.observer());
+        if self.is_sync_due(effects.now) {
+            self.table.log_delay(effects.now, &mut effects.observer());
         }
         // If that logged a credit, it has sent the clock already.
-        if self.is_sync_due(visit.now)
-            && let Some(clock) = self.table.clock_at(visit.now)
+        if self.is_sync_due(effects.now)
+            && let Some(clock) = self.table.clock_at(effects.now)
         {
-            self.synced_at = visit.now;
-            let sync = ServerMessage::clock_sync(self.table.game(), clock, visit.now);
-            visit.outputs.push(Output::push(self.table.sockets(), sync));
+            self.synced_at = effects.now;
+            let sync = ServerMessage::clock_sync(self.table.game(), clock, effects.now);
+            effects.outputs.push(Output::push(self.table.sockets(), sync));
         }
     }
 
@@ -201,10 +201,10 @@ impl Room {
         ServerMessage::Presence { game_id: game_id(self.table.game()), color: color.into(), present, claim_in_ms }
     }
 
-    fn tell_presence(&self, color: Color, before: Presence, visit: &mut Visit) {
+    fn tell_presence(&self, color: Color, before: Presence, effects: &mut Effects) {
         if self.table.presence(color) != before {
             let opponents = self.table.sockets().iter().filter(|socket| socket.color != color);
-            visit.outputs.push(Output::push(opponents, self.presence(color, visit.now)));
+            effects.outputs.push(Output::push(opponents, self.presence(color, effects.now)));
         }
     }
 
@@ -218,14 +218,14 @@ impl Room {
         address: SocketAddress,
         caller: Caller,
         greeting: Greeting,
-        visit: &mut Visit,
+        effects: &mut Effects,
     ) -> Result<Response, ApiError> {
-        let color = self.table.visit(caller.player, caller.device, visit.now)?;
+        let color = self.table.visit(caller.player, caller.device, effects.now)?;
         let socket = Socket { address, color, device: caller.device, listening: greeting != Greeting::Silent };
-        self.table.arrive(socket, visit.now, &mut visit.witness());
+        self.table.arrive(socket, effects.now, &mut effects.observer());
         let is_over = self.table.game().outcome().is_some();
         if socket.listening {
-            let game = self.view(visit.now);
+            let game = self.view(effects.now);
             let first = match greeting {
                 Greeting::Matched => {
                     ServerMessage::Matched { game_id: game.game_id.clone(), color: color.into(), game: Box::new(game) }
@@ -233,29 +233,29 @@ impl Room {
                 _ => ServerMessage::state(game),
             };
             let chat = self.chat.latest().map(chat::message);
-            let rest = [self.presence(!color, visit.now)].into_iter().chain(self.rematch_offer());
+            let rest = [self.presence(!color, effects.now)].into_iter().chain(self.rematch_offer());
             let messages = [first, lease(&self.table, &socket)].into_iter().chain(chat).chain(rest);
-            visit.outputs.extend(messages.map(|message| Output::push([&socket], message)));
+            effects.outputs.extend(messages.map(|message| Output::push([&socket], message)));
         }
         if is_over {
-            visit.over(address);
+            effects.over(address);
         }
         Ok(Response::Subscribed)
     }
 
-    fn read(&mut self, caller: Caller, visit: &mut Visit) -> Result<Response, ApiError> {
-        let color = self.table.visit(caller.player, caller.device, visit.now)?;
-        self.table.reach(color, visit.now, &mut visit.witness());
-        Ok(as_body(&self.view(visit.now)))
+    fn read(&mut self, caller: Caller, effects: &mut Effects) -> Result<Response, ApiError> {
+        let color = self.table.visit(caller.player, caller.device, effects.now)?;
+        self.table.reach(color, effects.now, &mut effects.observer());
+        Ok(as_body(&self.view(effects.now)))
     }
 
-    fn command(&mut self, command: &Command, via: Via, visit: &mut Visit) -> Response {
-        let submitted = self.table.submit(command, visit.now, &mut visit.witness());
+    fn command(&mut self, command: &Command, via: Via, effects: &mut Effects) -> Response {
+        let submitted = self.table.submit(command, effects.now, &mut effects.observer());
         let (seq, is_new) = match submitted {
             Ok(Accepted::Logged { seq }) => (seq, true),
             Ok(Accepted::Repeated { seq }) => (seq, false),
             Ok(Accepted::Unlogged) => return DONE,
-            Err(rejection) => return self.refuse(rejection, via, visit.now),
+            Err(rejection) => return self.refuse(rejection, via, effects.now),
         };
         let game = self.table.game();
         let Event { change, receipt, at, .. } = game.log()[seq as usize - 1];
@@ -265,14 +265,18 @@ impl Room {
                 // A premove or later moves may have followed it.
                 let then = (seq != game.seq()).then(|| game.as_of(seq));
                 let clock =
-                    then.as_ref().filter(|_| is_new).map_or(self.table.clock_at(visit.now), |then| then.clock_at(at));
-                Response::Message(ServerMessage::Move(MoveEvent::new(then.as_ref().unwrap_or(game), clock, visit.now)))
+                    then.as_ref().filter(|_| is_new).map_or(self.table.clock_at(effects.now), |then| then.clock_at(at));
+                Response::Message(ServerMessage::Move(MoveEvent::new(
+                    then.as_ref().unwrap_or(game),
+                    clock,
+                    effects.now,
+                )))
             }
             (_, Via::Http) => {
                 let taker = receipt.filter(|_| command.action == Action::Takeover).map(|receipt| receipt.by);
-                as_body(&GameView { epoch: taker.map(|color| game.lease(color).epoch), ..self.view(visit.now) })
+                as_body(&GameView { epoch: taker.map(|color| game.lease(color).epoch), ..self.view(effects.now) })
             }
-            (_, Via::Socket | Via::SubscribedSocket) => Response::Message(ServerMessage::state(self.view(visit.now))),
+            (_, Via::Socket | Via::SubscribedSocket) => Response::Message(ServerMessage::state(self.view(effects.now))),
         }
     }
 
@@ -290,23 +294,23 @@ impl Room {
         text: String,
         message_id: String,
         via: Via,
-        visit: &mut Visit,
+        effects: &mut Effects,
     ) -> Result<Response, ApiError> {
-        let color = self.table.visit(caller.player, caller.device, visit.now)?;
-        Ok(match self.chat.say(self.table.game().setup().id, color, text, message_id, visit.now)? {
+        let color = self.table.visit(caller.player, caller.device, effects.now)?;
+        Ok(match self.chat.say(self.table.game().setup().id, color, text, message_id, effects.now)? {
             Said::New(line) => {
-                visit.outputs.push(Output::push(self.table.sockets(), chat::message(line)));
-                visit.chat = Some(line.clone());
+                effects.outputs.push(Output::push(self.table.sockets(), chat::message(line)));
+                effects.chat = Some(line.clone());
                 if via == Via::SubscribedSocket { DONE } else { Response::Message(chat::message(line)) }
             }
             Said::Again(line) => line.map_or(DONE, |line| Response::Message(chat::message(line))),
         })
     }
 
-    fn rematch(&mut self, caller: Caller, visit: &mut Visit) -> Result<Response, ApiError> {
-        let color = self.table.visit(caller.player, caller.device, visit.now)?;
+    fn rematch(&mut self, caller: Caller, effects: &mut Effects) -> Result<Response, ApiError> {
+        let color = self.table.visit(caller.player, caller.device, effects.now)?;
         let agreed = self.table.ask_rematch(color, caller.device)?;
-        visit.outputs.extend(self.rematch_offer().map(|offer| Output::push(self.table.sockets(), offer)));
+        effects.outputs.extend(self.rematch_offer().map(|offer| Output::push(self.table.sockets(), offer)));
         Ok(agreed.map_or(DONE, |devices| Response::Reply(Reply::Rematch(devices))))
     }
 }

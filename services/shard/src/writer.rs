@@ -31,9 +31,9 @@ use crate::{
     gate::Gate,
     gateways::Gateways,
     loading::Stored,
-    membership::Deputy,
+    membership::MembershipHandle,
     partitions::Partitions,
-    room::{Room, Visit},
+    room::{Effects, Room},
     stalls::{STALL_MS, Stalls},
     traces::Traces,
 };
@@ -51,7 +51,7 @@ pub(crate) struct Writer<'a> {
     shard: &'a Shard,
     run: RunId,
     clock: Clock,
-    deputy: Deputy,
+    membership: MembershipHandle,
     gateways: Gateways,
     partitions: Partitions,
     rooms: FxHashMap<GameId, Box<Room>>,
@@ -62,8 +62,8 @@ pub(crate) struct Writer<'a> {
     stalls: Stalls,
     traces: Traces,
     calls: FuturesUnordered<BoxFuture<'a, Result<Done>>>,
-    /// Reused by every visit, and the keeper of the present time.
-    visit: Visit,
+    /// Reused by every change, and the keeper of the present time.
+    effects: Effects,
 }
 
 /// A call to the database that has come back.
@@ -75,15 +75,15 @@ enum Done {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(shard: &'a Shard, run: RunId, clock: Clock, deputy: Deputy) -> Self {
+    pub fn new(shard: &'a Shard, run: RunId, clock: Clock, membership: MembershipHandle) -> Self {
         Self {
-            visit: Visit { now: clock.now(), ..Visit::default() },
+            effects: Effects { now: clock.now(), ..Effects::default() },
             loads: Loads::new(clock.now()),
             pace: Pace::new(shard.config.commit_interval),
             shard,
             run,
             clock,
-            deputy,
+            membership,
             gateways: Gateways::default(),
             partitions: Partitions::default(),
             rooms: FxHashMap::default(),
@@ -111,7 +111,7 @@ impl<'a> Writer<'a> {
             tokio::select! {
                 biased;
                 Some(call) = self.calls.next() => done.push(call),
-                Some(new) = self.deputy.duties.recv() => duty = Some(new),
+                Some(new) = self.membership.duties.recv() => duty = Some(new),
                 Some(new) = links.recv() => link = Some(new),
                 Some(new) = self.gateways.incoming.next() => batch = Some(new),
                 () = &mut timer => {}
@@ -151,19 +151,19 @@ impl<'a> Writer<'a> {
     /// While our heartbeat is overdue another shard may own our games, so nothing may be answered, not even a read.
     /// Calls are still driven, because one of them may hold what the heartbeat waits for.
     async fn wait_for_heartbeat(&mut self, done: &mut Vec<Result<Done>>) {
-        while *self.deputy.answer_until.borrow_and_update() <= Instant::now() {
+        while *self.membership.answer_until.borrow_and_update() <= Instant::now() {
             tokio::select! {
                 biased;
                 Some(call) = self.calls.next() => done.push(call),
-                _ = self.deputy.answer_until.changed() => {}
+                _ = self.membership.answer_until.changed() => {}
             }
         }
     }
 
     /// Moves the present on, and notes a stall if it has been long since the last look.
     fn look_at_clock(&mut self) -> Moment {
-        let last = self.visit.now;
-        let now = self.clock.now().max(self.visit.now);
+        let last = self.effects.now;
+        let now = self.clock.now().max(self.effects.now);
         if now.ms_since(last) > STALL_MS {
             let heard = self.gateways.each().map(|(_, gateway)| gateway.heard_at).min();
             self.gateways.inspect(last, &mut self.stalls);
@@ -171,7 +171,7 @@ impl<'a> Writer<'a> {
             self.gateways.excuse(now);
             metrics::counter!("flagfall_shard_stall_ms_total").increment(now.ms_since(last).into());
         }
-        self.visit.now = now;
+        self.effects.now = now;
         now
     }
 
@@ -196,43 +196,43 @@ impl<'a> Writer<'a> {
             }
         }
         self.scan_for_new_games();
-        *self.deputy.shared.served_until.lock() = self.served_until();
+        *self.membership.shared.served_until.lock() = self.served_until();
         metrics::gauge!("flagfall_shard_games").set(self.rooms.len() as f64);
         metrics::gauge!("flagfall_shard_backlog").set(self.gate.backlog() as f64);
     }
 
     /// From when a successor must credit our games, if we stop now.
     fn served_until(&self) -> Moment {
-        let now = self.visit.now;
+        let now = self.effects.now;
         self.gate.owed_from().unwrap_or(now) - self.stalls.most_owed_ms(now) - DOUBT_MS
     }
 
     /// Acts on a game, after crediting what stalls have cost its running clock, or `delayed_ms` if that is more.
-    fn enter(&mut self, game: GameId, delayed_ms: u32, act: impl FnOnce(&mut Room, &mut Visit)) {
-        self.change(game, |room, visit, stalls| {
+    fn enter(&mut self, game: GameId, delayed_ms: u32, act: impl FnOnce(&mut Room, &mut Effects)) {
+        self.change(game, |room, effects, stalls| {
             if let Some(since) = room.table.billed_since()
                 && let (owed_ms, cause) = stalls.owed(since, room.movers_gateway())
                 && let lost_ms @ LEAST_CREDIT_MS.. = owed_ms.max(delayed_ms)
             {
-                room.credit(Outage { lost_ms, cause, cut_off: ByColor::default() }, visit);
+                room.credit(Outage { lost_ms, cause, cut_off: ByColor::default() }, effects);
             }
-            act(room, visit);
+            act(room, effects);
         });
     }
 
     /// The one way to change a game. It takes the new events and outputs to the gate, and sets the next alarm.
-    fn change(&mut self, game: GameId, act: impl FnOnce(&mut Room, &mut Visit, &Stalls)) {
+    fn change(&mut self, game: GameId, act: impl FnOnce(&mut Room, &mut Effects, &Stalls)) {
         let Some(room) = self.rooms.get_mut(&game).filter(|_| self.partitions.serves(game)) else { return };
-        let visit = &mut self.visit;
+        let effects = &mut self.effects;
         let seq = room.table.game().seq();
-        act(room, visit, &self.stalls);
+        act(room, effects, &self.stalls);
 
-        if room.table.game().seq() > seq || visit.chat.is_some() {
-            self.gate.write(game, &mut room.batch, visit);
+        if room.table.game().seq() > seq || effects.chat.is_some() {
+            self.gate.write(game, &mut room.batch, effects);
         }
-        self.gate.queue(room.batch).append(&mut visit.outputs);
+        self.gate.queue(room.batch).append(&mut effects.outputs);
         // An alarm that is too early only finds nothing to do, so most moves leave the heap alone.
-        if let Some(at) = room.next_wake().map(|at| at.max(visit.now + 1))
+        if let Some(at) = room.next_wake().map(|at| at.max(effects.now + 1))
             && room.alarm.is_none_or(|set| at < set)
         {
             room.alarm = Some(at);

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use flagfall_game::{Event, GameId, Moment, Setup};
 use flagfall_ring::Partition;
-use flagfall_store::{Append, ChatLine, Member, Result, RunId, StoreError};
+use flagfall_store::{Append, ChatLine, Result, RunId, ShardRun, StoreError};
 
 #[derive(Default)]
 pub struct Tables {
     /// Each with its `served_until`.
-    pub shards: BTreeMap<RunId, (Member, Moment)>,
+    pub shards: BTreeMap<RunId, (ShardRun, Moment)>,
     pub owners: BTreeMap<Partition, RunId>,
     pub down_since: BTreeMap<Partition, Moment>,
     pub games: BTreeMap<GameId, (Setup, Vec<Event>)>,

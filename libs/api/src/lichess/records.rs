@@ -8,7 +8,7 @@ use super::{
     Clock, Named, Terms,
     game::{status, winner},
 };
-use crate::{Color, GameView, Side, Sight, Status};
+use crate::{Color, GameView, Side, Status, VisibleGame};
 
 /// One of the player's own games, in brief.
 #[derive(Debug, Serialize, ToSchema)]
@@ -121,9 +121,9 @@ pub struct ExportedPlayer {
 }
 
 impl Export {
-    pub fn new(sight: &Sight, now: Moment) -> Self {
-        let game = sight.view(now);
-        let plies = sight.game.plies();
+    pub fn new(visible: &VisibleGame, now: Moment) -> Self {
+        let game = visible.view(now);
+        let plies = visible.game.plies();
         let Terms { rated, speed, variant, initial_fen, .. } = Terms::of(&game);
         let player =
             |side: &Side| ExportedPlayer { user: side.into(), rating: side.rating, rating_diff: side.rating_change };
@@ -137,7 +137,7 @@ impl Export {
             status: status(&game),
             winner: winner(&game),
             players: ExportedPlayers { white: player(&game.white), black: player(&game.black) },
-            initial_fen: (!sight.game.setup().start.is_standard()).then_some(initial_fen),
+            initial_fen: (!visible.game.setup().start.is_standard()).then_some(initial_fen),
             moves: Vec::from_iter(plies.iter().map(|ply| ply.san.to_string())).join(" "),
             clock: game.time_control.map(|control| Clock::in_units_of(control, 1_000)),
             id: game.game_id,

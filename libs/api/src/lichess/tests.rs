@@ -66,12 +66,12 @@ fn an_untimed_game_from_a_position_has_numbers_for_clocks_and_no_null() {
     let mut record = fools_mate(0);
     record.events.clear();
     (record.setup.time_control, record.setup.start) = (None, "4k3/8/8/8/8/8/8/4K2R w K -".parse().unwrap());
-    let sight = record.seen_by(Viewer::Public, Moment(0)).unwrap();
-    let mirror = mirror_of(&sight.game);
+    let visible = record.seen_by(Viewer::Public, Moment(0)).unwrap();
+    let mirror = mirror_of(&visible.game);
     let full = json!(mirror.full());
     assert_eq!([&full["variant"]["name"], &full["speed"]], ["From Position", "correspondence"]);
     assert!(full["state"]["wtime"].is_u64() && full["state"]["binc"] == 0);
-    for shown in [full, json!(mirror.brief()), json!(Export::new(&sight, Moment(0)))] {
+    for shown in [full, json!(mirror.brief()), json!(Export::new(&visible, Moment(0)))] {
         assert!(!has_null(&shown), "{shown}");
     }
 }

@@ -1,7 +1,7 @@
 //! Tables as CSV.
 
 use super::FORMULA_STARTS;
-use crate::{EventSummary, Reason, Sight, Status, pgn};
+use crate::{EventSummary, Reason, Status, VisibleGame, pgn};
 
 pub const CONTENT_TYPE: &str = "text/csv; charset=utf-8";
 
@@ -17,10 +17,10 @@ pub fn write<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [
 
 /// An event's games, which come in the order of their rounds and boards. Each side's points have a column of their
 /// own, because a spreadsheet takes `1-0` for a date.
-pub fn results(sights: &[Sight]) -> String {
-    let rows = pgn::boards(sights).map(|(sight, round, board)| {
-        let setup = sight.game.setup();
-        let outcome = sight.game.outcome();
+pub fn results(visible_games: &[VisibleGame]) -> String {
+    let rows = pgn::boards(visible_games).map(|(visible, round, board)| {
+        let setup = visible.game.setup();
+        let outcome = visible.game.outcome();
         let [white_points, black_points] = match outcome.into() {
             Status::WhiteWon => ["1", "0"],
             Status::BlackWon => ["0", "1"],

@@ -2,7 +2,7 @@
 
 use shakmaty::{ByColor, Color};
 
-use super::{Table, Witness};
+use super::{EventObserver, Table};
 use crate::{Cause, Change, ClockReading, Event, Moment, Outcome, Reason, Seq, Speed, clock::Reach};
 
 /// How long a side's clock may run before its first move.
@@ -88,32 +88,32 @@ impl Table {
     }
 
     /// The events up to `seq` are committed and on their way to the players.
-    pub fn released(&mut self, seq: Seq, now: Moment, witness: &mut impl Witness) {
+    pub fn released(&mut self, seq: Seq, now: Moment, observer: &mut impl EventObserver) {
         if !matches!(self.clock_start, ClockStart::Unreleased { seq: began } if began <= seq) {
             return;
         }
         let delay_ms = self.game.clock.as_ref().map_or(0, |clock| now.ms_since(clock.since));
         self.clock_start = ClockStart::Released { delay_ms };
         if delay_ms > DEFERRED_DELAY_MS {
-            self.log_delay(now, witness);
+            self.log_delay(now, observer);
         }
     }
 
     /// Logs the delay of the running clock's start as a credit, if it is worth an event.
-    pub fn log_delay(&mut self, now: Moment, witness: &mut impl Witness) {
+    pub fn log_delay(&mut self, now: Moment, observer: &mut impl EventObserver) {
         if let ClockStart::Released { delay_ms } = self.clock_start
             && delay_ms > UNLOGGED_DELAY_MS
             && self.fairness.outage_credit
         {
             self.clock_start = ClockStart::Released { delay_ms: 0 };
-            self.credit(Outage { lost_ms: delay_ms, cause: Cause::Stall, cut_off: ByColor::default() }, now, witness);
+            self.credit(Outage { lost_ms: delay_ms, cause: Cause::Stall, cut_off: ByColor::default() }, now, observer);
             // Waiting for this credit too would stop the clock for as long as commits are slow.
             self.clock_start = ClockStart::Released { delay_ms: 0 };
         }
     }
 
     /// Gives the side to move back what an outage cost them, and never more than this turn has.
-    pub fn credit(&mut self, outage: Outage, now: Moment, witness: &mut impl Witness) {
+    pub fn credit(&mut self, outage: Outage, now: Moment, observer: &mut impl EventObserver) {
         let Some(clock) = &self.game.clock else { return };
         let think_ms = self.think_ms(now);
         let credit_ms = outage.lost_ms.min(think_ms);
@@ -123,7 +123,7 @@ impl Table {
         let matters = credit_ms > 0 || outage.cut_off[self.game.turn()] || holds[!self.game.turn()];
         if matters && self.fairness.outage_credit && self.game.outcome().is_none() {
             let left_ms = clock.left_ms[self.game.turn()].saturating_sub(think_ms - credit_ms);
-            self.record(Change::Credited { left_ms, credit_ms, cause: outage.cause, holds }, None, now, witness);
+            self.record(Change::Credited { left_ms, credit_ms, cause: outage.cause, holds }, None, now, observer);
         }
     }
 
@@ -133,15 +133,15 @@ impl Table {
         holds.chain(self.deadline(u32::MAX).map(|(at, _)| at)).min()
     }
 
-    pub fn ring(&mut self, now: Moment, witness: &mut impl Witness) {
+    pub fn ring(&mut self, now: Moment, observer: &mut impl EventObserver) {
         for color in Color::ALL {
             if self.held_until(color).is_some_and(|until| until <= now) {
-                self.reach(color, now, witness);
+                self.reach(color, now, observer);
             }
         }
         // A move with the most lag credit that there is could still be on its way until then.
         if let Some(end) = self.expiry(now, u32::MAX) {
-            self.record(end, None, now, witness);
+            self.record(end, None, now, observer);
         }
     }
 

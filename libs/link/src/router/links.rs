@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use flagfall_game::Moment;
 use flagfall_ring::{Partition, Ring};
-use flagfall_store::{Ledger, Member, RunId};
+use flagfall_store::{CellStore, RunId, ShardRun};
 use flagfall_telemetry::warn_rarely;
 use futures::{
     FutureExt, StreamExt,
@@ -44,12 +44,12 @@ pub(super) enum Happening {
 }
 
 enum Finished {
-    Roster(flagfall_store::Result<Vec<Member>>),
+    Roster(flagfall_store::Result<Vec<ShardRun>>),
     Dial(RunId, Result<GatewayEnd, String>),
 }
 
 struct Peer {
-    member: Member,
+    member: ShardRun,
     state: State,
 }
 
@@ -71,7 +71,7 @@ struct Link {
 }
 
 pub(super) struct Links {
-    ledger: Arc<dyn Ledger>,
+    cell: Arc<dyn CellStore>,
     dialer: Arc<dyn Dialer>,
     ring: Ring,
     peers: Vec<Peer>,
@@ -88,9 +88,9 @@ pub(super) struct Links {
 }
 
 impl Links {
-    pub fn new(ledger: Arc<dyn Ledger>, dialer: Arc<dyn Dialer>) -> Self {
+    pub fn new(cell: Arc<dyn CellStore>, dialer: Arc<dyn Dialer>) -> Self {
         Self {
-            ledger,
+            cell,
             dialer,
             ring: Ring::default(),
             peers: Vec::new(),
@@ -180,8 +180,8 @@ impl Links {
     pub fn tend(&mut self, now: Instant) {
         if self.refreshed_at.take_if(|at| now - *at >= self.refresh_after).is_some() {
             self.refresh_after = REFRESH_EVERY;
-            let ledger = self.ledger.clone();
-            self.calls.push(async move { Finished::Roster(ledger.roster().await) }.boxed());
+            let cell = self.cell.clone();
+            self.calls.push(async move { Finished::Roster(cell.roster().await) }.boxed());
         }
         let silent = self.links.iter().filter(|(_, link)| now - link.heard_at > SILENCE).map(|(&id, _)| id);
         Vec::from_iter(silent).into_iter().for_each(|id| self.close(id));
@@ -194,13 +194,13 @@ impl Links {
         {
             peer.state = State::Dialling;
             let dialer = self.dialer.clone();
-            let Member { run, address, .. } = peer.member.clone();
+            let ShardRun { run, address, .. } = peer.member.clone();
             let dial = async move { timeout(SILENCE, dialer.dial(&address)).await.unwrap_or(Err("no answer".into())) };
             self.calls.push(dial.map(|end| Finished::Dial(run, end)).boxed());
         }
     }
 
-    fn on_roster(&mut self, roster: flagfall_store::Result<Vec<Member>>) {
+    fn on_roster(&mut self, roster: flagfall_store::Result<Vec<ShardRun>>) {
         let now = Instant::now();
         self.refreshed_at = Some(now);
         let members = match roster {

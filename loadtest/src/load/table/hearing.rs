@@ -9,7 +9,7 @@ use tokio::time::{Instant, sleep_until};
 use super::Table;
 use crate::client::{Event, Heard, Push};
 use crate::load::seat::{Command, Seat};
-use crate::load::sight::Breach;
+use crate::load::seen::Breach;
 
 const RESEND_AFTER: Duration = Duration::from_secs(1);
 const RESEND_AFTER_UNAVAILABLE: Duration = Duration::from_millis(250);
@@ -49,7 +49,7 @@ impl Table {
 
     fn is_owed_something(&self) -> bool {
         let is_owed = |seat: &Seat| {
-            !seat.sight.is_subscribed() || seat.command.is_some() || seat.sight.plies() < self.game.sent.len()
+            !seat.seen.is_subscribed() || seat.command.is_some() || seat.seen.plies() < self.game.sent.len()
         };
         !self.game.id.is_empty() && !self.spoiled && self.seats.iter().any(is_owed)
     }
@@ -67,7 +67,7 @@ impl Table {
         seat.pinged_at = None;
         match heard {
             Heard::Closed => {
-                seat.sight.unsubscribe();
+                seat.seen.unsubscribe();
                 seat.turn.pause(Instant::now());
             }
             Heard::Reopened => {
@@ -75,19 +75,19 @@ impl Table {
                 self.speak(color).await;
             }
             Heard::Text(text) => {
-                let was_subscribed = seat.sight.is_subscribed();
+                let was_subscribed = seat.seen.is_subscribed();
                 match self.stage.parse(&text) {
                     Some(Push { game_id: Some(id), .. }) if id != self.game.id => {}
                     Some(push) => self.receive(color, push.event),
                     None => {}
                 }
                 let seat = &mut self.seats[color];
-                if (self.game.id.is_empty() || seat.sight.is_subscribed())
+                if (self.game.id.is_empty() || seat.seen.is_subscribed())
                     && let Some(attempts) = self.stage.note_working(&mut seat.link)
                 {
                     self.stage.measure(|second| second.most_attempts = second.most_attempts.max(attempts));
                 }
-                if !was_subscribed && seat.sight.is_subscribed() && seat.command.is_some() {
+                if !was_subscribed && seat.seen.is_subscribed() && seat.command.is_some() {
                     self.speak(color).await;
                 }
             }
@@ -96,19 +96,19 @@ impl Table {
 
     fn receive(&mut self, color: Color, event: Event) {
         let seat = &mut self.seats[color];
-        let plies_before = seat.sight.plies();
+        let plies_before = seat.seen.plies();
         let (seen, end_reason) = match &event {
-            Event::State(game) => (seat.sight.see_state(&game.moves, &self.game.sent), game.reason.as_deref()),
-            Event::Move { number, uci } => (seat.sight.see_move(*number, *uci, &self.game.sent), None),
+            Event::State(game) => (seat.seen.see_state(&game.moves, &self.game.sent), game.reason.as_deref()),
+            Event::Move { number, uci } => (seat.seen.see_move(*number, *uci, &self.game.sent), None),
             Event::Ended { reason } => (Ok(()), Some(*reason)),
             Event::Error { code, message } => return self.refused(code, message),
             Event::Hello { .. } | Event::Matched(_) | Event::Other => return,
         };
-        if seat.sight.plies() > plies_before && self.game.mover(seat.sight.plies()) == color {
+        if seat.seen.plies() > plies_before && self.game.mover(seat.seen.plies()) == color {
             // From the earliest that the message can have come: this process's delays are not the server's fault.
             seat.turn.begin(Instant::now() - self.stage.lag());
         }
-        seat.command.take_if(|sent| matches!(*sent, Command::Move { number, .. } if number <= seat.sight.plies()));
+        seat.command.take_if(|sent| matches!(*sent, Command::Move { number, .. } if number <= seat.seen.plies()));
         if let Some(reason) = end_reason {
             (seat.saw_end, seat.command) = (true, None);
             self.game.end_reason = Some(reason.to_owned());

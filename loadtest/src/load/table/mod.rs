@@ -64,7 +64,7 @@ impl Table {
         self.game = PlayedGame::new(id.clone(), players[0].token.clone(), script);
         self.spoiled = false;
         self.seats.iter_mut().for_each(Seat::clear_for_next_game);
-        self.insist("subscription", &Color::ALL, |table| table.seats.iter().all(|s| s.sight.is_subscribed())).await;
+        self.insist("subscription", &Color::ALL, |table| table.seats.iter().all(|s| s.seen.is_subscribed())).await;
         Ok(id)
     }
 
@@ -85,14 +85,14 @@ impl Table {
         let number = self.game.sent.len();
         self.seats[mover].command = Some(Command::Move { number, uci });
         self.stage.set_due(self.number, Some(due));
-        let has_arrived = |table: &Self| table.seats[!mover].sight.plies() >= number;
+        let has_arrived = |table: &Self| table.seats[!mover].seen.plies() >= number;
         self.insist("move", &[mover], |table| has_arrived(table) || table.seats[!mover].saw_end).await;
         self.stage.set_due(self.number, None);
 
         let seat = &mut self.seats[mover];
         // White's clock starts with a push that comes before this table knows the game.
-        let fair_bill = seat.turn.take_fair_bill(seat.sight.is_subscribed()).filter(|_| number > 1);
-        if self.seats.iter().any(|seat| seat.sight.plies() >= number) {
+        let fair_bill = seat.turn.take_fair_bill(seat.seen.is_subscribed()).filter(|_| number > 1);
+        if self.seats.iter().any(|seat| seat.seen.plies() >= number) {
             self.game.seen.push(SeenPly::new(self.stage.current_second(), fair_bill));
         }
         if has_arrived(self)

@@ -113,12 +113,12 @@ async fn routes_that_change(broadcast_delay_s: u16) -> Vec<Route> {
 
     // A later game without a delay shows when all that could follow from the first has followed.
     let [other] = site.players().await;
-    let mut witness = site.game_between(&other, &opponent, json!({"mode": "rated", "time_control": "1+0"})).await;
-    witness.play("f2f3").await;
-    let is_listed = async || site.visitor.get("/api/chess/games").await.text.contains(&witness.id);
+    let mut observer = site.game_between(&other, &opponent, json!({"mode": "rated", "time_control": "1+0"})).await;
+    observer.play("f2f3").await;
+    let is_listed = async || site.visitor.get("/api/chess/games").await.text.contains(&observer.id);
     eventually("the later game to be listed", async || is_listed().await.then_some(())).await;
-    let id = witness.id.clone();
-    witness.play("e7e5 g2g4 d8h4").await;
+    let id = observer.id.clone();
+    observer.play("e7e5 g2g4 d8h4").await;
     eventually("the later game's rating", async || is_ranked("bullet", 2).await).await;
     let is_gone = async || !site.visitor.get("/api/chess/games").await.text.contains(&id);
     eventually("the later game to leave the list", async || is_gone().await.then_some(())).await;

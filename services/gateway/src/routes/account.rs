@@ -7,7 +7,7 @@ use flagfall_api::{
 };
 use flagfall_game::PlayerId;
 use flagfall_http::{Body, Peer, Reply, Routes, Segment, Shows};
-use flagfall_store::{Admission, Deed, Kind, NameTaken, NewPlayer, Token, TokenHash};
+use flagfall_store::{Admission, Kind, NameTaken, NewAuditEntry, NewPlayer, Token, TokenHash};
 
 use crate::{
     App, Gateway,
@@ -47,14 +47,18 @@ pub(super) fn new_player(name: Option<Name>, kind: Kind, rating: InitialRating) 
 
 impl Gateway {
     /// Makes all of them, or none.
-    pub(super) async fn create_players(&self, players: &[NewPlayer], deed: Option<Deed>) -> Result<(), ApiError> {
+    pub(super) async fn create_players(
+        &self,
+        players: &[NewPlayer],
+        audit: Option<NewAuditEntry>,
+    ) -> Result<(), ApiError> {
         if let Some(NewPlayer { name, .. }) = players.iter().find(|player| player.name.hides_characters()) {
             let message = format!("The name {:?} has characters that show as nothing. Type it anew.", name.as_str());
             return Err(Code::BadRequest.because(message));
         }
         let made = match players.iter().find(|player| player.name.is_reserved()) {
             Some(reserved) => Err(NameTaken(reserved.name.clone())),
-            None => self.store.create_players_audited(players, deed, self.clock.now()).await?,
+            None => self.store.create_players_audited(players, audit, self.clock.now()).await?,
         };
         made.map_err(|NameTaken(name)| {
             Code::NameTaken.because(format!("The name \"{name}\" is taken. Choose another."))

@@ -12,7 +12,7 @@ use flagfall_api::{
 };
 use flagfall_game::{Game, GameId, Moment};
 use flagfall_http::{Body, Params, Reply, Routes, Shows};
-use flagfall_store::{Cursor, Deed, Kind};
+use flagfall_store::{Cursor, Kind, NewAuditEntry};
 use serde::Deserialize;
 
 use super::{account::new_player, parameter};
@@ -55,7 +55,8 @@ async fn make_players(
     });
     let (players, tokens): (Vec<_>, Vec<_>) = made.unzip();
     let real = players.iter().filter(|player| player.kind != Kind::Synthetic).count();
-    app.create_players(&players, (real > 0).then(|| Deed::new("make_players", format!("players: {real}")))).await?;
+    app.create_players(&players, (real > 0).then(|| NewAuditEntry::new("make_players", format!("players: {real}"))))
+        .await?;
     let made = players.iter().zip(tokens);
     let players =
         made.map(|(player, token)| MadePlayer { id: player.id.to_string(), name: player.name.to_string(), token });
@@ -64,7 +65,7 @@ async fn make_players(
 
 async fn remove_synthetic_players(State(app): State<App>, _: Admin) -> Reply<Json<Removed>> {
     let removed = app.store.remove_synthetic_players().await?;
-    app.store.audit(Deed::new("remove_synthetic_players", format!("players: {removed}"))).await?;
+    app.store.audit(NewAuditEntry::new("remove_synthetic_players", format!("players: {removed}"))).await?;
     Ok(Json(Removed { removed }))
 }
 

@@ -7,7 +7,7 @@ use flagfall_api::{
 };
 use flagfall_game::{Color, GameId, Mode};
 use flagfall_http::{Body, Reply, Routes, Segment, Shows};
-use flagfall_store::{Acceptance, Account, Admission, Challenge, Kind, Relation, Sitter, Terms};
+use flagfall_store::{Acceptance, Account, Admission, Challenge, Kind, NewSeat, Relation, Terms};
 
 use crate::{
     App, Gateway,
@@ -183,8 +183,8 @@ pub(super) async fn take_seat(app: &Gateway, player: &Player, id: GameId) -> Rep
     }
     if challenge.status == ChallengeStatus::Open {
         app.check_pair([me, challenge.challenger.0]).await?;
-        let sitter = Sitter { player: me, device: Some(player.caller.device) };
-        match app.store.accept_challenge(&challenge, sitter, app.clock.now()).await? {
+        let seat = NewSeat { player: me, device: Some(player.caller.device) };
+        match app.store.accept_challenge(&challenge, seat, app.clock.now()).await? {
             Acceptance::Started(game) => {
                 challenge.status = ChallengeStatus::Accepted;
                 app.announce(vec![notices::started(game)]).await;

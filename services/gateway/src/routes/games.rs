@@ -1,7 +1,7 @@
 //! One game: reading it, and playing it over HTTP.
 
 use axum::{Json, extract::State, response::IntoResponse, response::Response};
-use flagfall_api::{ApiError, MoveList, MoveRequest, OfferRequest, Sight, Viewer, Write, WriteRequest, pgn};
+use flagfall_api::{ApiError, MoveList, MoveRequest, OfferRequest, Viewer, VisibleGame, Write, WriteRequest, pgn};
 use flagfall_game::{Action, Answer, GameId};
 use flagfall_http::{Body, Reply, Routes, Segment, Shows};
 use flagfall_link::{Ask, Caller};
@@ -63,16 +63,16 @@ impl Gateway {
     pub(super) async fn read_game(&self, id: GameId, visitor: &Visitor) -> Reply<Response> {
         Ok(match self.reader(id, visitor).await? {
             Reader::Playing(caller) => Encoded(self.ask_owner(id, Ask::Read(caller)).await?).into_response(),
-            Reader::Other(viewer) => Json(self.sight(id, viewer).await?.view(self.clock.now())).into_response(),
+            Reader::Other(viewer) => Json(self.visible(id, viewer).await?.view(self.clock.now())).into_response(),
         })
     }
 
-    pub(super) async fn read_log(&self, id: GameId, visitor: &Visitor) -> Result<Sight, ApiError> {
+    pub(super) async fn read_log(&self, id: GameId, visitor: &Visitor) -> Result<VisibleGame, ApiError> {
         let viewer = match self.reader(id, visitor).await? {
             Reader::Playing(caller) => self.ask_owner(id, Ask::Read(caller)).await.map(|_| visitor.viewer())?,
             Reader::Other(viewer) => viewer,
         };
-        self.sight(id, viewer).await
+        self.visible(id, viewer).await
     }
 }
 

@@ -25,12 +25,12 @@ pub(super) fn routes() -> Routes<App> {
 
 impl Gateway {
     async fn list_games(&self, ids: &[GameId]) -> Result<Bytes, ApiError> {
-        let sights = self.sights(ids, Viewer::Public).await?;
+        let visible_games = self.visible_games(ids, Viewer::Public).await?;
         let now = self.clock.now();
-        let shown = Vec::from_iter(sights.iter().map(|sight| sight.game.setup().id));
+        let shown = Vec::from_iter(visible_games.iter().map(|visible| visible.game.setup().id));
         let viewers =
             timeout(COUNT_PATIENCE, self.cache.viewers(&shown)).await.ok().and_then(Result::ok).unwrap_or_default();
-        let mut games = Vec::from_iter(sights.iter().map(|sight| sight.view(now)));
+        let mut games = Vec::from_iter(visible_games.iter().map(|visible| visible.view(now)));
         games.iter_mut().zip(viewers).for_each(|(game, viewers)| game.viewers = Some(viewers));
         encode(&GameList { games })
     }
@@ -77,8 +77,12 @@ async fn event(State(app): State<App>, _: Visitor, Segment(tag): Segment<Tag>) -
 
 async fn event_pgn(State(app): State<App>, _: Visitor, Segment(tag): Segment<Tag>) -> Reply<Pgn<Bytes>> {
     let make = async {
-        let sights = app.sights(&app.store.event_games(tag.as_str()).await?, Viewer::Public).await?;
-        if sights.is_empty() { Err(ApiError::no_such_event()) } else { Ok(pgn::write_event(&sights).into()) }
+        let visible_games = app.visible_games(&app.store.event_games(tag.as_str()).await?, Viewer::Public).await?;
+        if visible_games.is_empty() {
+            Err(ApiError::no_such_event())
+        } else {
+            Ok(pgn::write_event(&visible_games).into())
+        }
     };
     Ok(Pgn(app.list(List::EventPgn(tag.to_string()), make).await?))
 }

@@ -71,8 +71,9 @@ async fn export(State(app): State<App>, _: Visitor, Segment(name): Segment<Name>
     let player = app.account_named(&name).await?.id;
     let pages = futures::stream::try_unfold((app, None::<Cursor>), move |(app, after)| async move {
         let places = app.store.history(player, after, EXPORTED_AT_ONCE, app.clock.now()).await?;
-        let sights = app.sights(&Vec::from_iter(places.iter().map(|place| place.game)), Viewer::Public).await?;
-        let text: String = sights.iter().map(pgn::write).collect();
+        let visible_games =
+            app.visible_games(&Vec::from_iter(places.iter().map(|place| place.game)), Viewer::Public).await?;
+        let text: String = visible_games.iter().map(pgn::write).collect();
         Ok::<_, ApiError>(places.last().map(|&last| (text, (app, Some(last)))))
     });
     Ok(Pgn(Body::from_stream(pages)))

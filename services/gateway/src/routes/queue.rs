@@ -9,7 +9,7 @@ use flagfall_api::{Code, Entry, EntryStatus, QueueRequest, Region, Scope};
 use flagfall_game::{EntryId, Mode};
 use flagfall_http::{Body, Peer, Reply, Routes, Segment, Shows};
 use flagfall_pairing::PoolKey;
-use flagfall_store::{Joining, QueueEntry};
+use flagfall_store::{NewEntry, QueueEntry};
 
 use crate::{
     App, Gateway,
@@ -71,8 +71,8 @@ pub(super) async fn enter(
     let names_region = body.region.is_some();
     let pool = PoolKey { time_control: body.time_control.0, mode, synthetic: session.is_synthetic() };
     let region = body.region.unwrap_or(default_region).to_string();
-    let joining = Joining { id, player: caller.player, device: caller.device, pool, region: region.clone() };
-    let latest = app.joins.ask(joining).await?.ok_or_else(unauthorized)?;
+    let new_entry = NewEntry { id, player: caller.player, device: caller.device, pool, region: region.clone() };
+    let latest = app.joins.ask(new_entry).await?.ok_or_else(unauthorized)?;
     // A retry may have come through a gateway with another default region.
     let is_same = latest.entry.pool == pool && (latest.entry.region == region || !names_region);
     match latest.status {

@@ -12,7 +12,7 @@ use tokio::{
 };
 
 use super::{
-    intent::{Intent, Wish},
+    intent::{Intent, SocketRequest},
     round_trip::RoundTrip,
 };
 use crate::{App, auth::unauthorized, limits::THROTTLE, owner::command};
@@ -165,9 +165,9 @@ impl Conversation {
     }
 
     async fn obey(&mut self, text: &str) -> Result<(), End> {
-        let (game_id, intent) = match Wish::read(text) {
-            Ok(Wish::OfGame(game_id, intent)) => (game_id, intent),
-            Ok(Wish::Ping) => return self.answer_ping().await,
+        let (game_id, intent) = match SocketRequest::read(text) {
+            Ok(SocketRequest::OfGame(game_id, intent)) => (game_id, intent),
+            Ok(SocketRequest::Ping) => return self.answer_ping().await,
             Err(error) => return self.refuse(error).await,
         };
         let caller = self.caller;

@@ -4,7 +4,7 @@ use flagfall_api::{ChatRequest, ClientMessage, Code, ForGame, SocketError, Write
 use flagfall_game::Action;
 use flagfall_link::Echo;
 
-pub(super) enum Wish {
+pub(super) enum SocketRequest {
     Ping,
     /// The game's id is as it was sent, so that a refusal can repeat it.
     OfGame(String, Intent),
@@ -17,10 +17,10 @@ pub(super) enum Intent {
     Rematch,
 }
 
-impl Wish {
+impl SocketRequest {
     pub fn read(text: &str) -> Result<Self, SocketError> {
-        fn write<T>(sent: ForGame<T>, meaning: impl FnOnce(T) -> Write) -> Wish {
-            Wish::OfGame(sent.game_id, Intent::Write(meaning(sent.request)))
+        fn write<T>(sent: ForGame<T>, meaning: impl FnOnce(T) -> Write) -> SocketRequest {
+            SocketRequest::OfGame(sent.game_id, Intent::Write(meaning(sent.request)))
         }
         Ok(match ClientMessage::read(text)? {
             ClientMessage::Move(sent) => write(sent, Write::from),

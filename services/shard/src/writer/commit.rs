@@ -44,7 +44,7 @@ impl Writer<'_> {
         let run = self.run.clone();
         let spans = self.traces.seal(append.events.len());
         let commit = async move {
-            shard.ledger.append(&run, append).await?;
+            shard.cell.append(&run, append).await?;
             drop(spans);
             metrics::histogram!("flagfall_commit_seconds").record(began.elapsed());
             match timeout(SNAPSHOT_PATIENCE, shard.cache.save_snapshots(snapshots)).await {
@@ -60,7 +60,7 @@ impl Writer<'_> {
 
     /// The sealed batch is in the log. Its outputs go, the clocks that it began start, and spectators are told.
     pub(super) fn release(&mut self) {
-        let now = self.visit.now;
+        let now = self.effects.now;
         let since = self.gate.waiting_since();
         self.stalls.note_commit(since.map_or(0, |since| now.ms_since(since)), now);
         let mut committed = self.gate.committed();
@@ -69,13 +69,13 @@ impl Writer<'_> {
         for Published { game, events, .. } in &committed {
             let seq = events.last().expect("a game without events is not published").seq;
             // No stall is credited here. That credit would be released in turn, and so on while stalls last.
-            self.change(*game, |room, visit, _| room.table.released(seq, visit.now, &mut visit.witness()));
+            self.change(*game, |room, effects, _| room.table.released(seq, effects.now, &mut effects.observer()));
         }
         self.shard.publisher.publish(committed);
     }
 
     pub(super) fn send_passed(&mut self) {
-        let now = self.visit.now;
+        let now = self.effects.now;
         let mut passed = std::mem::take(&mut self.gate.passed);
         for output in passed.drain(..) {
             match output {

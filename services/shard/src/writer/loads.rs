@@ -72,11 +72,11 @@ impl Loads {
 
 impl Writer<'_> {
     pub(super) fn scan_for_new_games(&mut self) {
-        if self.visit.now >= self.loads.scanned_at + SCAN_EVERY_MS {
+        if self.effects.now >= self.loads.scanned_at + SCAN_EVERY_MS {
             let shard = self.shard;
-            let since = std::mem::replace(&mut self.loads.scanned_at, self.visit.now);
+            let since = std::mem::replace(&mut self.loads.scanned_at, self.effects.now);
             self.calls.push(
-                async move { shard.ledger.started_since(since - SCAN_OVERLAP_MS).await.map(Done::Scanned) }.boxed(),
+                async move { shard.cell.started_since(since - SCAN_OVERLAP_MS).await.map(Done::Scanned) }.boxed(),
             );
         }
     }
@@ -123,7 +123,7 @@ impl Writer<'_> {
                 loads.in_flight += 1;
                 let shard = self.shard;
                 let call = async move {
-                    Ok(Done::Loaded { ticket, games: load(&*shard.ledger, &*shard.cache, &ids).await?, ids })
+                    Ok(Done::Loaded { ticket, games: load(&*shard.cell, &*shard.cache, &ids).await?, ids })
                 };
                 self.calls.push(call.boxed());
             }
@@ -146,7 +146,7 @@ impl Writer<'_> {
             });
             let error = match games.remove(&game) {
                 Some(Ok(stored)) => {
-                    let room = Room::new(stored, self.shard.config.fairness, *since, self.visit.now);
+                    let room = Room::new(stored, self.shard.config.fairness, *since, self.effects.now);
                     self.install(game, room, down_since);
                     waiting.into_iter().for_each(|(gateway, request)| self.serve(gateway, request));
                     continue;
@@ -165,17 +165,17 @@ impl Writer<'_> {
     /// No alarm of a game rings, and no command reaches it, before it has been credited for its time without an owner.
     fn install(&mut self, game: GameId, mut room: Room, down_since: Option<Moment>) {
         let seq = room.table.game().seq();
-        let now = self.visit.now;
+        let now = self.effects.now;
         if let Some(down_since) = down_since {
             let outage = Outage {
                 lost_ms: now.ms_since(down_since),
                 cause: Cause::Outage,
                 cut_off: ByColor::new_with(|_| true),
             };
-            room.credit(outage, &mut self.visit);
+            room.credit(outage, &mut self.effects);
         }
         if room.table.game().seq() > seq {
-            self.gate.write(game, &mut room.batch, &mut self.visit);
+            self.gate.write(game, &mut room.batch, &mut self.effects);
         }
         self.rooms.insert(game, Box::new(room));
         self.enter(game, 0, Room::wake);

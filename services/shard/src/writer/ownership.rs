@@ -25,7 +25,7 @@ impl Writer<'_> {
                 partitions.iter().for_each(|&partition| self.partitions[partition] = State::Draining);
                 self.loads.keep_only(|game| self.partitions.serves(game));
                 let from = self.served_until();
-                let mut earliest = self.deputy.shared.drained_from.lock();
+                let mut earliest = self.membership.shared.drained_from.lock();
                 *earliest = Some(earliest.map_or(from, |earlier| earlier.min(from)));
                 self.gate.queue_behind_all().push(Output::Report(Report::Drained(partitions)));
             }
@@ -54,23 +54,22 @@ impl Writer<'_> {
             self.gateways.each().for_each(|(_, gateway)| gateway.subscriptions.retain(|_, game| is_kept(*game)));
         }
         // The membership outlives this loop.
-        self.deputy.reports.send(report).unwrap_or_default();
+        self.membership.reports.send(report).unwrap_or_default();
     }
 
     fn take_on(&mut self, claims: Vec<Claim>) {
         let claim = self.loads.new_ticket();
         for &Claim { partition, down_since } in &claims {
             let recovery = down_since.map(|down_since| Recovery { down_since, uncredited: None });
-            let serving = State::Serving { claim, since: self.visit.now, recovery };
+            let serving = State::Serving { claim, since: self.effects.now, recovery };
             if let State::Expected { waiting } = std::mem::replace(&mut self.partitions[partition], serving) {
                 waiting.into_iter().for_each(|(gateway, request)| self.serve(gateway, request));
             }
         }
         let shard = self.shard;
         let partitions = Vec::from_iter(claims.iter().map(|claim| claim.partition));
-        let list = async move {
-            Ok(Done::Listed { claim, games: shard.ledger.ticking_games(&partitions).await?, partitions })
-        };
+        let list =
+            async move { Ok(Done::Listed { claim, games: shard.cell.ticking_games(&partitions).await?, partitions }) };
         self.calls.push(list.boxed());
     }
 

@@ -34,7 +34,7 @@ impl Writer<'_> {
                 State::Foreign | State::Expected { .. } => {
                     disowned.push(partition);
                     self.gateways.queue(id, Answer::Disowned(partition));
-                    self.deputy.shared.doubt.notify_one();
+                    self.membership.shared.doubt.notify_one();
                 }
             }
         }
@@ -51,7 +51,7 @@ impl Writer<'_> {
             Ask::Subscribe(..) => drop(gateway.subscriptions.insert(request.id, game)),
             Ask::Unsubscribe { .. } => drop(gateway.subscriptions.remove(&request.id)),
             Ask::Command(_) | Ask::Chat { .. } if self.gate.backlog() >= MAX_BACKLOG => {
-                self.stalls.note(self.visit.now - TICK.as_millis() as u32, self.visit.now, None);
+                self.stalls.note(self.effects.now - TICK.as_millis() as u32, self.effects.now, None);
                 return self.refuse(id, &request, ApiError::unavailable());
             }
             Ask::Command(command) if request.waited_ms > STALL_MS => {
@@ -69,7 +69,7 @@ impl Writer<'_> {
         let seq = room.table.game().seq();
         let span = traces::span(&request);
         let entered = span.map(Span::entered);
-        self.enter(game, delayed_ms, |room, visit| room.serve(id, request, visit));
+        self.enter(game, delayed_ms, |room, effects| room.serve(id, request, effects));
         if let Some(span) = entered.filter(|_| self.rooms[&game].table.game().seq() > seq) {
             self.traces.keep(game, span.exit());
         }
@@ -84,7 +84,7 @@ impl Writer<'_> {
 
     pub(super) fn is_busy(&self) -> bool {
         self.gate.backlog() > MAX_BACKLOG / 4
-            || self.gate.waiting_since().is_some_and(|since| self.visit.now.ms_since(since) > SLOW_COMMIT_MS)
+            || self.gate.waiting_since().is_some_and(|since| self.effects.now.ms_since(since) > SLOW_COMMIT_MS)
     }
 
     /// Its players have been cut off since we last heard from it, and their clocks wait for them to come back.
@@ -98,7 +98,7 @@ impl Writer<'_> {
         let lost_ms = now.ms_since(gateway.heard_at) + flagfall_link::BEAT_MS;
         for (subscription, game) in gateway.subscriptions {
             let address = SocketAddress { gateway: id, subscription };
-            self.enter(game, 0, |room, visit| room.part(address, Some(lost_ms), visit));
+            self.enter(game, 0, |room, effects| room.part(address, Some(lost_ms), effects));
         }
     }
 }

@@ -5,8 +5,8 @@ use flagfall_game::{
 };
 use flagfall_ring::Partition;
 use flagfall_store::{
-    Append, ChatLine, Claim, Deed, GameEnd, Heartbeat, Kind, Ledger, NewGame, NewPlayer, RunId, Sitter, Store,
-    StoreError, Terms, TokenHash,
+    Append, CellStore, ChatLine, Claim, GameEnd, Heartbeat, Kind, NewAuditEntry, NewGame, NewPlayer, NewSeat, RunId,
+    Store, StoreError, Terms, TokenHash,
 };
 use futures::future::join_all;
 use tempfile::TempDir;
@@ -46,7 +46,7 @@ fn new_game() -> NewGame {
     let start = "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1".parse().unwrap();
     NewGame {
         id: GameId::from_entropy(1),
-        sitters: ByColor::new_with(|color| Sitter { player: PlayerId::from_entropy(color as u128), device: None }),
+        seats: ByColor::new_with(|color| NewSeat { player: PlayerId::from_entropy(color as u128), device: None }),
         terms: Terms { time_control: "5+3".parse().ok(), mode: Mode::Casual, start, broadcast_delay_s: 10 },
         origin: Origin::Round,
         tag: Some("Club \"A\" \\ B's".into()),
@@ -54,7 +54,7 @@ fn new_game() -> NewGame {
 }
 
 async fn start_game(store: &Store) -> Setup {
-    let players = new_game().sitters.map(|Sitter { player, .. }| NewPlayer {
+    let players = new_game().seats.map(|NewSeat { player, .. }| NewPlayer {
         id: player,
         name: format!("棋 {player}").parse().unwrap(),
         kind: Kind::Member,
@@ -176,7 +176,7 @@ async fn in_sqlite_an_append_in_its_own_lane_passes_a_flood_of_other_writes() {
     let lane = store.in_own_lane();
     let written = Cell::new(0);
     let flood = join_all((0..300).map(async |_| {
-        store.audit(Deed::new("flood", "")).await.unwrap();
+        store.audit(NewAuditEntry::new("flood", "")).await.unwrap();
         written.set(written.get() + 1);
     }));
     let commit = async {

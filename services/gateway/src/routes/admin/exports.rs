@@ -1,9 +1,9 @@
 //! An event as files. They show what the public may know, so that passing one on cannot beat a broadcast delay.
 
 use axum::{extract::State, http::header::CONTENT_TYPE};
-use flagfall_api::{ApiError, Sight, Tag, Viewer, pgn, sheet};
+use flagfall_api::{ApiError, Tag, Viewer, VisibleGame, pgn, sheet};
 use flagfall_http::{Reply, Routes, Segment, Shows};
-use flagfall_store::Deed;
+use flagfall_store::NewAuditEntry;
 
 use crate::{App, Gateway, auth::Admin};
 
@@ -38,11 +38,11 @@ impl Gateway {
             Form::Results => ("export_results", (sheet::CONTENT_TYPE, sheet::results(&self.whole_event(tag).await?))),
             Form::Pgn => ("export_pgn", (pgn::CONTENT_TYPE, pgn::write_event(&self.whole_event(tag).await?))),
         };
-        self.store.audit(Deed::new(action, format!("event: {tag}"))).await?;
+        self.store.audit(NewAuditEntry::new(action, format!("event: {tag}"))).await?;
         Ok(file)
     }
 
-    async fn whole_event(&self, tag: &str) -> Result<Vec<Sight>, ApiError> {
-        self.sights(&self.store.latest_event_games(tag, u32::MAX as usize).await?, Viewer::Public).await
+    async fn whole_event(&self, tag: &str) -> Result<Vec<VisibleGame>, ApiError> {
+        self.visible_games(&self.store.latest_event_games(tag, u32::MAX as usize).await?, Viewer::Public).await
     }
 }

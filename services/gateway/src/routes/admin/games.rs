@@ -9,7 +9,7 @@ use flagfall_api::{
 use flagfall_game::{ByColor, Game, GameId, Mode, Origin, Setup, TimeControl};
 use flagfall_http::{Body, Params, RawBody, Reply, Routes, Segment, Shows};
 use flagfall_link::Ask;
-use flagfall_store::{Account, Admission, Deed, Kind, NewGame, Sitter, Terms};
+use flagfall_store::{Account, Admission, Kind, NewAuditEntry, NewGame, NewSeat, Terms};
 use serde::Deserialize;
 
 use super::{check_count, import::Reading, stated};
@@ -54,20 +54,20 @@ impl Gateway {
     async fn start_round(&self, entrants: &[Account], terms: Terms, tag: Option<Tag>) -> Result<Vec<Setup>, ApiError> {
         self.check_room()?;
         let tag = tag.map(|tag| tag.to_string());
-        let sitter = |it: &Account| Sitter { player: it.id, device: None };
+        let seat = |it: &Account| NewSeat { player: it.id, device: None };
         let games = Vec::from_iter(entrants.as_chunks().0.iter().map(|[white, black]| NewGame {
             id: GameId::from_entropy(rand::random()),
-            sitters: ByColor { white, black }.map(sitter),
+            seats: ByColor { white, black }.map(seat),
             terms: terms.clone(),
             origin: Origin::Round,
             tag: tag.clone(),
         }));
         // A load test would bury every other entry.
-        let deed = entrants.iter().any(|entrant| entrant.kind != Kind::Synthetic).then(|| {
+        let audit = entrants.iter().any(|entrant| entrant.kind != Kind::Synthetic).then(|| {
             let event = tag.map(|tag| format!(", event: {tag}")).unwrap_or_default();
-            Deed::new("start_round", format!("boards: {}{event}", games.len()))
+            NewAuditEntry::new("start_round", format!("boards: {}{event}", games.len()))
         });
-        self.start_games(games, deed).await
+        self.start_games(games, audit).await
     }
 }
 
@@ -160,6 +160,11 @@ async fn end(
 ) -> Reply<StatusCode> {
     app.ask_owner(game, Ask::Adjudicate(result.into())).await?;
     let detail = format!("{}: {}", <&str>::from(result), stated(&reason));
-    app.store.audit(Deed { game: Some(game), ..Deed::new("end_game", detail.trim_end_matches([':', ' '])) }).await?;
+    app.store
+        .audit(NewAuditEntry {
+            game: Some(game),
+            ..NewAuditEntry::new("end_game", detail.trim_end_matches([':', ' ']))
+        })
+        .await?;
     Ok(StatusCode::NO_CONTENT)
 }

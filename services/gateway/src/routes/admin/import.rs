@@ -7,7 +7,7 @@ use flagfall_api::{
     sheet::{self, Encoding, Faults, ListedMember},
 };
 use flagfall_http::{Params, RawBody, Reply, Routes, Shows};
-use flagfall_store::{Deed, Kind, NewPlayer};
+use flagfall_store::{Kind, NewAuditEntry, NewPlayer};
 use serde::Deserialize;
 
 use crate::{
@@ -69,7 +69,8 @@ async fn import(
         players.push(NewPlayer { password_hash, ..new_player(Some(name), Kind::Member, rating).0 });
     }
     if !reading.dry_run {
-        app.create_players(&players, Some(Deed::new("import_members", format!("members: {}", players.len())))).await?;
+        app.create_players(&players, Some(NewAuditEntry::new("import_members", format!("members: {}", players.len()))))
+            .await?;
     }
     Ok(Json(Import { members, ignored_columns: list.ignored_columns }))
 }

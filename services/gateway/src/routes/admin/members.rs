@@ -4,26 +4,27 @@ use axum::{Json, extract::State};
 use flagfall_api::{ApiError, Code, Grounds, Member, MemberPage, Moderated, Name, PasswordReset};
 use flagfall_game::PlayerId;
 use flagfall_http::{Body, Params, Reply, Routes, Segment, Shows};
-use flagfall_store::{Admission, Kind, Measure};
+use flagfall_store::{Admission, Kind, ModerationAction};
 use serde::Deserialize;
 
 use super::stated;
 use crate::{App, Gateway, auth::Admin};
 
 pub(super) fn routes() -> Routes<App> {
-    let take = |measure: fn() -> Measure| {
+    let take = |action: fn() -> ModerationAction| {
         move |State(app): State<App>, _: Admin, Segment(name): Segment<Name>, Body(grounds): Body<Grounds>| async move {
-            moderate(&app, &name, measure(), &grounds).await
+            moderate(&app, &name, action(), &grounds).await
         }
     };
-    let close = || Measure::Close { anonymous_name: format!("Anonymous-{}", hex::encode(rand::random::<[u8; 3]>())) };
+    let close =
+        || ModerationAction::Close { anonymous_name: format!("Anonymous-{}", hex::encode(rand::random::<[u8; 3]>())) };
     Routes::default()
         .get("/admin/members", Shows::AdminOnly, list)
         .post("/admin/members/{name}/password", Shows::AdminOnly, reset_password)
-        .post("/admin/members/{name}/ban", Shows::AdminOnly, take(|| Measure::Ban))
-        .post("/admin/members/{name}/unban", Shows::AdminOnly, take(|| Measure::Unban))
-        .post("/admin/members/{name}/mute", Shows::AdminOnly, take(|| Measure::Mute))
-        .post("/admin/members/{name}/unmute", Shows::AdminOnly, take(|| Measure::Unmute))
+        .post("/admin/members/{name}/ban", Shows::AdminOnly, take(|| ModerationAction::Ban))
+        .post("/admin/members/{name}/unban", Shows::AdminOnly, take(|| ModerationAction::Unban))
+        .post("/admin/members/{name}/mute", Shows::AdminOnly, take(|| ModerationAction::Mute))
+        .post("/admin/members/{name}/unmute", Shows::AdminOnly, take(|| ModerationAction::Unmute))
         .post("/admin/members/{name}/close", Shows::AdminOnly, take(close))
 }
 
@@ -44,17 +45,22 @@ async fn list(State(app): State<App>, _: Admin, Params(page): Params<Page>) -> R
 }
 
 impl Gateway {
-    async fn take_measure(&self, player: PlayerId, measure: &Measure, grounds: &Grounds) -> Result<(), ApiError> {
-        let revoked = self.store.moderate(player, measure, stated(&grounds.reason)).await?;
+    async fn take_action(
+        &self,
+        player: PlayerId,
+        action: &ModerationAction,
+        grounds: &Grounds,
+    ) -> Result<(), ApiError> {
+        let revoked = self.store.moderate(player, action, stated(&grounds.reason)).await?;
         self.announce_revoked(player, revoked).await;
         Ok(())
     }
 }
 
-async fn moderate(app: &Gateway, name: &Name, measure: Measure, grounds: &Grounds) -> Reply<Json<Moderated>> {
+async fn moderate(app: &Gateway, name: &Name, action: ModerationAction, grounds: &Grounds) -> Reply<Json<Moderated>> {
     let account = app.account_named(name).await?;
-    app.take_measure(account.id, &measure, grounds).await?;
-    let name = if let Measure::Close { anonymous_name } = measure { anonymous_name } else { account.name };
+    app.take_action(account.id, &action, grounds).await?;
+    let name = if let ModerationAction::Close { anonymous_name } = action { anonymous_name } else { account.name };
     let running_games = app.running_games.ask(account.id).await?.into_iter().map(String::from).collect();
     Ok(Json(Moderated { name, running_games }))
 }
@@ -70,6 +76,6 @@ async fn reset_password(
         return Err(Code::Forbidden.because(format!("\"{name}\" is a guest, and guests have no password.")).into());
     }
     let (password, hash) = app.passwords.make_up().await?;
-    app.take_measure(account.id, &Measure::ResetPassword { hash }, &grounds).await?;
+    app.take_action(account.id, &ModerationAction::ResetPassword { hash }, &grounds).await?;
     Ok(Json(PasswordReset { name: account.name, password }))
 }

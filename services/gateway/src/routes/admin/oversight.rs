@@ -4,7 +4,7 @@ use axum::{Json, extract::State, http::StatusCode};
 use flagfall_api::{AuditLog, Code, Grounds, Report, ReportList, SaidLine, Viewer};
 use flagfall_game::{GameId, Moment};
 use flagfall_http::{Body, Params, Reply, Routes, Segment, Shows};
-use flagfall_store::Ledger;
+use flagfall_store::CellStore;
 use serde::Deserialize;
 
 use super::stated;

@@ -14,7 +14,7 @@ use flagfall_api::{
 use flagfall_game::{Action, Answer, GameId, PlayedMove, Rejection, UciMove};
 use flagfall_http::{Reply, Segment};
 use flagfall_link::{Ask, Caller};
-use flagfall_store::Ledger;
+use flagfall_store::CellStore;
 
 use super::{
     DONE,
@@ -169,11 +169,11 @@ pub(super) async fn export(
     Segment(id): Segment<GameId>,
     headers: HeaderMap,
 ) -> Reply<Response> {
-    let sight = app.read_log(id, &visitor).await?;
+    let visible = app.read_log(id, &visitor).await?;
     let wants_json = headers.get(ACCEPT).and_then(|accept| accept.to_str().ok()).is_some_and(|it| it.contains("json"));
     Ok(if wants_json {
-        Json(Export::new(&sight, app.clock.now())).into_response()
+        Json(Export::new(&visible, app.clock.now())).into_response()
     } else {
-        Pgn(pgn::write(&sight)).into_response()
+        Pgn(pgn::write(&visible)).into_response()
     })
 }

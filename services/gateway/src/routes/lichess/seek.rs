@@ -6,7 +6,7 @@ use axum::{extract::State, http::HeaderMap, response::Response};
 use flagfall_api::{EntryStatus, QueueRequest};
 use flagfall_game::EntryId;
 use flagfall_http::{Peer, Reply};
-use flagfall_store::Sign;
+use flagfall_store::Activity;
 use tokio::time::sleep;
 
 use super::{challenges::time_control, fields::Fields};
@@ -51,7 +51,7 @@ async fn wait(outlet: &Outlet, id: EntryId) -> Result<(), End> {
     outlet.send_empty_line().await?;
     loop {
         sleep(POLL_EVERY).await;
-        app.hub.note(player, Sign::Request(app.clock.now()));
+        app.hub.note(player, Activity::Request(app.clock.now()));
         let latest = app.store.queue_entry(player).await?;
         if !latest.is_some_and(|latest| latest.entry.id == id && latest.status == EntryStatus::Waiting) {
             return Ok(());

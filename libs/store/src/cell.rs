@@ -7,7 +7,7 @@ use flagfall_game::{Event, GameId, Moment, Seq};
 use flagfall_ring::Partition;
 
 use crate::{
-    Append, ChatLine, Claim, GameRow, Heartbeat, Member, Result, RunId, StartedGame, Store, StoreError,
+    Append, ChatLine, Claim, GameRow, Heartbeat, Result, RunId, ShardRun, StartedGame, Store, StoreError,
     row::Rows,
     sql::{NOW, sql},
 };
@@ -17,11 +17,11 @@ pub type Logs = HashMap<GameId, Result<Vec<Event>>>;
 
 /// Any write that fails may have happened.
 #[async_trait]
-pub trait Ledger: Send + Sync {
+pub trait CellStore: Send + Sync {
     async fn now(&self) -> Result<Moment>;
 
     /// Every run of a shard that has not been deposed.
-    async fn roster(&self) -> Result<Vec<Member>>;
+    async fn roster(&self) -> Result<Vec<ShardRun>>;
 
     async fn join(&self, run: &RunId, name: &str, address: &str) -> Result<()>;
 
@@ -59,13 +59,13 @@ pub trait Ledger: Send + Sync {
 }
 
 #[async_trait]
-impl Ledger for Store {
+impl CellStore for Store {
     async fn now(&self) -> Result<Moment> {
         let now = self.db.read(sql!("SELECT {NOW} AS now")).await?.one(|row| row.moment("now"))?;
         now.ok_or(StoreError::Database(sqlx::Error::RowNotFound))
     }
 
-    async fn roster(&self) -> Result<Vec<Member>> {
+    async fn roster(&self) -> Result<Vec<ShardRun>> {
         self.db.roster().await
     }
 

@@ -3,7 +3,7 @@
 use shakmaty::uci::UciMove;
 
 #[derive(Default)]
-pub struct Sight {
+pub struct Seen {
     plies: usize,
     /// Whether this socket has had a state, after which it is owed every move.
     subscribed: bool,
@@ -19,7 +19,7 @@ pub enum Breach {
     Repeated,
 }
 
-impl Sight {
+impl Seen {
     pub fn plies(&self) -> usize {
         self.plies
     }
@@ -77,16 +77,16 @@ mod tests {
     #[test]
     fn a_socket_is_owed_every_move_once_and_in_order() {
         let sent = ["e2e4", "e7e5", "g1f3", "b8c6"].map(|uci| uci.parse().unwrap());
-        let mut sight = Sight::default();
-        assert_eq!(sight.see_move(3, sent[2], &sent), Ok(()), "nothing is owed before the first state");
-        assert_eq!(sight.see_state(&sent[..1], &sent), Ok(()));
-        assert_eq!(sight.see_move(2, sent[1], &sent), Ok(()));
-        assert_eq!(sight.see_move(2, sent[1], &sent), Err(Breach::Repeated));
-        assert_eq!(sight.see_move(4, sent[3], &sent), Err(Breach::Skipped));
-        assert_eq!(sight.see_move(3, sent[3], &sent), Err(Breach::Forked));
-        assert_eq!(sight.see_state(&sent[1..], &sent), Err(Breach::Forked));
-        sight.unsubscribe();
-        assert_eq!(sight.see_state(&sent[..1], &sent), Err(Breach::WentBack));
-        assert_eq!(sight.plies(), 2);
+        let mut seen = Seen::default();
+        assert_eq!(seen.see_move(3, sent[2], &sent), Ok(()), "nothing is owed before the first state");
+        assert_eq!(seen.see_state(&sent[..1], &sent), Ok(()));
+        assert_eq!(seen.see_move(2, sent[1], &sent), Ok(()));
+        assert_eq!(seen.see_move(2, sent[1], &sent), Err(Breach::Repeated));
+        assert_eq!(seen.see_move(4, sent[3], &sent), Err(Breach::Skipped));
+        assert_eq!(seen.see_move(3, sent[3], &sent), Err(Breach::Forked));
+        assert_eq!(seen.see_state(&sent[1..], &sent), Err(Breach::Forked));
+        seen.unsubscribe();
+        assert_eq!(seen.see_state(&sent[..1], &sent), Err(Breach::WentBack));
+        assert_eq!(seen.plies(), 2);
     }
 }

@@ -8,14 +8,14 @@ use flagfall_game::Moment;
 const STALE_AFTER_MS: u32 = 1_000;
 /// Stale news that keeps coming for this long will not end by itself.
 const PATIENCE_MS: u32 = 2_000;
-/// Fresh news does not end the arrears, because only one partition may be behind. This long without stale news does.
+/// Fresh news does not end the lag, because only one partition may be behind. This long without stale news does.
 const OVER_AFTER_MS: u32 = 1_000;
 
 /// When stale news began to come, and when it last did.
 #[derive(Debug, Default)]
-pub(crate) struct Arrears(Option<(Moment, Moment)>);
+pub(crate) struct BusLag(Option<(Moment, Moment)>);
 
-impl Arrears {
+impl BusLag {
     /// Notes the arrival of news from `at`, and says whether the bus should be given up.
     pub fn note(&mut self, at: Moment, now: Moment) -> bool {
         if now.ms_since(at) <= STALE_AFTER_MS {
@@ -33,8 +33,8 @@ mod tests {
 
     /// When a bus is given up that brings news every 100 ms, of the age that `age_ms` gives for that time.
     fn given_up_at(age_ms: impl Fn(i64) -> u32) -> Option<i64> {
-        let mut arrears = Arrears::default();
-        (0..600).map(|step| step * 100).find(|&now| arrears.note(Moment(now) - age_ms(now), Moment(now)))
+        let mut bus_lag = BusLag::default();
+        (0..600).map(|step| step * 100).find(|&now| bus_lag.note(Moment(now) - age_ms(now), Moment(now)))
     }
 
     #[test]

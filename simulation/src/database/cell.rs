@@ -6,19 +6,19 @@ use async_trait::async_trait;
 use flagfall_game::{Event, GameId, Moment, Seq};
 use flagfall_ring::Partition;
 use flagfall_store::{
-    Append, ChatLine, Claim, GameRow, Heartbeat, Ledger, Logs, Member, Result, RunId, StartedGame, StoreError,
+    Append, CellStore, ChatLine, Claim, GameRow, Heartbeat, Logs, Result, RunId, ShardRun, StartedGame, StoreError,
 };
 
 use super::{Connection, tables::duplicate_key};
 use crate::world::{Promise, Sabotage};
 
 #[async_trait]
-impl Ledger for Connection {
+impl CellStore for Connection {
     async fn now(&self) -> Result<Moment> {
         self.read(|_, now| now).await
     }
 
-    async fn roster(&self) -> Result<Vec<Member>> {
+    async fn roster(&self) -> Result<Vec<ShardRun>> {
         self.read(|tables, _| tables.shards.values().map(|(member, _)| member.clone()).collect()).await
     }
 
@@ -31,7 +31,9 @@ impl Ledger for Connection {
             if tables.shards.values().any(|(member, _)| member.name == name) {
                 return Err(duplicate_key());
             }
-            tables.shards.insert(run.clone(), (Member { run, name, address, leaving: false, heartbeat_at: now }, now));
+            tables
+                .shards
+                .insert(run.clone(), (ShardRun { run, name, address, leaving: false, heartbeat_at: now }, now));
             Ok(())
         });
         insert.await
@@ -51,7 +53,7 @@ impl Ledger for Connection {
         let run = run.clone();
         let database = self.0.clone();
         let delete = self.write(None, move |tables, _| {
-            if let Some(&(Member { heartbeat_at, .. }, served_until)) = tables.shards.get(&run)
+            if let Some(&(ShardRun { heartbeat_at, .. }, served_until)) = tables.shards.get(&run)
                 && heartbeat_at <= silent_since
             {
                 database.takeover.notify_waiters();

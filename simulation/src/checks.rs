@@ -54,7 +54,7 @@ pub fn finished_game(world: &World, setup: &Setup, log: &[Event], thinks: &ByCol
     }
     world.report.lock().moves += game.plies().len() as u64;
 
-    let Some(control) = setup.time_control else { return };
+    let Some(control) = setup.terms.timing.control() else { return };
     let mut left_ms = ByColor::new_with(|_| control.base_ms());
     let mut bills = Vec::new();
     for (ply, color) in game.plies().iter().zip([Color::White, Color::Black].into_iter().cycle()) {

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use flagfall_game::{ByColor, DeviceId, GameId, Mode, Origin, PlayerId, Seat, Setup, TimeControl};
+use flagfall_game::{ByColor, DeviceId, GameId, Origin, PlayerId, Seat, Setup, Terms, TimeControl};
 use flagfall_link::Caller;
 use tokio::time::{sleep, timeout};
 
@@ -43,11 +43,8 @@ async fn play_game(cluster: &Arc<Cluster>) {
             rating: 1_500,
             device: None,
         }),
-        mode: Mode::Casual,
-        time_control: (!world.one_in(8)).then_some(time_control),
-        start: Default::default(),
+        terms: Terms { timing: (!world.one_in(8)).then_some(time_control).into(), ..Terms::default() },
         origin: Origin::Round,
-        broadcast_delay_s: 0,
         tag: None,
         created_at: cluster.database.now(),
     };

@@ -140,9 +140,9 @@ impl TrafficGame {
     pub fn new(game: &Game) -> Self {
         Self {
             started_at_ms: game.setup().created_at.0,
-            time_control: game.setup().time_control.map(Into::into),
-            mode: game.setup().mode.into(),
-            initial_fen: game.setup().start.to_string(),
+            time_control: game.setup().terms.timing.control().map(Into::into),
+            mode: game.setup().terms.mode.into(),
+            initial_fen: game.setup().terms.start.to_string(),
             moves: game.plies().iter().map(|ply| TrafficMove { uci: ply.uci().to_string(), at_ms: ply.at.0 }).collect(),
             ended_at_ms: game.outcome().map(|_| game.last_changed_at().0),
             status: game.outcome().into(),

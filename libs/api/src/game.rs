@@ -131,14 +131,14 @@ impl GameView {
         Self {
             game_id: setup.id.to_string(),
             seq: game.seq(),
-            mode: setup.mode.into(),
-            time_control: setup.time_control.map(Into::into),
-            speed: setup.speed().map(Into::into),
+            mode: setup.terms.mode.into(),
+            time_control: setup.terms.timing.control().map(Into::into),
+            speed: setup.terms.timing.speed().map(Into::into),
             white: side(game::Color::White),
             black: side(game::Color::Black),
             status: game.outcome().into(),
             reason: game.outcome().map(|outcome| outcome.reason.into()),
-            initial_fen: setup.start.to_string(),
+            initial_fen: setup.terms.start.to_string(),
             fen: fen_of(game.position()),
             turn: game.turn().into(),
             move_count: game.plies().len(),
@@ -147,7 +147,7 @@ impl GameView {
             draw_offer: game.draw_offer().map(Into::into),
             takeback_offer: game.takeback_offer().map(Into::into),
             takeback_plies: game.takeback_offer().and_then(|asker| game.plies_to_take_back(asker)),
-            broadcast_delay_s: setup.broadcast_delay_s,
+            broadcast_delay_s: setup.terms.broadcast_delay_s,
             tag: setup.tag.clone(),
             created_at_ms: setup.created_at.0,
             clock: clock.map(Into::into),
@@ -174,8 +174,8 @@ impl GameView {
 
 impl MoveList {
     pub fn new(game: &Game) -> Self {
-        let mut position = game.setup().start.position();
-        let is_timed = game.setup().time_control.is_some();
+        let mut position = game.setup().terms.start.position();
+        let is_timed = game.setup().terms.timing.control().is_some();
         let moves = game.plies().iter().enumerate().map(|(index, ply)| {
             position.play_unchecked(ply.played);
             ListedMove {

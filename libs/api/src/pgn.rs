@@ -58,10 +58,10 @@ fn tags(visible: &VisibleGame, round: String) -> Vec<(&'static str, String)> {
     let outcome = visible.game.outcome();
     let began = jiff::Timestamp::from_millisecond(setup.created_at.0).unwrap_or_default();
     let event = setup.tag.clone().unwrap_or_else(|| {
-        let mode = if setup.mode == Mode::Rated { "Rated" } else { "Casual" };
-        format!("{mode} {} game", setup.speed().map_or("untimed", |speed| speed.name()))
+        let mode = if setup.terms.mode == Mode::Rated { "Rated" } else { "Casual" };
+        format!("{mode} {} game", setup.terms.timing.speed().map_or("untimed", |speed| speed.name()))
     });
-    let time_control = setup.time_control.map_or("-".into(), |control| {
+    let time_control = setup.terms.timing.control().map_or("-".into(), |control| {
         format!("{}+{}", f64::from(control.base_ms()) / 1e3, f64::from(control.increment_ms()) / 1e3)
     });
     let termination = match outcome.map(|outcome| outcome.reason) {
@@ -93,8 +93,8 @@ fn tags(visible: &VisibleGame, round: String) -> Vec<(&'static str, String)> {
         tags.push(("WhiteRatingDiff", format!("{:+}", changes.white)));
         tags.push(("BlackRatingDiff", format!("{:+}", changes.black)));
     }
-    if !setup.start.is_standard() {
-        tags.extend([("SetUp", "1".into()), ("FEN", setup.start.to_string())]);
+    if !setup.terms.start.is_standard() {
+        tags.extend([("SetUp", "1".into()), ("FEN", setup.terms.start.to_string())]);
     }
     tags
 }
@@ -102,8 +102,8 @@ fn tags(visible: &VisibleGame, round: String) -> Vec<(&'static str, String)> {
 fn movetext(visible: &VisibleGame) -> Vec<String> {
     let game = &visible.game;
     let mut words = Vec::new();
-    let start = game.setup().start.position();
-    let is_timed = game.setup().time_control.is_some();
+    let start = game.setup().terms.start.position();
+    let is_timed = game.setup().terms.timing.control().is_some();
     let mut mover = start.turn();
     let mut number = start.fullmoves().get();
     for ply in game.plies() {

@@ -93,11 +93,13 @@ pub(crate) fn fools_mate(broadcast_delay_s: u16) -> Record {
     let setup = Setup {
         id: GameId::from_entropy(0),
         seats: ByColor { white: seat(1, r#"Club "A" \ B"#), black: seat(2, "丁立人") },
-        mode: game::Mode::Rated,
-        time_control: Some("5+3".parse().unwrap()),
-        start: Default::default(),
+        terms: game::Terms {
+            timing: game::Timing::Clock("5+3".parse().unwrap()),
+            mode: game::Mode::Rated,
+            broadcast_delay_s,
+            ..Default::default()
+        },
         origin: game::Origin::Round,
-        broadcast_delay_s,
         tag: None,
         created_at: Moment(0),
     };

@@ -7,7 +7,7 @@ use crate::GameView;
 /// Whether a non-player may know, at `now`, of what happened in this game at `at`.
 pub fn is_public(setup: &Setup, at: Moment, now: Moment) -> bool {
     // Without a delay no clock is asked, so a reader whose clock is behind the writer's hides nothing.
-    setup.broadcast_delay_s == 0 || setup.public_at(at) <= now
+    setup.terms.broadcast_delay_s == 0 || setup.public_at(at) <= now
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

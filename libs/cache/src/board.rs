@@ -2,16 +2,16 @@
 
 use std::fmt::Display;
 
-use flagfall_game::Speed;
+use flagfall_game::RatingKey;
 
-pub fn global(speed: Speed) -> String {
-    speed.to_string()
+pub fn global(rating: RatingKey) -> String {
+    rating.to_string()
 }
 
-pub fn regional(speed: Speed, region: &str) -> String {
-    format!("{speed}:region:{region}")
+pub fn regional(rating: RatingKey, region: &str) -> String {
+    format!("{rating}:region:{region}")
 }
 
-pub fn seasonal(speed: Speed, season: impl Display) -> String {
-    format!("{speed}:season:{season}")
+pub fn seasonal(rating: RatingKey, season: impl Display) -> String {
+    format!("{rating}:season:{season}")
 }

@@ -66,14 +66,14 @@ impl Game {
     pub fn new(setup: Setup) -> Self {
         Self {
             log: Vec::new(),
-            position: setup.start.position(),
+            position: setup.terms.start.position(),
             plies: Vec::new(),
             outcome: None,
             leases: setup.seats.as_ref().map(|seat| Lease { device: seat.device, epoch: 1 }),
             draw_offer: None,
             draw_offer_lapsed: None,
             takeback_offer: None,
-            clock: setup.time_control.map(|control| Clock::new(control.base_ms(), setup.created_at)),
+            clock: setup.terms.timing.control().map(|control| Clock::new(control.base_ms(), setup.created_at)),
             has_moved: ByColor::default(),
             offered_draw_this_turn: ByColor::default(),
             last_takeback: 0,
@@ -151,7 +151,7 @@ impl Game {
 
     fn rewind(&mut self, plies: usize, at: Moment) {
         self.plies.truncate(plies);
-        self.position = self.setup.start.position();
+        self.position = self.setup.terms.start.position();
         self.plies.iter().for_each(|ply| self.position.play_unchecked(ply.played));
         if let Some((left_ms, clock)) = self.left_ms_at_last_ply().zip(self.clock.as_mut()) {
             (clock.left_ms, clock.since) = (left_ms, at);
@@ -161,7 +161,7 @@ impl Game {
 
     /// Both clocks as this turn began.
     pub(crate) fn left_ms_at_last_ply(&self) -> Option<ByColor<u32>> {
-        let base_ms = self.setup.time_control?.base_ms();
+        let base_ms = self.setup.terms.timing.control()?.base_ms();
         Some(self.plies.last().map_or(ByColor::new_with(|_| base_ms), |ply| ply.left_ms))
     }
 
@@ -183,7 +183,7 @@ impl Game {
         let hash = hash_of(&position);
         let reversible = position.halfmoves() as usize;
         let mut earlier = self.plies.iter().rev().take(reversible).filter(|ply| ply.hash == hash).count();
-        if reversible > self.plies.len() && hash_of(&self.setup.start.position()) == hash {
+        if reversible > self.plies.len() && hash_of(&self.setup.terms.start.position()) == hash {
             earlier += 1;
         }
         Outcome::of(&position, earlier + 1)
@@ -258,7 +258,9 @@ impl Game {
 
     /// Whether the game has ended in a way that changes ratings.
     pub fn counts_for_rating(&self) -> bool {
-        self.setup.mode == Mode::Rated && self.both_have_moved() && self.outcome.is_some_and(|end| !end.is_aborted())
+        self.setup.terms.mode == Mode::Rated
+            && self.both_have_moved()
+            && self.outcome.is_some_and(|end| !end.is_aborted())
     }
 
     /// The side whose clock runs.

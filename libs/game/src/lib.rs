@@ -17,6 +17,7 @@ mod outcome;
 mod position;
 mod setup;
 mod table;
+mod terms;
 mod time_control;
 
 #[cfg(test)]
@@ -31,7 +32,8 @@ pub use id::{DeviceId, EntryId, GameId, InvalidId, Key, PlayerId};
 pub use moment::Moment;
 pub use outcome::{Outcome, Reason};
 pub use position::{InvalidPosition, StartPosition, fen_of};
-pub use setup::{Mode, Origin, Seat, Setup};
+pub use setup::{Origin, Seat, Setup};
 pub use shakmaty::{ByColor, Color, uci::UciMove};
 pub use table::{Accepted, DEFERRED_DELAY_MS, EventObserver, Fairness, Outage, Table, UNLOGGED_DELAY_MS};
+pub use terms::{Mode, RatingKey, Terms, Timing, Variant};
 pub use time_control::{InvalidTimeControl, Speed, TimeControl};

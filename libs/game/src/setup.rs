@@ -2,18 +2,14 @@
 
 use shakmaty::{ByColor, Color};
 
-use crate::{DeviceId, GameId, Moment, PlayerId, Speed, StartPosition, TimeControl};
+use crate::{DeviceId, GameId, Moment, PlayerId, Terms};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Setup {
     pub id: GameId,
     pub seats: ByColor<Seat>,
-    pub mode: Mode,
-    /// `None` in an untimed game.
-    pub time_control: Option<TimeControl>,
-    pub start: StartPosition,
+    pub terms: Terms,
     pub origin: Origin,
-    pub broadcast_delay_s: u16,
     /// The event that this game belongs to.
     pub tag: Option<String>,
     pub created_at: Moment,
@@ -30,12 +26,6 @@ pub struct Seat {
     pub device: Option<DeviceId>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Mode {
-    Casual,
-    Rated,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
     Queue,
@@ -49,13 +39,9 @@ impl Setup {
         self.seats.find(|seat| seat.player == player)
     }
 
-    pub fn speed(&self) -> Option<Speed> {
-        self.time_control.map(TimeControl::speed)
-    }
-
     /// When a non-player may learn of something that happened at `at`.
     pub fn public_at(&self, at: Moment) -> Moment {
-        at + u32::from(self.broadcast_delay_s) * 1_000
+        at + u32::from(self.terms.broadcast_delay_s) * 1_000
     }
 
     /// How long a clock waits for the game to reach its player for the first time.

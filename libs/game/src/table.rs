@@ -138,9 +138,9 @@ impl Table {
     pub fn presence(&self, color: Color) -> Presence {
         match self.attendance.absent_since(color) {
             None => Presence::Present,
-            Some(since) => {
-                Presence::Absent { claimable_at: self.game.setup().speed().map(|speed| since + speed.claim_after_ms()) }
-            }
+            Some(since) => Presence::Absent {
+                claimable_at: self.game.setup().terms.timing.speed().map(|speed| since + speed.claim_after_ms()),
+            },
         }
     }
 

@@ -27,6 +27,10 @@ fn player(color: Color) -> PlayerId {
 const HOME: DeviceId = DeviceId(1);
 const PHONE: DeviceId = DeviceId(2);
 
+fn in_mode(mode: Mode, setup: Setup) -> Setup {
+    Setup { terms: Terms { mode, ..setup.terms }, ..setup }
+}
+
 /// A casual game from a challenge. An empty time control is none, and an empty FEN the usual start.
 fn setup(time_control: &str, fen: &str) -> Setup {
     let seat = |color| Seat {
@@ -39,11 +43,12 @@ fn setup(time_control: &str, fen: &str) -> Setup {
     Setup {
         id: GameId::from_entropy(0),
         seats: ByColor::new_with(seat),
-        mode: Mode::Casual,
-        time_control: (!time_control.is_empty()).then(|| time_control.parse().unwrap()),
-        start: if fen.is_empty() { StartPosition::default() } else { fen.parse().unwrap() },
+        terms: Terms {
+            timing: (!time_control.is_empty()).then(|| time_control.parse().unwrap()).into(),
+            start: if fen.is_empty() { StartPosition::default() } else { fen.parse().unwrap() },
+            ..Terms::default()
+        },
         origin: Origin::Challenge,
-        broadcast_delay_s: 0,
         tag: None,
         created_at: Moment(0),
     }

@@ -85,10 +85,6 @@ impl Speed {
         }
     }
 
-    pub fn named(name: &str) -> Option<Speed> {
-        Speed::ALL.into_iter().find(|speed| speed.name().eq_ignore_ascii_case(name))
-    }
-
     /// How long the side to move must be away before the other may claim the game.
     pub(crate) fn claim_after_ms(self) -> u32 {
         match self {

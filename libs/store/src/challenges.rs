@@ -1,12 +1,13 @@
 //! Challenges: offers of a game, to one player or to whoever has the link.
 
 use flagfall_api::{self as api, ChallengeStatus, ColorChoice};
-use flagfall_game::{ByColor, Color, DeviceId, GameId, Moment, Origin, PlayerId};
+use flagfall_game::{ByColor, Color, DeviceId, GameId, Moment, Origin, PlayerId, Terms};
 
 use crate::{
-    Kind, NewGame, NewSeat, Result, StartedGame, Store, Terms, games,
+    Kind, NewGame, NewSeat, Result, StartedGame, Store, games,
     row::{Row, Rows},
     sql::{Value, sql, values},
+    terms::{TERMS, read_terms, terms_values},
 };
 
 const MAX_LISTED: usize = 200;
@@ -54,7 +55,7 @@ fn read_challenge(row: &Row, now: Moment) -> Result<Challenge> {
         challenger_device: DeviceId(row.int::<i64>("challenger_device")?.cast_unsigned()),
         challenger_rating: row.int("challenger_rating")?,
         opponent: row.maybe_parse("opponent_id")?.map(|id| player(id, "opponent")).transpose()?,
-        terms: Terms::read(row)?,
+        terms: read_terms(row)?,
         color_choice: row.parse("color_choice")?,
         challenger_color: row.parse::<api::Color>("challenger_color")?.into(),
         status: match row.parse("status")? {
@@ -78,10 +79,10 @@ impl Store {
             Value::word(challenge.status),
             challenge.expires_at,
         ];
-        row.extend(challenge.terms.values());
+        row.extend(terms_values(&challenge.terms));
         let insert = sql!(
             "INSERT INTO challenges (id, challenger_id, challenger_device, challenger_rating, opponent_id, color_choice,
-                 challenger_color, status, expires_at, base_ms, increment_ms, mode, fen, delay_s) VALUES ?",
+                 challenger_color, status, expires_at, {TERMS}) VALUES ?",
             Value::rows([row])
         );
         self.db.write(insert).await.map(drop)

@@ -3,9 +3,7 @@
 use std::collections::HashMap;
 
 use flagfall_api as api;
-use flagfall_game::{
-    ByColor, DeviceId, GameId, Mode, Moment, Origin, PlayerId, Seat, Setup, StartPosition, TimeControl,
-};
+use flagfall_game::{ByColor, DeviceId, GameId, Moment, Origin, PlayerId, Seat, Setup, Terms, Timing};
 use flagfall_ring::Partition;
 
 use crate::{
@@ -16,16 +14,8 @@ use crate::{
     row::{Row, Rows},
     sql::{Database, MAX_ROWS, Transaction, Value, sql, values},
     stage::RUNNING,
+    terms::{TERMS, read_terms, terms_values},
 };
-
-/// What two players agree on.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Terms {
-    pub time_control: Option<TimeControl>,
-    pub mode: Mode,
-    pub start: StartPosition,
-    pub broadcast_delay_s: u16,
-}
 
 #[derive(Debug, Clone, Copy)]
 pub struct NewSeat {
@@ -53,39 +43,12 @@ pub struct GameRow {
 pub struct StartedGame {
     pub id: GameId,
     pub players: ByColor<PlayerId>,
-    pub is_timed: bool,
+    pub timing: Timing,
 }
 
 impl From<&Setup> for StartedGame {
     fn from(setup: &Setup) -> Self {
-        Self { id: setup.id, players: setup.seats.as_ref().map(|seat| seat.player), is_timed: setup.speed().is_some() }
-    }
-}
-
-impl Terms {
-    pub fn of(setup: &Setup) -> Self {
-        let Setup { time_control, mode, broadcast_delay_s, .. } = *setup;
-        Self { time_control, mode, start: setup.start.clone(), broadcast_delay_s }
-    }
-
-    /// For the columns `base_ms, increment_ms, mode, fen, delay_s`.
-    pub(crate) fn values(&self) -> Vec<Value> {
-        values![
-            self.time_control.map(TimeControl::base_ms),
-            self.time_control.map(TimeControl::increment_ms),
-            Value::word(api::Mode::from(self.mode)),
-            (!self.start.is_standard()).then(|| self.start.to_string()),
-            self.broadcast_delay_s,
-        ]
-    }
-
-    pub(crate) fn read(row: &Row) -> Result<Self> {
-        Ok(Self {
-            time_control: row.time_control()?,
-            mode: row.parse::<api::Mode>("mode")?.into(),
-            start: row.maybe_parse("fen")?.unwrap_or_default(),
-            broadcast_delay_s: row.int("delay_s")?,
-        })
+        Self { id: setup.id, players: setup.seats.as_ref().map(|seat| seat.player), timing: setup.terms.timing }
     }
 }
 
@@ -99,18 +62,14 @@ fn read_game(row: &Row) -> Result<GameRow> {
             device: row.device(device)?,
         })
     };
-    let Terms { time_control, mode, start, broadcast_delay_s } = Terms::read(row)?;
     let setup = Setup {
         id: row.parse("id")?,
         seats: ByColor {
             white: seat(["white_id", "white_name", "white_bot", "white_rating", "white_device"])?,
             black: seat(["black_id", "black_name", "black_bot", "black_rating", "black_device"])?,
         },
-        mode,
-        time_control,
-        start,
+        terms: read_terms(row)?,
         origin: row.parse::<api::Origin>("origin")?.into(),
-        broadcast_delay_s,
         tag: row.get("tag")?,
         created_at: row.moment("created_at")?,
     };
@@ -134,23 +93,22 @@ pub(crate) async fn start(transaction: &mut Transaction, games: Vec<NewGame>, no
             player,
             name: account.name.clone(),
             is_bot: account.is_bot,
-            rating: ratings.shown_for(terms.time_control),
+            rating: ratings[terms.shown_rating()].shown(),
             device,
         });
         let listed = found.iter().all(|(account, _)| account.kind != Kind::Synthetic);
         let mut row = values![id, u16::from(Partition::of(id).0), Value::word(api::Origin::from(origin))];
         row.extend(values![tag.clone(), tag.as_ref().map(|_| board), listed, now]);
-        row.extend(terms.values());
+        row.extend(terms_values(&terms));
         row.extend(
             [&seats.white, &seats.black].into_iter().flat_map(|seat| values![seat.player, seat.rating, seat.device]),
         );
         rows.push(row);
-        let Terms { time_control, mode, start, broadcast_delay_s } = terms;
-        setups.push(Setup { id, seats, mode, time_control, start, origin, broadcast_delay_s, tag, created_at: now });
+        setups.push(Setup { id, seats, terms, origin, tag, created_at: now });
     }
     let insert = sql!(
         "INSERT INTO games (id, partition_id, origin, tag, board, listed, created_at,
-             base_ms, increment_ms, mode, fen, delay_s,
+             {TERMS},
              white_id, white_rating, white_device, black_id, black_rating, black_device)
          VALUES ? ON CONFLICT (id) DO NOTHING RETURNING id",
         Value::Rows(rows)
@@ -161,7 +119,7 @@ pub(crate) async fn start(transaction: &mut Transaction, games: Vec<NewGame>, no
 
     let seats = setups.iter().flat_map(|setup| setup.seats.iter().map(|seat| values![seat.player, now, setup.id]));
     transaction.run(sql!("INSERT INTO seats (player_id, created_at, game_id) VALUES ?", Value::rows(seats))).await?;
-    let timed = setups.iter().filter(|setup| setup.time_control.is_some() && setup.origin != Origin::Queue);
+    let timed = setups.iter().filter(|setup| setup.terms.timing.occupies_players() && setup.origin != Origin::Queue);
     cancel_waiting(transaction, &Vec::from_iter(timed.flat_map(|setup| StartedGame::from(setup).players))).await?;
     Ok(setups)
 }
@@ -194,14 +152,14 @@ impl Database {
 
     pub(crate) async fn started_since(&self, since: Moment) -> Result<Vec<StartedGame>> {
         let select = sql!(
-            "SELECT id, white_id, black_id, base_ms FROM games WHERE created_at >= ? AND stage + 0 = {RUNNING}",
+            "SELECT id, white_id, black_id, base_ms, increment_ms FROM games WHERE created_at >= ? AND stage + 0 = {RUNNING}",
             since
         );
         self.read(select).await?.all(|row| {
             Ok(StartedGame {
                 id: row.parse("id")?,
                 players: ByColor { white: row.parse("white_id")?, black: row.parse("black_id")? },
-                is_timed: row.maybe_int::<i64>("base_ms")?.is_some(),
+                timing: row.timing()?,
             })
         })
     }

@@ -2,11 +2,11 @@
 
 use std::{fmt, str::FromStr};
 
-use flagfall_game::{Moment, PlayerId, Speed};
+use flagfall_game::{Moment, PlayerId, RatingKey};
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
 
 use crate::{
-    Result, Store, StoreError,
+    Result, Store,
     row::Rows,
     sql::{MAX_ROWS, Value, sql},
 };
@@ -37,11 +37,11 @@ impl FromStr for Season {
     }
 }
 
-/// Where one player stands at one speed.
+/// Where one player stands with one rating.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Standing {
     pub player: PlayerId,
-    pub speed: Speed,
+    pub key: RatingKey,
     pub rating: i32,
     /// Where they last queued.
     pub region: Option<String>,
@@ -86,12 +86,12 @@ impl Store {
         for row in self.db.read(select).await? {
             let player = row.parse("player_id")?;
             let gain = (row.parse("season")?, row.int("gain")?);
-            let speed = Speed::named(row.get("speed")?).ok_or(StoreError::Unreadable("an unknown speed".into()))?;
-            match standings.last_mut().filter(|last| (last.player, last.speed) == (player, speed)) {
+            let key = row.parse("speed")?;
+            match standings.last_mut().filter(|last| (last.player, last.key) == (player, key)) {
                 Some(standing) => standing.gains.push(gain),
                 None => {
                     let rating = row.get::<f64>("rating")?.round() as i32;
-                    standings.push(Standing { player, speed, rating, region: row.get("region")?, gains: vec![gain] });
+                    standings.push(Standing { player, key, rating, region: row.get("region")?, gains: vec![gain] });
                 }
             }
         }

@@ -32,6 +32,7 @@ mod social;
 mod sql;
 mod stage;
 mod synthetic;
+mod terms;
 mod tokens;
 
 use std::sync::Arc;
@@ -43,7 +44,7 @@ pub use challenges::{Acceptance, Challenge};
 pub use clock::{Clock, ClockJumped};
 pub use copy::{Census, CopyError, Existing};
 pub use error::{Result, StoreError};
-pub use games::{GameRow, NewGame, NewSeat, StartedGame, Terms};
+pub use games::{GameRow, NewGame, NewSeat, StartedGame};
 pub use leaders::{Season, Standing};
 pub use lists::Cursor;
 pub use logs::PACKED_AT_ONCE;

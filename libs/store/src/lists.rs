@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use flagfall_api::{EventSummary, RatingPoint, Status};
-use flagfall_game::{GameId, Moment, PlayerId, Speed};
+use flagfall_game::{GameId, Moment, PlayerId, RatingKey};
 
 use crate::{
     Result, Store,
@@ -74,12 +74,12 @@ impl Store {
     }
 
     /// Oldest first.
-    pub async fn rating_history(&self, player: PlayerId, speed: Speed) -> Result<Vec<RatingPoint>> {
+    pub async fn rating_history(&self, player: PlayerId, key: RatingKey) -> Result<Vec<RatingPoint>> {
         let select = sql!(
             "SELECT rated_at, rating_after FROM seats WHERE player_id = ? AND rated_speed = ?
              ORDER BY created_at DESC LIMIT {RATING_POINTS}",
             player,
-            speed.name()
+            key.name()
         );
         let point = |row: &Row| Ok(RatingPoint { at_ms: row.int("rated_at")?, rating: row.int("rating_after")? });
         let mut points = self.db.read(select).await?.all(point)?;

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use flagfall_api::{self as api, ChallengesFrom, Name, Results};
-use flagfall_game::{Moment, PlayerId, Speed};
+use flagfall_game::{Moment, PlayerId, RatingKey, Speed};
 use skillratings::glicko2::Glicko2Rating;
 
 use crate::{
@@ -58,7 +58,7 @@ impl Account {
 
     pub fn profile(&self, ratings: &Ratings, now: Moment) -> api::Profile {
         let api::Player { id, name, guest, bot } = self.player();
-        let [bullet, blitz, rapid, classical] = Speed::ALL.map(|speed| ratings[speed].view(now));
+        let [bullet, blitz, rapid, classical] = Speed::ALL.map(|speed| ratings[RatingKey::Standard(speed)].view(now));
         let ratings = api::Ratings { bullet, blitz, rapid, classical };
         api::Profile { id, name, guest, bot, created_at_ms: self.created_at.0, ratings, results: self.results }
     }
@@ -91,12 +91,12 @@ fn read_rated(rows: Vec<Row>) -> Result<RatedAccounts> {
         let account = Account::read(&row)?;
         let initial = Ratings::initial(row.int("initial_rating")?);
         let (_, ratings) = accounts.entry(account.id).or_insert((account, initial));
-        if let Some(speed) = row.get::<Option<&str>>("speed")?.and_then(Speed::named) {
+        if let Some(key) = row.get::<Option<&str>>("speed")?.and_then(|name| name.parse().ok()) {
             let rating = row.get("rating")?;
             let deviation = row.get("deviation")?;
             let volatility = row.get("volatility")?;
             let glicko = Glicko2Rating { rating, deviation, volatility };
-            ratings[speed] = Rating { glicko, games: row.int("games")?, updated_at: row.moment("updated_at")? };
+            ratings.set(key, Rating { glicko, games: row.int("games")?, updated_at: row.moment("updated_at")? });
         }
     }
     Ok(accounts)

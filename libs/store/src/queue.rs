@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use flagfall_api::{self as api, EntryStatus};
-use flagfall_game::{ByColor, DeviceId, EntryId, GameId, Moment, Origin, PlayerId};
+use flagfall_game::{ByColor, DeviceId, EntryId, GameId, Moment, Origin, PlayerId, Terms, Timing, Variant};
 use flagfall_pairing::{Entry, PoolKey};
 
 use crate::{
-    NewGame, NewSeat, Result, StartedGame, Store, StoreError, Terms, games,
+    NewGame, NewSeat, Result, StartedGame, Store, StoreError, games,
     row::{Row, Rows},
     sql::{MAX_ROWS, Transaction, Value, sql, values},
     stage::RUNNING,
@@ -50,7 +50,7 @@ pub struct Claimed {
 }
 
 fn read_entry(row: &Row) -> Result<QueueEntry> {
-    let time_control = row.time_control()?.ok_or(StoreError::Unreadable("an entry has no clock".into()))?;
+    let time_control = row.timing()?.control().ok_or(StoreError::Unreadable("an entry has no clock".into()))?;
     let entry = Entry {
         id: row.parse("id")?,
         player: row.parse("player_id")?,
@@ -89,7 +89,7 @@ impl Store {
             let mode = Value::word(api::Mode::from(pool.mode));
             let base_ms = control.base_ms();
             let increment_ms = control.increment_ms();
-            let speed = control.speed().name();
+            let speed = Variant::Standard.rating_key(control.speed()).name();
             values![*player, *id, *device, base_ms, increment_ms, mode, pool.synthetic, pool.slot(), &**region, speed]
         });
         let recent = "FROM seats JOIN games ON games.id = game_id
@@ -193,12 +193,8 @@ impl Store {
                 pair.white.blocked.push(black);
             } else if pair.iter().all(|entry| waiting.contains_key(&entry.id)) {
                 let PoolKey { time_control, mode, .. } = pair.white.pool;
-                let terms = Terms {
-                    time_control: Some(time_control),
-                    mode,
-                    start: Default::default(),
-                    broadcast_delay_s: delay_s,
-                };
+                let terms =
+                    Terms { timing: Timing::Clock(time_control), mode, broadcast_delay_s: delay_s, ..Terms::default() };
                 let seats = pair.map(|entry| NewSeat { player: entry.player, device: waiting[&entry.id] });
                 new_games.push(NewGame { id, seats, terms, origin: Origin::Queue, tag: None });
                 continue;

@@ -1,7 +1,9 @@
 //! Glicko-2, with each game as a rating period of its own.
 
+use std::{collections::BTreeMap, ops::Index};
+
 use flagfall_api as api;
-use flagfall_game::{Moment, Speed, TimeControl};
+use flagfall_game::{Moment, RatingKey};
 use skillratings::{
     Outcomes,
     glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period},
@@ -50,32 +52,28 @@ impl Rating {
     }
 }
 
-/// One player's rating at every speed.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Ratings([Rating; 4]);
+/// All of one player's ratings.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Ratings {
+    initial: Rating,
+    played: BTreeMap<RatingKey, Rating>,
+}
 
 impl Ratings {
     pub(crate) fn initial(rating: i32) -> Self {
-        Self([Rating::initial(rating); 4])
+        Self { initial: Rating::initial(rating), played: BTreeMap::new() }
     }
 
-    /// An untimed game shows the slowest speed's rating.
-    pub fn shown_for(&self, time_control: Option<TimeControl>) -> i32 {
-        self[time_control.map_or(Speed::Classical, TimeControl::speed)].shown()
+    pub(crate) fn set(&mut self, key: RatingKey, rating: Rating) {
+        self.played.insert(key, rating);
     }
 }
 
-impl std::ops::Index<Speed> for Ratings {
+impl Index<RatingKey> for Ratings {
     type Output = Rating;
 
-    fn index(&self, speed: Speed) -> &Rating {
-        &self.0[speed as usize]
-    }
-}
-
-impl std::ops::IndexMut<Speed> for Ratings {
-    fn index_mut(&mut self, speed: Speed) -> &mut Rating {
-        &mut self.0[speed as usize]
+    fn index(&self, key: RatingKey) -> &Rating {
+        self.played.get(&key).unwrap_or(&self.initial)
     }
 }
 

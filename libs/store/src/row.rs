@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, str::FromStr};
 
-use flagfall_game::{DeviceId, Moment, TimeControl};
+use flagfall_game::{DeviceId, Moment, TimeControl, Timing};
 use sqlx::{Decode, Postgres, Row as _, Sqlite, postgres::PgRow, sqlite::SqliteRow};
 
 use crate::{Result, StoreError};
@@ -60,9 +60,11 @@ impl Row {
     }
 
     /// From the columns `base_ms` and `increment_ms`.
-    pub fn time_control(&self) -> Result<Option<TimeControl>> {
-        let Some(base_ms) = self.maybe_int("base_ms")? else { return Ok(None) };
-        TimeControl::new(base_ms, self.int("increment_ms")?).map(Some).map_err(|cause| unreadable("base_ms", cause))
+    pub fn timing(&self) -> Result<Timing> {
+        let Some(base_ms) = self.maybe_int("base_ms")? else { return Ok(Timing::Untimed) };
+        TimeControl::new(base_ms, self.int("increment_ms")?)
+            .map(Timing::Clock)
+            .map_err(|cause| unreadable("base_ms", cause))
     }
 }
 

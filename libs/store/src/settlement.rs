@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use flagfall_api::Status;
-use flagfall_game::{ByColor, Color, GameId, Moment, PlayerId, Speed};
+use flagfall_game::{ByColor, Color, GameId, Moment, PlayerId, RatingKey};
 use flagfall_telemetry::log_rarely;
 use skillratings::Outcomes;
 
@@ -13,6 +13,7 @@ use crate::{
     row::Row,
     sql::{NOW, Transaction, Value, sql, values},
     stage::{ENDED, SETTLED},
+    terms::read_terms,
 };
 
 pub const SETTLED_AT_ONCE: usize = 200;
@@ -28,8 +29,8 @@ struct Ended {
     game: GameId,
     players: ByColor<PlayerId>,
     status: Status,
-    /// The speed whose ratings it changes.
-    rates: Option<Speed>,
+    /// The rating that it changes.
+    rates: Option<RatingKey>,
     created_at: Moment,
     public_at: Moment,
 }
@@ -41,7 +42,7 @@ impl Ended {
             game: row.parse("id")?,
             players: ByColor { white: row.parse("white_id")?, black: row.parse("black_id")? },
             status: row.parse("status")?,
-            rates: row.time_control()?.filter(|_| rates).map(|control| control.speed()),
+            rates: read_terms(row)?.rating_key().filter(|_| rates),
             created_at: row.moment("created_at")?,
             public_at: row.moment("public_at")?,
         })
@@ -60,8 +61,8 @@ impl Ended {
 /// What a batch of games does to its players, gathered so that each table is written once.
 struct Tally {
     accounts: RatedAccounts,
-    rated: HashSet<(PlayerId, Speed)>,
-    gains: HashMap<(PlayerId, Speed, Season), i32>,
+    rated: HashSet<(PlayerId, RatingKey)>,
+    gains: HashMap<(PlayerId, RatingKey, Season), i32>,
     seats: Vec<Vec<Value>>,
 }
 
@@ -73,7 +74,7 @@ impl Tally {
         if (white.0.kind == Kind::Synthetic) != (black.0.kind == Kind::Synthetic) {
             return None;
         }
-        let before = game.rates.map(|speed| (speed, ByColor { white: white.1[speed], black: black.1[speed] }));
+        let before = game.rates.map(|key| (key, ByColor { white: white.1[key], black: black.1[key] }));
         let changes = ByColor::new_with(|color| {
             let player = game.players[color];
             let (account, ratings) = self.accounts.get_mut(&player).expect("found above");
@@ -82,13 +83,13 @@ impl Tally {
                 Outcomes::DRAW => account.results.draws += 1,
                 Outcomes::LOSS => account.results.losses += 1,
             }
-            let (speed, before) = before?;
-            ratings[speed] = before[color].after(&[(before[!color], outcomes[color])], game.public_at);
-            let after = ratings[speed].shown();
-            let change = ratings[speed].shown() - before[color].shown();
-            self.rated.insert((player, speed));
-            *self.gains.entry((player, speed, Season::at(game.public_at))).or_default() += change;
-            self.seats.push(values![player, game.created_at, game.game, speed.name(), game.public_at, after]);
+            let (key, before) = before?;
+            ratings.set(key, before[color].after(&[(before[!color], outcomes[color])], game.public_at));
+            let after = ratings[key].shown();
+            let change = ratings[key].shown() - before[color].shown();
+            self.rated.insert((player, key));
+            *self.gains.entry((player, key, Season::at(game.public_at))).or_default() += change;
+            self.seats.push(values![player, game.created_at, game.game, key.name(), game.public_at, after]);
             Some(change)
         });
         Some(ByColor { white: changes.white?, black: changes.black? })
@@ -104,9 +105,9 @@ impl Tally {
         );
         transaction.run(update).await?;
 
-        let ratings = self.rated.iter().map(|&(player, speed)| {
-            let rating = self.accounts[&player].1[speed];
-            let mut row = values![player, speed.name(), rating.games];
+        let ratings = self.rated.iter().map(|&(player, key)| {
+            let rating = self.accounts[&player].1[key];
+            let mut row = values![player, key.name(), rating.games];
             row.extend([rating.glicko.rating, rating.glicko.deviation, rating.glicko.volatility].map(Value::Real));
             row
         });
@@ -123,7 +124,7 @@ impl Tally {
         let gains = self
             .gains
             .iter()
-            .map(|((player, speed, season), gain)| values![*player, speed.name(), season.to_string(), *gain]);
+            .map(|((player, key, season), gain)| values![*player, key.name(), season.to_string(), *gain]);
         let upsert = sql!(
             "INSERT INTO season_gains VALUES ?
              ON CONFLICT (player_id, speed, season) DO UPDATE SET gain = season_gains.gain + excluded.gain",
@@ -180,7 +181,8 @@ impl Store {
         let rows = rows.chain(damaged.into_iter().map(|game| values![game, None::<i32>, None::<i32>]));
         let mark = sql!(
             "WITH settled (id, white, black) AS (VALUES ?)
-             UPDATE games SET stage = {SETTLED}, white_change = white, black_change = black
+             UPDATE games SET stage = {SETTLED},
+terms::read_terms, white_change = white, black_change = black
              FROM settled WHERE games.id = settled.id",
             Value::rows(rows)
         );

@@ -1,8 +1,8 @@
 //! What every way of starting a game has in common.
 
 use flagfall_api::{ApiError, Code};
-use flagfall_game::{ByColor, DeviceId, GameId, Mode, Origin, PlayerId, Setup};
-use flagfall_store::{Admission, NewAuditEntry, NewGame, NewSeat, Relation, Terms};
+use flagfall_game::{ByColor, DeviceId, GameId, Mode, Origin, PlayerId, Setup, Terms};
+use flagfall_store::{Admission, NewAuditEntry, NewGame, NewSeat, Relation};
 
 use crate::{Gateway, notices};
 
@@ -11,7 +11,7 @@ const MAX_RUNNING_GAMES: usize = 100;
 
 /// Refuses terms that cannot be rated.
 pub(crate) fn check_terms(terms: Terms) -> Result<Terms, ApiError> {
-    if terms.mode == Mode::Rated && (terms.time_control.is_none() || !terms.start.is_standard()) {
+    if terms.mode == Mode::Rated && terms.rating_key().is_none() {
         return Err(Code::BadRequest.because("A rated game needs a time control, and starts from no FEN."));
     }
     Ok(terms)
@@ -58,7 +58,7 @@ impl Gateway {
         self.check_pair([setup.seats.white.player, setup.seats.black.player]).await?;
         let seats =
             ByColor::new_with(|color| NewSeat { player: setup.seats[!color].player, device: Some(devices[!color]) });
-        let game = NewGame { id: of.rematch(), seats, terms: Terms::of(&setup), origin: Origin::Rematch, tag: None };
+        let game = NewGame { id: of.rematch(), seats, terms: setup.terms.clone(), origin: Origin::Rematch, tag: None };
         self.start_games(vec![game], None).await.map(drop)
     }
 }

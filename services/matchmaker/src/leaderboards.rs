@@ -53,11 +53,11 @@ impl Matchmaker {
         // Whoever has no standing, such as a banned player, leaves every board.
         let mut scores = BTreeMap::from_iter(players.iter().map(|&player| (player, Scores::new())));
         for standing in self.store.standings(players).await? {
-            let speed = standing.speed;
+            let key = standing.key;
             let boards = scores.entry(standing.player).or_default();
-            boards.push((board::global(speed), standing.rating));
-            boards.extend(standing.region.map(|region| (board::regional(speed, &region), standing.rating)));
-            boards.extend(standing.gains.iter().map(|&(season, gain)| (board::seasonal(speed, season), gain)));
+            boards.push((board::global(key), standing.rating));
+            boards.extend(standing.region.map(|region| (board::regional(key, &region), standing.rating)));
+            boards.extend(standing.gains.iter().map(|&(season, gain)| (board::seasonal(key, season), gain)));
         }
         Ok(self.cache.rank(&Vec::from_iter(scores)).await?)
     }

@@ -173,7 +173,7 @@ impl Room {
     /// From when it may be unloaded.
     pub fn idle_from(&self) -> Option<Moment> {
         let game = self.table.game();
-        let needs_no_alarm = game.outcome().is_some() || game.setup().time_control.is_none();
+        let needs_no_alarm = game.outcome().is_some() || !game.setup().terms.timing.has_deadlines();
         (needs_no_alarm && self.table.sockets().is_empty()).then(|| self.touched_at + IDLE_MS)
     }
 

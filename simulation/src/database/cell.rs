@@ -108,7 +108,7 @@ impl CellStore for Connection {
 
     async fn ticking_games(&self, partitions: &[Partition]) -> Result<Vec<GameId>> {
         let select = self.read(|tables, _| {
-            let timed = tables.running().filter(|setup| setup.time_control.is_some()).map(|setup| setup.id);
+            let timed = tables.running().filter(|setup| setup.terms.timing.has_deadlines()).map(|setup| setup.id);
             timed.filter(|&game| partitions.contains(&Partition::of(game))).collect()
         });
         select.await

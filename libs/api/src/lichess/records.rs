@@ -137,7 +137,7 @@ impl Export {
             status: status(&game),
             winner: winner(&game),
             players: ExportedPlayers { white: player(&game.white), black: player(&game.black) },
-            initial_fen: (!visible.game.setup().start.is_standard()).then_some(initial_fen),
+            initial_fen: (!visible.game.setup().terms.start.is_standard()).then_some(initial_fen),
             moves: Vec::from_iter(plies.iter().map(|ply| ply.san.to_string())).join(" "),
             clock: game.time_control.map(|control| Clock::in_units_of(control, 1_000)),
             id: game.game_id,

@@ -65,7 +65,8 @@ fn chat_from_before_the_stream_or_repeated_by_a_new_owner_is_not_told() {
 fn an_untimed_game_from_a_position_has_numbers_for_clocks_and_no_null() {
     let mut record = fools_mate(0);
     record.events.clear();
-    (record.setup.time_control, record.setup.start) = (None, "4k3/8/8/8/8/8/8/4K2R w K -".parse().unwrap());
+    record.setup.terms.timing = game::Timing::Untimed;
+    record.setup.terms.start = "4k3/8/8/8/8/8/8/4K2R w K -".parse().unwrap();
     let visible = record.seen_by(Viewer::Public, Moment(0)).unwrap();
     let mirror = mirror_of(&visible.game);
     let full = json!(mirror.full());

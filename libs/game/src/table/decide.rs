@@ -107,9 +107,10 @@ impl Table {
     }
 
     pub(super) fn moved(&self, played: Move, think_ms: u32, lag_credit_ms: u32) -> Change {
-        let left_ms = self.game.clock.as_ref().zip(self.game.setup().time_control).map_or(0, |(clock, control)| {
-            (clock.left_ms[self.game.turn()] + lag_credit_ms).saturating_sub(think_ms) + control.increment_ms()
-        });
+        let left_ms =
+            self.game.clock.as_ref().zip(self.game.setup().terms.timing.control()).map_or(0, |(clock, control)| {
+                (clock.left_ms[self.game.turn()] + lag_credit_ms).saturating_sub(think_ms) + control.increment_ms()
+            });
         Change::Moved {
             uci: UciMove::from_standard(played),
             left_ms,
@@ -153,7 +154,7 @@ impl Table {
     }
 
     fn takeback(&self, color: Color, answer: Answer) -> Result<Change, Rejection> {
-        if self.game.setup().mode == Mode::Rated {
+        if self.game.setup().terms.mode == Mode::Rated {
             return Err(Rejection::RatedTakeback);
         }
         let plies_for = |asker| self.game.plies_to_take_back(asker).ok_or(Rejection::NothingToTakeBack);

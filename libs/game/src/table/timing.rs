@@ -83,7 +83,7 @@ impl Table {
     }
 
     pub(super) fn lag_allowance_ms(&self, round_trip_ms: u32) -> u32 {
-        let is_bullet = self.game.setup().speed() == Some(Speed::Bullet);
+        let is_bullet = self.game.setup().terms.timing.speed() == Some(Speed::Bullet);
         round_trip_ms.min(if is_bullet { self.fairness.bullet_lag_cap_ms } else { self.fairness.lag_cap_ms }.into())
     }
 
@@ -171,7 +171,7 @@ impl Table {
         }
         let since = self.billed_since()? + self.lag_allowance_ms(round_trip_ms);
         let left_ms = clock.left_ms[turn];
-        Some(match setup.time_control?.base_ms().checked_sub(FIRST_MOVE_MS) {
+        Some(match setup.terms.timing.control()?.base_ms().checked_sub(FIRST_MOVE_MS) {
             Some(rest_ms) if !self.game.has_moved[turn] => {
                 (since + left_ms.saturating_sub(rest_ms), Reason::NoFirstMove)
             }

@@ -83,7 +83,7 @@ fn either_player_may_abort_until_both_have_moved() {
 #[test]
 fn only_a_rated_game_in_which_both_have_moved_changes_ratings() {
     let rates = |mode, moves, outcome| {
-        let mut play = Play::seated(Setup { mode, ..setup("5+0", "") });
+        let mut play = Play::seated(in_mode(mode, setup("5+0", "")));
         play.moves(moves);
         assert!(!play.game().counts_for_rating());
         play.table.adjudicate(outcome, play.now, &mut ignore).unwrap();

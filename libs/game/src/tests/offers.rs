@@ -77,7 +77,7 @@ fn a_position_that_was_taken_back_does_not_count_as_a_repetition() {
 
 #[test]
 fn a_takeback_needs_a_casual_game_a_move_and_the_other_sides_consent() {
-    let mut rated = Play::seated(Setup { mode: Mode::Rated, ..setup("5+0", "") });
+    let mut rated = Play::seated(in_mode(Mode::Rated, setup("5+0", "")));
     assert_eq!(rated.act(White, Takeback(Offer)), Err(Rejection::RatedTakeback));
 
     let mut play = Play::new("5+0");

@@ -59,5 +59,18 @@ fn stored_hashes_are_the_same_in_every_release() {
 
 #[test]
 fn the_public_learns_of_a_moment_after_the_delay() {
-    assert_eq!(Setup { broadcast_delay_s: 60, ..setup("", "") }.public_at(Moment(5)), Moment(60_005));
+    let terms = Terms { broadcast_delay_s: 60, ..Terms::default() };
+    assert_eq!(Setup { terms, ..setup("", "") }.public_at(Moment(5)), Moment(60_005));
+}
+
+#[test]
+fn only_a_timed_game_from_the_usual_start_can_be_rated_and_any_game_shows_a_rating() {
+    let keys = |time_control, fen| {
+        let terms = setup(time_control, fen).terms;
+        (terms.rating_key().map(RatingKey::name), terms.shown_rating().name())
+    };
+    assert_eq!(keys("5+0", ""), (Some("blitz"), "blitz"));
+    assert_eq!(keys("1+0", "4k3/8/8/8/8/8/4P3/4K3 w"), (None, "bullet"));
+    assert_eq!(keys("", ""), (None, "classical"));
+    assert!(RatingKey::all().all(|key| key.name().parse() == Ok(key)));
 }

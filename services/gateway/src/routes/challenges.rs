@@ -5,9 +5,9 @@ use flagfall_api::{
     self as api, ApiError, ChallengeList, ChallengeRequest, ChallengeStatus, ChallengesFrom, Code, ColorChoice, Name,
     ServerMessage,
 };
-use flagfall_game::{Color, GameId, Mode};
+use flagfall_game::{Color, GameId, Mode, Terms};
 use flagfall_http::{Body, Reply, Routes, Segment, Shows};
-use flagfall_store::{Acceptance, Account, Admission, Challenge, Kind, NewSeat, Relation, Terms};
+use flagfall_store::{Acceptance, Account, Admission, Challenge, Kind, NewSeat, Relation};
 
 use crate::{
     App, Gateway,
@@ -39,7 +39,7 @@ impl Gateway {
     }
 
     fn challenge_view(&self, challenge: &Challenge) -> api::Challenge {
-        let Terms { time_control, mode, start, broadcast_delay_s } = &challenge.terms;
+        let Terms { timing, mode, start, broadcast_delay_s, .. } = &challenge.terms;
         api::Challenge {
             challenge_id: challenge.id.to_string(),
             url: self.game_url(challenge.id),
@@ -47,7 +47,7 @@ impl Gateway {
             challenger: challenge.challenger.1.clone(),
             challenger_rating: challenge.challenger_rating,
             opponent: challenge.opponent.as_ref().map(|(_, opponent)| opponent.clone()),
-            time_control: time_control.map(Into::into),
+            time_control: timing.control().map(Into::into),
             mode: (*mode).into(),
             color: challenge.color_choice,
             fen: (!start.is_standard()).then(|| start.to_string()),
@@ -107,10 +107,11 @@ pub(super) async fn offer(app: &Gateway, player: &Player, body: ChallengeRequest
     let me = player.caller.player;
     let now = app.clock.now();
     let terms = check_terms(Terms {
-        time_control: body.time_control.map(|wanted| wanted.0),
+        timing: body.time_control.map(|wanted| wanted.0).into(),
         mode: body.mode.map_or(Mode::Casual, Into::into),
         start: body.fen.unwrap_or_default().0,
         broadcast_delay_s: body.broadcast_delay_s.unwrap_or_default().0,
+        ..Terms::default()
     })?;
     if terms.mode == Mode::Rated {
         player.session.require_account("play rated games")?;
@@ -133,7 +134,7 @@ pub(super) async fn offer(app: &Gateway, player: &Player, body: ChallengeRequest
         id: GameId::from_entropy(rand::random()),
         challenger: (me, account.player()),
         challenger_device: player.caller.device,
-        challenger_rating: ratings.shown_for(terms.time_control),
+        challenger_rating: ratings[terms.shown_rating()].shown(),
         opponent: opponent.map(|opponent| (opponent.id, opponent.player())),
         terms,
         color_choice,

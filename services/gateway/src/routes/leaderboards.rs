@@ -3,7 +3,7 @@
 use axum::{Json, extract::State};
 use flagfall_api::{ApiError, Code, Leader, Leaderboard, Region};
 use flagfall_cache::{CacheError, Place, board};
-use flagfall_game::Speed;
+use flagfall_game::RatingKey;
 use flagfall_http::{Params, Reply, Routes, Segment, Shows};
 use flagfall_store::Season;
 use flagfall_telemetry::warn_rarely;
@@ -38,7 +38,7 @@ async fn leaderboard(
     Segment(speed): Segment<flagfall_api::Speed>,
     Params(wanted): Params<Wanted>,
 ) -> Reply<Json<Leaderboard>> {
-    let speed = Speed::from(speed);
+    let speed = RatingKey::Standard(speed.into());
     let now = app.clock.now();
     let limit = page_size(wanted.limit, 50, 200)?;
     let season = match wanted.season.as_deref() {

@@ -85,5 +85,7 @@ async fn rating_history(
     Segment((name, speed)): Segment<(Name, flagfall_api::Speed)>,
 ) -> Reply<Json<RatingHistory>> {
     let player = app.account_named(&name).await?.id;
-    Ok(Json(RatingHistory { points: app.store.rating_history(player, speed.into()).await? }))
+    Ok(Json(RatingHistory {
+        points: app.store.rating_history(player, flagfall_game::RatingKey::Standard(speed.into())).await?,
+    }))
 }

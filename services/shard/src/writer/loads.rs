@@ -83,7 +83,7 @@ impl Writer<'_> {
 
     pub(super) fn on_scanned(&mut self, games: Vec<StartedGame>) {
         for game in games {
-            if game.is_timed && self.partitions.serves(game.id) && !self.rooms.contains_key(&game.id) {
+            if game.timing.has_deadlines() && self.partitions.serves(game.id) && !self.rooms.contains_key(&game.id) {
                 self.loads.want(game.id);
             }
         }

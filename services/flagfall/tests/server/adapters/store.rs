@@ -1,12 +1,12 @@
 use std::cell::Cell;
 
 use flagfall_game::{
-    ByColor, Change, Color, Event, Game, GameId, Mode, Moment, Origin, Outcome, PlayerId, Reason, Seq, Setup,
+    ByColor, Change, Color, Event, Game, GameId, Moment, Origin, Outcome, PlayerId, Reason, Seq, Setup, Terms,
 };
 use flagfall_ring::Partition;
 use flagfall_store::{
     Append, CellStore, ChatLine, Claim, GameEnd, Heartbeat, Kind, NewAuditEntry, NewGame, NewPlayer, NewSeat, RunId,
-    Store, StoreError, Terms, TokenHash,
+    Store, StoreError, TokenHash,
 };
 use futures::future::join_all;
 use tempfile::TempDir;
@@ -47,7 +47,7 @@ fn new_game() -> NewGame {
     NewGame {
         id: GameId::from_entropy(1),
         seats: ByColor::new_with(|color| NewSeat { player: PlayerId::from_entropy(color as u128), device: None }),
-        terms: Terms { time_control: "5+3".parse().ok(), mode: Mode::Casual, start, broadcast_delay_s: 10 },
+        terms: Terms { timing: "5+3".parse().ok().into(), start, broadcast_delay_s: 10, ..Terms::default() },
         origin: Origin::Round,
         tag: Some("Club \"A\" \\ B's".into()),
     }

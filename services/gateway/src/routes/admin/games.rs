@@ -6,10 +6,10 @@ use flagfall_api::{
     Tag, Viewer,
     sheet::{self, Faults, ListedPair, Pairings},
 };
-use flagfall_game::{ByColor, Game, GameId, Mode, Origin, Setup, TimeControl};
+use flagfall_game::{ByColor, Game, GameId, Mode, Origin, Setup, Terms, TimeControl};
 use flagfall_http::{Body, Params, RawBody, Reply, Routes, Segment, Shows};
 use flagfall_link::Ask;
-use flagfall_store::{Account, Admission, Kind, NewAuditEntry, NewGame, NewSeat, Terms};
+use flagfall_store::{Account, Admission, Kind, NewAuditEntry, NewGame, NewSeat};
 use serde::Deserialize;
 
 use super::{check_count, import::Reading, stated};
@@ -34,7 +34,12 @@ fn terms(
     delay: Option<BroadcastDelay>,
 ) -> Result<Terms, ApiError> {
     let mode = mode.map_or(Mode::Casual, Into::into);
-    check_terms(Terms { time_control, mode, start: Default::default(), broadcast_delay_s: delay.unwrap_or_default().0 })
+    check_terms(Terms {
+        timing: time_control.into(),
+        mode,
+        broadcast_delay_s: delay.unwrap_or_default().0,
+        ..Terms::default()
+    })
 }
 
 /// The account that was found under this name, if it may play on these terms.

@@ -56,7 +56,7 @@ lint: lint-tools $(WEB)/dist/index.html
 
 # Writes libs/api/openapi.json anew, after a change to the API's types.
 openapi:
-	UPDATE_OPENAPI=1 cargo test --locked --package flagfall-api openapi
+	UPDATE_OPENAPI=1 cargo test --locked --package flagfall-gateway openapi
 
 # For example: make simulate ARGS="--seeds 10000", or ARGS="--seed 42 --trace".
 simulate: | build-tools

@@ -1,10 +1,10 @@
 //! Signing in, and what belongs to one's own account.
 
-use flagfall_game::PlayerId;
+use flagfall_model::{Kind, Person};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Label, Name, NewPassword};
+use crate::{ChallengesFrom, Label, Name, NewPassword};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Player {
@@ -17,9 +17,10 @@ pub struct Player {
     pub bot: bool,
 }
 
-/// It tells a guest from a member, who chooses a name before their id is drawn.
-pub fn guest_name(id: PlayerId) -> String {
-    format!("Guest-{}", id.as_str()[..7].to_ascii_lowercase())
+impl From<Person> for Player {
+    fn from(Person { id, name, kind, is_bot }: Person) -> Self {
+        Self { id: id.to_string(), name, guest: kind == Kind::Guest, bot: is_bot }
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -32,6 +33,8 @@ pub struct SignedIn {
 pub struct Registration {
     pub name: Name,
     pub password: NewPassword,
+    /// The guest whose token the request carries becomes this account, and keeps their id, games and seats.
+    pub keep_guest: Option<bool>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -45,6 +48,8 @@ pub struct PasswordChange {
     /// Needed unless the account has no password yet.
     pub current_password: Option<String>,
     pub new_password: NewPassword,
+    /// Also revokes the personal tokens.
+    pub revoke_tokens: Option<bool>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -56,16 +61,6 @@ pub struct Me {
 #[derive(Debug, Clone, Copy, Serialize, Deserialize, ToSchema)]
 pub struct Settings {
     pub challenges_from: ChallengesFrom,
-}
-
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::IntoStaticStr, strum::EnumString,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum ChallengesFrom {
-    Anyone,
-    Friends,
 }
 
 #[derive(Debug, Deserialize, ToSchema)]

@@ -4,7 +4,7 @@ use flagfall_game::Game;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{BroadcastDelay, Mode, Name, Reason, Status, Tag, TimeControl, WantedTimeControl};
+use crate::{BroadcastDelay, ClientId, InitialRating, Mode, Name, Reason, Status, Tag, TimeControl, WantedTimeControl};
 
 #[derive(Debug, Deserialize, ToSchema)]
 pub struct PlayersRequest {
@@ -18,25 +18,6 @@ pub struct WantedPlayer {
     pub rating: Option<InitialRating>,
     /// For load tests: meets no rate limit, queues only with its like, and is in no public list.
     pub synthetic: Option<bool>,
-}
-
-/// From 400 to 3,200.
-#[derive(Debug, Clone, Copy, Deserialize, ToSchema)]
-#[serde(try_from = "i64")]
-pub struct InitialRating(pub i32);
-
-impl Default for InitialRating {
-    fn default() -> Self {
-        Self(1_500)
-    }
-}
-
-impl TryFrom<i64> for InitialRating {
-    type Error = &'static str;
-
-    fn try_from(rating: i64) -> Result<Self, Self::Error> {
-        if (400..=3_200).contains(&rating) { Ok(Self(rating as i32)) } else { Err("a rating is from 400 to 3,200") }
-    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -61,6 +42,8 @@ pub struct RoundRequest {
     pub mode: Option<Mode>,
     pub tag: Option<Tag>,
     pub broadcast_delay_s: Option<BroadcastDelay>,
+    /// With the same key, the same round starts only once.
+    pub idempotency_key: Option<ClientId>,
 }
 
 #[derive(Debug, Deserialize, ToSchema)]

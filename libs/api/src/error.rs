@@ -1,79 +1,38 @@
-//! Every way in which a request can fail.
+//! A failure, as a client is told of it.
+
+use std::collections::BTreeMap;
 
 use flagfall_game::Rejection;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use flagfall_model::{InvalidText, PASSWORD_LEAST};
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::IntoStaticStr, strum::EnumString,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Code {
-    BadRequest,
-    Unauthorized,
-    NotAPlayer,
-    Forbidden,
-    NotFound,
-    KeyReused,
-    GameOver,
-    NotLeaseHolder,
-    StaleEpoch,
-    WrongMoveNumber,
-    NotYourTurn,
-    NoOffer,
-    TooLate,
-    TooEarly,
-    AlreadyQueued,
-    AlreadyPlaying,
-    AlreadyMatched,
-    SeatTaken,
-    NameTaken,
-    TooLarge,
-    IllegalMove,
-    RateLimited,
-    Unavailable,
-}
-
-impl Code {
-    pub fn http_status(self) -> u16 {
-        match self {
-            Code::BadRequest => 400,
-            Code::Unauthorized => 401,
-            Code::NotAPlayer | Code::Forbidden => 403,
-            Code::NotFound => 404,
-            Code::KeyReused
-            | Code::GameOver
-            | Code::NotLeaseHolder
-            | Code::StaleEpoch
-            | Code::WrongMoveNumber
-            | Code::NotYourTurn
-            | Code::NoOffer
-            | Code::TooLate
-            | Code::TooEarly
-            | Code::AlreadyQueued
-            | Code::AlreadyPlaying
-            | Code::AlreadyMatched
-            | Code::SeatTaken
-            | Code::NameTaken => 409,
-            Code::TooLarge => 413,
-            Code::IllegalMove => 422,
-            Code::RateLimited => 429,
-            Code::Unavailable => 503,
-        }
-    }
-
-    /// An error with this code. The message says what to do differently.
-    pub fn because(self, message: impl Into<String>) -> ApiError {
-        ApiError { code: self, message: message.into() }
-    }
-}
+use crate::{Code, ErrorReason};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema, thiserror::Error)]
 #[error("{message}")]
 pub struct ApiError {
     pub code: Code,
+    /// In English. It says what to do differently.
     pub message: String,
+    // Text, so that a reason from a later release passes through this one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<ErrorReason>, nullable = false)]
+    pub reason: Option<Box<str>>,
+    /// What a message for the reason needs.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub args: BTreeMap<String, Argument>,
+    /// The request's field that is at fault.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub field: Option<Box<str>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(untagged)]
+pub enum Argument {
+    Count(usize),
+    Text(String),
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
@@ -81,17 +40,69 @@ pub struct ErrorBody {
     pub error: ApiError,
 }
 
+impl Code {
+    /// An error that only a program can cause, or whose code says it all. The message says what to do differently.
+    pub fn because(self, message: impl Into<String>) -> ApiError {
+        ApiError { code: self, message: message.into(), reason: None, args: BTreeMap::new(), field: None }
+    }
+}
+
+impl ErrorReason {
+    /// An error that a person can meet. The message says what to do differently.
+    pub fn because(self, message: impl Into<String>) -> ApiError {
+        ApiError { reason: Some(<&str>::from(self).into()), ..self.code().because(message) }
+    }
+}
+
 impl ApiError {
+    pub fn with_count(mut self, name: &str, count: usize) -> Self {
+        self.args.insert(name.into(), Argument::Count(count));
+        self
+    }
+
+    pub fn with_text(mut self, name: &str, text: impl ToString) -> Self {
+        self.args.insert(name.into(), Argument::Text(text.to_string()));
+        self
+    }
+
+    pub fn at(self, field: &str) -> Self {
+        Self { field: Some(field.into()), ..self }
+    }
+
+    /// A field's value cannot be used, for this cause.
+    pub fn invalid(field: &str, cause: &str) -> Self {
+        // serde quotes the value that it dislikes, which may be the whole body.
+        let message = format!("Correct the {field}: {}.", String::from_iter(cause.chars().take(300)));
+        let error = match InvalidText::with_message(cause) {
+            Some(InvalidText::Length(length)) => ErrorReason::TextLength
+                .because(message)
+                .with_count("least", length.least)
+                .with_count("most", length.most),
+            Some(InvalidText::Control(_)) => ErrorReason::ControlCharacters.because(message),
+            Some(InvalidText::ShortPassword) => {
+                ErrorReason::PasswordTooShort.because(message).with_count("least", PASSWORD_LEAST)
+            }
+            Some(InvalidText::Dots | InvalidText::Id | InvalidText::LongPassword) | None => {
+                ErrorReason::InvalidField.because(message)
+            }
+        };
+        error.at(field)
+    }
+
+    pub fn too_many(most: usize, message: impl Into<String>) -> Self {
+        ErrorReason::TooMany.because(message).with_count("most", most)
+    }
+
     pub fn message_too_large() -> Self {
         Code::TooLarge.because("Send messages of at most 64 KiB.")
     }
 
     pub fn no_such_event() -> Self {
-        Code::NotFound.because("No game has this tag. Check its spelling and letter case.")
+        ErrorReason::NoSuchEvent.because("No game has this tag. Check its spelling and letter case.")
     }
 
     pub fn no_such_game() -> Self {
-        Code::NotFound.because("There is no game with this id.")
+        ErrorReason::NoSuchGame.because("There is no game with this id.")
     }
 
     pub fn unavailable() -> Self {
@@ -101,34 +112,23 @@ impl ApiError {
 
 impl From<Rejection> for ApiError {
     fn from(rejection: Rejection) -> Self {
-        let code = match rejection {
-            Rejection::NotAPlayer => Code::NotAPlayer,
-            Rejection::KeyReused => Code::KeyReused,
-            Rejection::GameOver => Code::GameOver,
-            Rejection::StaleEpoch { .. } => Code::StaleEpoch,
-            Rejection::NotLeaseHolder => Code::NotLeaseHolder,
-            Rejection::WrongMoveNumber { .. } | Rejection::TakenBack => Code::WrongMoveNumber,
-            Rejection::NotYourTurn => Code::NotYourTurn,
-            Rejection::IllegalMove(_) => Code::IllegalMove,
-            Rejection::NoOffer => Code::NoOffer,
-            Rejection::TooLateToAbort => Code::TooLate,
-            Rejection::NothingToTakeBack | Rejection::TooEarlyToClaim | Rejection::TooEarlyForRematch => Code::TooEarly,
-            Rejection::RatedTakeback | Rejection::TooManyCommands => Code::Forbidden,
-        };
-        code.because(rejection.to_string())
+        let message = rejection.to_string();
+        match rejection {
+            Rejection::NotAPlayer => Code::NotAPlayer.because(message),
+            Rejection::KeyReused => Code::KeyReused.because(message),
+            Rejection::GameOver => Code::GameOver.because(message),
+            Rejection::StaleEpoch { .. } => Code::StaleEpoch.because(message),
+            Rejection::NotLeaseHolder => Code::NotLeaseHolder.because(message),
+            Rejection::WrongMoveNumber { .. } | Rejection::TakenBack => Code::WrongMoveNumber.because(message),
+            Rejection::NotYourTurn => Code::NotYourTurn.because(message),
+            Rejection::IllegalMove(_) => Code::IllegalMove.because(message),
+            Rejection::NoOffer => Code::NoOffer.because(message),
+            Rejection::TooEarlyForRematch => Code::TooEarly.because(message),
+            Rejection::TooLateToAbort => ErrorReason::TooLateToAbort.because(message),
+            Rejection::NothingToTakeBack => ErrorReason::NothingToTakeBack.because(message),
+            Rejection::TooEarlyToClaim => ErrorReason::TooEarlyToClaim.because(message),
+            Rejection::RatedTakeback => ErrorReason::RatedTakeback.because(message),
+            Rejection::TooManyCommands => ErrorReason::OffersUsedUp.because(message),
+        }
     }
-}
-
-/// Reads a request. A failure names the field.
-pub fn from_json<T: DeserializeOwned>(json: &[u8]) -> Result<T, ApiError> {
-    let mut reader = serde_json::Deserializer::from_slice(json);
-    let read = serde_path_to_error::deserialize(&mut reader).map_err(bad_json)?;
-    reader.end().map_err(bad_json)?;
-    Ok(read)
-}
-
-pub(crate) fn bad_json(error: impl std::fmt::Display) -> ApiError {
-    // serde quotes the value that it dislikes, which may be the whole body.
-    let cause: String = error.to_string().chars().take(300).collect();
-    Code::BadRequest.because(format!("Correct the JSON: {cause}."))
 }

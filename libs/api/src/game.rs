@@ -1,6 +1,7 @@
 //! A game, its moves and its clock, as clients see them.
 
 use flagfall_game::{self as game, ClockReading, Game, Moment, PlayerId, fen_of};
+use flagfall_model::{VisibleGame, guest_name};
 use serde::{Deserialize, Serialize};
 use shakmaty::Position;
 use utoipa::ToSchema;
@@ -69,6 +70,9 @@ pub struct Side {
     /// Once a rated game is settled.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rating_change: Option<i32>,
+    /// What the rating then came to. Only the read of one settled game has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rating_after: Option<i32>,
     /// All the time that outages have given back to this side.
     pub credited_ms: u32,
 }
@@ -85,6 +89,19 @@ pub struct Clock {
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct GameList {
     pub games: Vec<GameView>,
+}
+
+impl GameList {
+    pub fn of(games: &[VisibleGame], now: Moment) -> Self {
+        Self { games: games.iter().map(|game| GameView::of(game, now)).collect() }
+    }
+}
+
+/// What the players of a game had scored against each other before it, with either colour.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Score {
+    pub white: f64,
+    pub black: f64,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -117,15 +134,21 @@ impl From<ClockReading> for Clock {
 }
 
 impl GameView {
+    pub fn of(visible: &VisibleGame, now: Moment) -> Self {
+        let VisibleGame { game, rating_changes, .. } = visible;
+        Self::new(game, game.clock_at(visible.shown_moment(now)), now).with_rating_changes(*rating_changes)
+    }
+
     pub fn new(game: &Game, clock: Option<ClockReading>, now: Moment) -> Self {
         let setup = game.setup();
         let side = |color: game::Color| Side {
             id: setup.seats[color].player.to_string(),
             name: setup.seats[color].name.clone(),
             bot: setup.seats[color].is_bot,
-            guest: setup.seats[color].name == crate::guest_name(setup.seats[color].player),
+            guest: setup.seats[color].name == guest_name(setup.seats[color].player),
             rating: setup.seats[color].rating,
             rating_change: None,
+            rating_after: None,
             credited_ms: game.credited_ms(color),
         };
         Self {

@@ -5,36 +5,41 @@
 
 mod account;
 mod admin;
+mod code;
 mod error;
 mod game;
-pub mod lichess;
+mod json;
 mod lobby;
+pub mod media;
 mod moderation;
 pub mod openapi;
-pub mod pgn;
 mod play;
+mod reason;
 mod records;
-pub mod sheet;
 mod socket;
-mod text;
-mod visibility;
-mod words;
+mod terms;
 
 #[cfg(test)]
 mod tests;
 
 pub use account::*;
 pub use admin::*;
-pub use error::{ApiError, Code, ErrorBody, from_json};
+pub use code::Code;
+pub use error::{ApiError, Argument, ErrorBody};
+// These are written in JSON just as the model has them.
+pub use flagfall_model::{
+    Answer, Cause, ChallengeStatus, ChallengesFrom, ChatText, ClientId, Color, ColorChoice, Complaint, EntryStatus,
+    EventSummary, InitialRating, Label, Mode, Name, NewPassword, Reason, Region, Remark, Results, Speed, Status, Tag,
+};
 pub use game::*;
+pub use json::from_json;
 pub use lobby::*;
 pub use moderation::*;
 pub use play::*;
+pub use reason::ErrorReason;
 pub use records::*;
 pub use socket::*;
-pub use text::*;
-pub use visibility::{Record, Viewer, VisibleGame, is_public};
-pub use words::*;
+pub use terms::*;
 
 /// The most that a request's body or a socket's message may hold.
 pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{BroadcastDelay, Fen, Mode, Name, Player, Region, TimeControl, WantedTimeControl};
+use crate::{
+    BroadcastDelay, ChallengeStatus, ColorChoice, EntryStatus, Fen, Mode, Name, Player, Region, TimeControl,
+    WantedTimeControl,
+};
 
 #[derive(Debug, Deserialize, ToSchema)]
 pub struct QueueRequest {
@@ -29,16 +32,6 @@ pub struct Entry {
     pub waited_ms: u32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema, strum::IntoStaticStr, strum::EnumString)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum EntryStatus {
-    Waiting,
-    Matched,
-    Cancelled,
-    Expired,
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Scope {
@@ -59,17 +52,6 @@ pub struct ChallengeRequest {
     pub opponent: Option<Name>,
     pub fen: Option<Fen>,
     pub broadcast_delay_s: Option<BroadcastDelay>,
-}
-
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::IntoStaticStr, strum::EnumString,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum ColorChoice {
-    White,
-    Black,
-    Random,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
@@ -95,17 +77,24 @@ pub struct Challenge {
     pub expires_at_ms: i64,
 }
 
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::IntoStaticStr, strum::EnumString,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum ChallengeStatus {
-    Open,
-    Accepted,
-    Declined,
-    Cancelled,
-    Expired,
+impl Challenge {
+    pub fn new(challenge: &flagfall_model::Challenge, url: String) -> Self {
+        let terms = &challenge.terms;
+        Self {
+            challenge_id: challenge.id.to_string(),
+            url,
+            status: challenge.status,
+            challenger: challenge.challenger.clone().into(),
+            challenger_rating: challenge.challenger_rating,
+            opponent: challenge.opponent.clone().map(Into::into),
+            time_control: terms.timing.control().map(Into::into),
+            mode: terms.mode.into(),
+            color: challenge.color_choice,
+            fen: (!terms.start.is_standard()).then(|| terms.start.to_string()),
+            broadcast_delay_s: terms.broadcast_delay_s,
+            expires_at_ms: challenge.expires_at.0,
+        }
+    }
 }
 
 /// A player's open challenges.

@@ -4,7 +4,7 @@ use flagfall_game::{self as game, Outcome, Reason};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Color, GameView, Profile, Remark};
+use crate::{ClientId, Color, Complaint, GameView, Profile, Remark};
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct MemberPage {
@@ -46,6 +46,9 @@ pub struct PasswordReset {
 pub struct Adjudication {
     pub result: Verdict,
     pub reason: Option<Remark>,
+    /// With the same key, a repeat succeeds and changes nothing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub idempotency_key: Option<ClientId>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::IntoStaticStr)]
@@ -75,18 +78,6 @@ pub struct ReportRequest {
     pub text: Option<Remark>,
 }
 
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::IntoStaticStr, strum::EnumString,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum Complaint {
-    Cheating,
-    Abuse,
-    Stalling,
-    Other,
-}
-
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct ReportList {
     /// The latest first.
@@ -102,9 +93,20 @@ pub struct Report {
     #[schema(required)]
     pub text: Option<String>,
     pub resolved: bool,
+    /// What the same side had reported of the game before, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub earlier: Vec<EarlierReport>,
     /// As the public sees it.
     pub game: GameView,
     pub chat: Vec<SaidLine>,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct EarlierReport {
+    pub at_ms: i64,
+    pub reason: Complaint,
+    #[schema(required)]
+    pub text: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]

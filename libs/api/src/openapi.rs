@@ -1,38 +1,56 @@
 //! The OpenAPI document. Its schemas are derived from the types, and a test holds its routes to those that are served.
 
 mod admin;
-mod lichess;
 mod route;
 mod site;
 
+use utoipa::ToSchema;
+pub use utoipa::openapi::OpenApi;
 use utoipa::openapi::{
-    ComponentsBuilder, Info, OpenApi, OpenApiBuilder, Paths, Tag,
+    ComponentsBuilder, Info, OpenApiBuilder, Paths, RefOr, Schema, Tag,
     security::{Http, HttpAuthScheme, SecurityScheme},
 };
 
-use self::route::{Access, Route, Schemas};
+use self::route::{Access, Schemas};
+pub use self::route::{Route, route};
 use crate::{ClientMessage, ErrorBody, ServerMessage};
 
 const DESCRIPTION: &str = "Ids are strings, times are milliseconds unless a name ends in `_s`, and unknown fields are \
     ignored. The header `X-Device-Id` names a player's device; without it, the token is the device. \
     A socket carries JSON text frames: `ClientMessage` from the client, and `ServerMessage` from the server.";
 
-pub fn document() -> OpenApi {
-    let sections: [(&str, &str, Vec<Route>); 7] = [
-        ("Accounts", "Signing in, and one's own account.", site::accounts()),
-        ("Lobby", "The queue and challenges.", site::lobby()),
-        ("Games", "Reading a game, and playing it over HTTP.", site::games()),
-        ("Records", "What games add up to. All of it waits for a game's broadcast delay.", site::records()),
-        ("Sockets", "Playing and watching over WebSocket.", site::sockets()),
-        ("Lichess", "The Board and Bot API. Fields come as a form, as JSON or in the query.", lichess::routes()),
-        ("Administration", "On the admin listener only.", admin::routes()),
+/// The routes under one heading.
+pub struct Section {
+    name: &'static str,
+    description: &'static str,
+    routes: Vec<Route>,
+    error: fn(&mut Schemas) -> RefOr<Schema>,
+}
+
+impl Section {
+    /// Its routes fail with an `E`.
+    pub fn new<E: ToSchema>(name: &'static str, description: &'static str, routes: Vec<Route>) -> Self {
+        Self { name, description, routes, error: Schemas::refer::<E> }
+    }
+}
+
+/// `adapter` describes another site's API that this one serves too.
+pub fn document(adapter: Section) -> OpenApi {
+    let own = Section::new::<ErrorBody>;
+    let sections = [
+        own("Accounts", "Signing in, and one's own account.", site::accounts()),
+        own("Lobby", "The queue and challenges.", site::lobby()),
+        own("Games", "Reading a game, and playing it over HTTP.", site::games()),
+        own("Records", "What games add up to. All of it waits for a game's broadcast delay.", site::records()),
+        own("Sockets", "Playing and watching over WebSocket.", site::sockets()),
+        adapter,
+        own("Administration", "On the admin listener only.", admin::routes()),
     ];
     let mut paths = Paths::new();
     let mut schemas = Schemas::default();
     let mut tags = Vec::new();
-    for (name, description, routes) in sections {
-        let error =
-            if name == "Lichess" { schemas.refer::<crate::lichess::Error>() } else { schemas.refer::<ErrorBody>() };
+    for Section { name, description, routes, error } in sections {
+        let error = error(&mut schemas);
         routes.into_iter().for_each(|route| route.add_to(&mut paths, &mut schemas, name, &error));
         let mut tag = Tag::new(name);
         tag.description = Some(description.into());

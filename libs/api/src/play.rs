@@ -1,10 +1,9 @@
 //! The commands of a running game. A socket sends the same fields as the route of the same name.
 
-use flagfall_game::{Action, PlayedMove};
+use flagfall_game::{Action, PlayedMove, UciMove};
+use flagfall_model::{Answer, ClientId};
 use serde::Deserialize;
 use utoipa::ToSchema;
-
-use crate::{Answer, ClientId, Uci};
 
 /// What every write may carry.
 #[derive(Debug, Clone, Default, Deserialize, ToSchema)]
@@ -74,5 +73,20 @@ impl From<PremoveRequest> for Write {
     fn from(request: PremoveRequest) -> Self {
         let played = request.uci.map(|uci| PlayedMove { ply: request.move_number, uci: uci.0, seen: request.seq });
         Write { action: Action::Premove(played), idempotency_key: request.idempotency_key, epoch: request.epoch }
+    }
+}
+
+/// A move in UCI notation, such as `e2e4` or `e7e8q`. It may yet be illegal.
+#[derive(Debug, Clone, Copy, Deserialize, ToSchema)]
+#[serde(try_from = "String")]
+#[schema(value_type = String)]
+pub struct Uci(pub UciMove);
+
+impl TryFrom<String> for Uci {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let read = text.trim().to_ascii_lowercase().parse().ok().filter(|uci: &UciMove| uci.is_normal());
+        read.map(Self).ok_or("write a move in UCI notation, such as e2e4 or e7e8q")
     }
 }

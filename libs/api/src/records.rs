@@ -1,11 +1,11 @@
 //! What finished games add up to: profiles, histories, leaderboards and events.
 
-use std::collections::HashMap;
-
+use flagfall_game::{Moment, RatingKey, Speed};
+use flagfall_model::{self as model, Account};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{GameView, Status};
+use crate::{EventSummary, GameView, Player, Results};
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct Profile {
@@ -19,6 +19,18 @@ pub struct Profile {
     pub ratings: Ratings,
     /// Of casual games too.
     pub results: Results,
+}
+
+impl Profile {
+    pub fn new(account: &Account, ratings: &model::Ratings, now: Moment) -> Self {
+        let Player { id, name, guest, bot } = account.person().into();
+        let [bullet, blitz, rapid, classical] = Speed::ALL.map(|speed| {
+            let rating = ratings[RatingKey::Standard(speed)];
+            Rating { rating: rating.shown(), games: rating.games, provisional: rating.is_provisional(now) }
+        });
+        let ratings = Ratings { bullet, blitz, rapid, classical };
+        Self { id, name, guest, bot, created_at_ms: account.created_at.0, ratings, results: account.results }
+    }
 }
 
 /// The bots that are online.
@@ -40,13 +52,6 @@ pub struct Rating {
     pub rating: i32,
     pub games: u32,
     pub provisional: bool,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-pub struct Results {
-    pub wins: u32,
-    pub draws: u32,
-    pub losses: u32,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -90,60 +95,4 @@ pub struct Leader {
 #[derive(Debug, Serialize, ToSchema)]
 pub struct EventList {
     pub events: Vec<EventSummary>,
-}
-
-#[derive(Debug, Serialize, ToSchema)]
-pub struct EventSummary {
-    pub tag: String,
-    pub game_count: usize,
-    pub live_count: usize,
-    /// Best first.
-    pub standings: Vec<Standing>,
-}
-
-#[derive(Debug, Serialize, ToSchema)]
-pub struct Standing {
-    pub rank: usize,
-    pub name: String,
-    pub points: f64,
-    #[serde(flatten)]
-    pub results: Results,
-}
-
-impl Results {
-    fn half_points(self) -> u32 {
-        2 * self.wins + self.draws
-    }
-}
-
-impl EventSummary {
-    /// Adds up an event's games, each given as White's name, Black's name and the status that the public may know.
-    pub fn new(tag: String, games: &[(String, String, Status)]) -> Self {
-        let mut totals = HashMap::<&str, Results>::new();
-        for (white, black, status) in games {
-            for (name, win) in [(white, Status::WhiteWon), (black, Status::BlackWon)] {
-                let results = totals.entry(name).or_default();
-                match status {
-                    Status::Active | Status::Aborted => {}
-                    Status::Draw => results.draws += 1,
-                    decided if *decided == win => results.wins += 1,
-                    Status::WhiteWon | Status::BlackWon => results.losses += 1,
-                }
-            }
-        }
-        let mut totals = Vec::from_iter(totals);
-        totals.sort_by_key(|&(name, results)| (std::cmp::Reverse(results.half_points()), name));
-        let standings = totals.iter().map(|&(name, results)| Standing {
-            rank: 1 + totals.partition_point(|(_, other)| other.half_points() > results.half_points()),
-            name: name.into(),
-            points: f64::from(results.half_points()) / 2.0,
-            results,
-        });
-        Self {
-            tag,
-            game_count: games.len(),
-            live_count: games.iter().filter(|(.., status)| *status == Status::Active).count(),
-            standings: standings.collect(),
-        }
-    }
 }

@@ -1,13 +1,15 @@
 //! The messages of `/ws/chess` and `/ws/watch/…`.
 
+use std::collections::BTreeMap;
+
 use flagfall_game::{self as game, Change, ClockReading, Event, Game, Moment, fen_of};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::{
-    ApiError, Cause, Challenge, ChatText, ClientId, Clock, Code, Color, GameView, MoveRequest, OfferRequest, Player,
-    PremoveRequest, Reason, Status, WriteRequest, error::bad_json, from_json,
+    ApiError, Argument, Cause, Challenge, ChatText, ClientId, Clock, Code, Color, ErrorReason, GameView, MoveRequest,
+    OfferRequest, Player, PremoveRequest, Reason, Status, WriteRequest, from_json, json::bad_json,
 };
 
 #[derive(Debug, Deserialize, ToSchema)]
@@ -38,7 +40,20 @@ pub enum ClientMessage {
     #[serde(rename = "game.chat")]
     Chat(ForGame<ChatRequest>),
     #[serde(rename = "game.rematch")]
-    Rematch { game_id: String },
+    Rematch {
+        game_id: String,
+        /// Without it, a rematch is offered, and starts even while one of its players is in another game.
+        action: Option<RematchAction>,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum RematchAction {
+    /// Also accepts. It is refused if the rematch exists, or if one of its players is in another timed game.
+    Offer,
+    /// Also withdraws one's own offer.
+    Decline,
 }
 
 #[derive(Debug, Deserialize, ToSchema)]
@@ -55,7 +70,7 @@ pub struct ChatRequest {
 }
 
 impl ClientMessage {
-    pub fn read(text: &str) -> Result<Self, SocketError> {
+    pub fn read(text: &str) -> Result<Self, Box<SocketError>> {
         serde_json::from_str(text).map_err(|error| {
             let sent: Value = serde_json::from_str(text).unwrap_or_default();
             // A tagged enum loses the name of the field at fault. Reading the request alone finds it.
@@ -67,12 +82,12 @@ impl ClientMessage {
                 _ => from_json::<WriteRequest>(text.as_bytes()).err(),
             };
             let echo = |field: &str| sent[field].as_str().filter(|text| text.len() <= 256).map(String::from);
-            SocketError {
+            Box::new(SocketError {
                 game_id: echo("game_id"),
                 idempotency_key: echo("idempotency_key"),
                 message_id: echo("message_id"),
                 ..named.unwrap_or_else(|| bad_json(error)).into()
-            }
+            })
         })
     }
 }
@@ -87,7 +102,7 @@ pub enum ServerMessage {
     #[serde(rename = "pong")]
     Pong { server_now_ms: i64, round_trip_ms: u32 },
     #[serde(rename = "error")]
-    Error(SocketError),
+    Error(Box<SocketError>),
     /// A challenge from or to this player was made, or changed its status.
     #[serde(rename = "challenge")]
     Challenge { challenge: Box<Challenge> },
@@ -137,6 +152,9 @@ pub enum ServerMessage {
     /// `offer` is the side that waits for the other to ask too.
     #[serde(rename = "game.rematch")]
     Rematch { game_id: String, offer: Color },
+    /// The offer of a rematch has been declined or withdrawn, or has lapsed.
+    #[serde(rename = "game.rematch_off")]
+    RematchOff { game_id: String },
     /// A rated game has been settled. These are the changes of the two ratings.
     #[serde(rename = "game.rated")]
     Rated { game_id: String, white: i32, black: i32 },
@@ -169,6 +187,14 @@ pub struct SocketError {
     pub code: Code,
     pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<ErrorReason>, nullable = false)]
+    pub reason: Option<Box<str>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub args: BTreeMap<String, Argument>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub field: Option<Box<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub game_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub idempotency_key: Option<String>,
@@ -177,8 +203,8 @@ pub struct SocketError {
 }
 
 impl From<ApiError> for SocketError {
-    fn from(ApiError { code, message }: ApiError) -> Self {
-        Self { code, message, game_id: None, idempotency_key: None, message_id: None }
+    fn from(ApiError { code, message, reason, args, field }: ApiError) -> Self {
+        Self { code, message, reason, args, field, game_id: None, idempotency_key: None, message_id: None }
     }
 }
 

@@ -15,6 +15,10 @@ pub enum Notice {
         player: PlayerId,
         json: String,
     },
+    /// The account of this token's session has changed.
+    Stale {
+        token_hash: String,
+    },
     Revoked {
         player: PlayerId,
         token_hash: String,

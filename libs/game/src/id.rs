@@ -91,7 +91,16 @@ id! {
 impl GameId {
     /// The id of this game's rematch. Being derived, it lets a rematch be created twice and exist once.
     pub fn rematch(self) -> GameId {
-        let digest = Sha256::new().chain_update("rematch").chain_update(self.0).finalize();
+        Self::derived("rematch", &self.0)
+    }
+
+    /// The id of one board of the round that is started under this key.
+    pub fn of_board(round: &str, board: usize) -> GameId {
+        Self::derived("round", format!("{board} {round}").as_bytes())
+    }
+
+    fn derived(purpose: &str, from: &[u8]) -> GameId {
+        let digest = Sha256::new().chain_update(purpose).chain_update(from).finalize();
         GameId::from_entropy(u128::from_le_bytes(digest[..16].try_into().expect("a digest has 32 bytes")))
     }
 }
@@ -111,6 +120,11 @@ impl DeviceId {
 pub struct Key(pub u64);
 
 impl Key {
+    /// An administrator's key. No name that a player chooses has a NUL, so none gives the same.
+    pub fn of_administrator(name: &str) -> Self {
+        Self(stable_hash(&format!("\0{name}")))
+    }
+
     pub fn named(name: &str) -> Self {
         Self(stable_hash(name))
     }

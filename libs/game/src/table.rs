@@ -156,17 +156,28 @@ impl Table {
         self.rematch.find(Option::is_some).filter(|&color| self.rematch[!color].is_none())
     }
 
-    /// An administrator ends the game.
+    /// Forgets both sides' wishes for a rematch, and says whether there was any.
+    pub fn drop_rematch(&mut self) -> bool {
+        std::mem::take(&mut self.rematch).iter().any(Option::is_some)
+    }
+
+    /// An administrator ends the game. The same decision under the same key succeeds again.
     pub fn adjudicate(
         &mut self,
         outcome: Outcome,
+        key: Option<Key>,
         now: Moment,
         observer: &mut impl EventObserver,
     ) -> Result<(), Rejection> {
-        if self.game.outcome().is_some() {
-            return Err(Rejection::GameOver);
+        // Every release reads this receipt. No player's command matches it, because the key is not of their choosing.
+        let receipt = key.map(|key| Receipt { by: Color::White, key, verb: Verb::Resign });
+        let is_repeat = receipt.is_some() && self.game.log().last().is_some_and(|last| last.receipt == receipt);
+        match self.game.outcome() {
+            None => self.record(self.end(outcome, now), receipt, now, observer),
+            Some(earlier) if is_repeat && earlier == outcome => {}
+            Some(_) if is_repeat => return Err(Rejection::KeyReused),
+            Some(_) => return Err(Rejection::GameOver),
         }
-        self.record(self.end(outcome, now), None, now, observer);
         Ok(())
     }
 

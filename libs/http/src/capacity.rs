@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, net::IpAddr, sync::Arc};
 
-use flagfall_api::{ApiError, Code};
+use flagfall_api::{ApiError, Code, ErrorReason};
 use parking_lot::Mutex;
 
 /// Counts a process's sockets of one kind.
@@ -36,7 +36,9 @@ impl SocketLimits {
     pub fn admit(self: &Arc<Self>, address: Option<IpAddr>) -> Result<SocketPermit, ApiError> {
         let (total, by_address) = &mut *self.open.lock();
         if *total >= self.in_all {
-            return Err(Code::Unavailable.because("This server has all the sockets that it can hold. Try again soon."));
+            return Err(
+                ErrorReason::ServerBusy.because("This server has all the sockets that it can hold. Try again soon.")
+            );
         }
         if let Some(address) = address {
             if by_address.get(&address).is_some_and(|&open| open >= self.per_address) {

@@ -1,10 +1,11 @@
 //! axum's extractors, failing with the API's errors.
 
 use axum::{
-    Extension, Json,
-    body::Bytes,
-    extract::{FromRequest, FromRequestParts, Path, Query, Request},
+    Extension, Json, Router,
+    body::{Bytes, HttpBody},
+    extract::{DefaultBodyLimit, FromRequest, FromRequestParts, Path, Query, Request},
     http::{StatusCode, header::RETRY_AFTER, request::Parts},
+    middleware::map_request,
     response::{IntoResponse, Response},
 };
 use flagfall_api::{ApiError, Code, ErrorBody, from_json};
@@ -35,6 +36,18 @@ impl IntoResponse for Failure {
     }
 }
 
+fn too_large() -> ApiError {
+    Code::TooLarge.because("Send a body of at most 64 KiB (admin routes: 4 MiB).")
+}
+
+/// Refuses a longer body, and does not wait for one whose length is announced.
+pub fn limit_body<S: Clone + Send + Sync + 'static>(router: Router<S>, max_bytes: usize) -> Router<S> {
+    let check = move |request: Request| async move {
+        if request.body().size_hint().lower() > max_bytes as u64 { Err(Failure(too_large())) } else { Ok(request) }
+    };
+    router.layer(DefaultBodyLimit::max(max_bytes)).layer(map_request(check))
+}
+
 /// A body as it was sent.
 pub struct RawBody(pub Bytes);
 
@@ -48,9 +61,7 @@ impl<S: Send + Sync> FromRequest<S> for RawBody {
         let read = timeout(REQUEST_PATIENCE, Bytes::from_request(request, state)).await;
         let read = read.map_err(|_| Code::BadRequest.because("The body did not arrive in time. Send it again."))?;
         let bytes = read.map_err(|rejection| match rejection.status() {
-            StatusCode::PAYLOAD_TOO_LARGE => {
-                Code::TooLarge.because("Send a body of at most 64 KiB (admin routes: 4 MiB).")
-            }
+            StatusCode::PAYLOAD_TOO_LARGE => too_large(),
             _ => Code::BadRequest.because(rejection.body_text()),
         })?;
         Ok(Self(bytes))

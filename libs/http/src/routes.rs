@@ -14,7 +14,7 @@ pub enum Shows {
     NoGame,
     /// Only games that the caller plays in.
     OwnGames,
-    /// Others' games, as `flagfall_api::Record::seen_by` lets the caller see them.
+    /// Others' games, as `flagfall_model::Record::seen_by` lets the caller see them.
     PublicGames,
     /// What games add up to, counting each only from when its end is public.
     PublicResults,

@@ -4,10 +4,12 @@ use std::{io::Write, sync::Arc, time::Duration};
 
 use axum::{
     Router,
-    http::{HeaderMap, Request},
+    http::{HeaderMap, Request, StatusCode, header::CONNECTION},
+    response::IntoResponse,
 };
 use flagfall_api::{ApiError, ErrorBody};
 use flagfall_telemetry::warn_rarely;
+use futures::future::{Either, ok};
 use hyper::{body::Incoming, server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use tokio::{
@@ -17,7 +19,7 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tower::ServiceExt;
 
-use crate::{Proxies, SocketLimits};
+use crate::{address::Proxies, capacity::SocketLimits};
 
 /// How long a connection may wait for a request's head, the next one's too, and then for its body. It is longer
 /// than the minute for which most proxies keep a connection, so that they are the ones to close it.
@@ -62,9 +64,15 @@ pub async fn serve(listener: TcpListener, router: Router, proxies: Proxies, stop
         let proxies = proxies.clone();
         let stop = stop.clone();
         let service = service_fn(move |mut request: Request<Incoming>| {
+            // hyper refuses a head only while it is incomplete, so one that arrives in a single read can be longer.
+            if head_bytes(&request) > MAX_HEAD_BYTES {
+                return Either::Left(ok(
+                    (StatusCode::REQUEST_HEADER_FIELDS_TOO_LARGE, [(CONNECTION, "close")]).into_response()
+                ));
+            }
             let peer = proxies.peer(connected.ip(), request.headers());
             request.extensions_mut().insert(peer);
-            router.clone().oneshot(request)
+            Either::Right(router.clone().oneshot(request))
         });
         let connection = http1::Builder::new()
             .timer(TokioTimer::new())
@@ -84,6 +92,12 @@ pub async fn serve(listener: TcpListener, router: Router, proxies: Proxies, stop
     drop(listener);
     connections.close();
     timeout(GRACE, connections.wait()).await.ok();
+}
+
+fn head_bytes(request: &Request<Incoming>) -> usize {
+    let target = request.uri().path_and_query().map_or(0, |target| target.as_str().len());
+    let headers = request.headers().iter().map(|(name, value)| name.as_str().len() + value.len() + ": \r\n".len());
+    request.method().as_str().len() + target + "  HTTP/1.1\r\n\r\n".len() + headers.sum::<usize>()
 }
 
 /// Answers without waiting for a request, which may never come.

@@ -109,7 +109,7 @@ impl Socket {
         let too_large = (code == CloseCode::TooLarge).then(ApiError::message_too_large);
         let farewell = async {
             if let Some(error) = error.or(too_large) {
-                self.send(&ServerMessage::Error(error.into())).await?;
+                self.send(&ServerMessage::Error(Box::new(error.into()))).await?;
             }
             self.0.send(Message::Close(Some(CloseFrame { code: code as u16, reason: "".into() }))).await.ok()?;
             // Closing with unread data would reset the connection, and the client might lose what was just sent.

@@ -7,7 +7,7 @@ use std::sync::{
 
 use bytes::Bytes;
 use flagfall_api::{ApiError, ClientId};
-use flagfall_game::{ByColor, DeviceId, GameId};
+use flagfall_game::GameId;
 use tokio::{
     sync::{mpsc, oneshot},
     time::Instant,
@@ -54,8 +54,6 @@ pub enum Delivery {
     /// JSON, and since when it has been on its way.
     Message(Bytes, Instant),
     Refusal(Box<(GameId, Echo, ApiError)>),
-    /// Both players of this game want a rematch, from these devices.
-    Rematch(GameId, ByColor<DeviceId>),
     /// The socket's token is no longer valid.
     Revoked,
     /// This process is stopping.

@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use flagfall_api::ApiError;
-use flagfall_game::{ByColor, Command, DeviceId, GameId, Outcome, PlayerId};
+use flagfall_game::{ByColor, Command, DeviceId, GameId, Key, Outcome, PlayerId};
 use flagfall_ring::Partition;
 use flagfall_telemetry::TraceParent;
 
@@ -60,9 +60,11 @@ pub enum Ask {
         message_id: String,
     },
     Rematch(Caller),
+    /// Takes back both sides' wishes for a rematch.
+    DeclineRematch(Caller),
     /// A hint that the game exists, so that its alarms ring.
     Load,
-    Adjudicate(Outcome),
+    Adjudicate(Outcome, Option<Key>),
 }
 
 /// What a subscription is told first.

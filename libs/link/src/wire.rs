@@ -46,6 +46,7 @@ fn id_bytes(id: &str) -> Bytes {
 }
 
 fn write_request(request: Request) -> v1::Request {
+    let key = if let Ask::Adjudicate(_, key) = request.ask { key.map(|key| key.0) } else { None };
     let (caller, ask) = match request.ask {
         Ask::Subscribe(caller, greeting) => {
             let greeting = match greeting {
@@ -62,8 +63,9 @@ fn write_request(request: Request) -> v1::Request {
         Ask::Read(caller) => (Some(caller), WireAsk::Read(v1::Nothing {})),
         Ask::Chat { caller, text, message_id } => (Some(caller), WireAsk::Chat(v1::Chat { text, message_id })),
         Ask::Rematch(caller) => (Some(caller), WireAsk::Rematch(v1::Nothing {})),
+        Ask::DeclineRematch(caller) => (Some(caller), WireAsk::DeclineRematch(v1::Nothing {})),
         Ask::Load => (None, WireAsk::Load(v1::Nothing {})),
-        Ask::Adjudicate(outcome) => (None, WireAsk::Adjudicate(outcome.into())),
+        Ask::Adjudicate(outcome, _) => (None, WireAsk::Adjudicate(outcome.into())),
     };
     let via = match request.via {
         Via::Http => v1::Via::Http,
@@ -78,6 +80,7 @@ fn write_request(request: Request) -> v1::Request {
         caller: caller
             .map(|caller| v1::Caller { player_id: id_bytes(caller.player.as_str()), device: caller.device.0 }),
         ask: Some(ask),
+        key,
         traceparent: request.trace.map(|trace| trace.to_string().into()).unwrap_or_default(),
     }
 }
@@ -103,8 +106,9 @@ fn read_request(request: v1::Request) -> Result<Request, Undecodable> {
         WireAsk::Read(_) => Ask::Read(caller?),
         WireAsk::Chat(v1::Chat { text, message_id }) => Ask::Chat { caller: caller?, text, message_id },
         WireAsk::Rematch(_) => Ask::Rematch(caller?),
+        WireAsk::DeclineRematch(_) => Ask::DeclineRematch(caller?),
         WireAsk::Load(_) => Ask::Load,
-        WireAsk::Adjudicate(outcome) => Ask::Adjudicate(outcome.try_into()?),
+        WireAsk::Adjudicate(outcome) => Ask::Adjudicate(outcome.try_into()?, request.key.map(Key)),
     };
     let game = (*request.game_id).try_into().or(Err(Undecodable::Field("game")))?;
     let trace = Some(request.traceparent).filter(|text| !text.is_empty()).and_then(|text| TraceParent::read(&text));
@@ -152,8 +156,12 @@ fn write_answer(answer: Answer) -> v1::Answer {
     let (id, answer) = match answer {
         Answer::Push { subscription, json } => (subscription, WireAnswer::Push(json)),
         Answer::Reply { id, reply: Reply::Done(json) } => (id, WireAnswer::Done(json)),
-        Answer::Reply { id, reply: Reply::Refused { error: ApiError { code, message }, state } } => {
-            (id, WireAnswer::Refused(v1::Refusal { code: <&str>::from(code).into(), message, state }))
+        Answer::Reply { id, reply: Reply::Refused { error, state } } => {
+            let json =
+                error.reason.is_some().then(|| serde_json::to_vec(&error).expect("an error has only string keys"));
+            let ApiError { code, message, .. } = error;
+            let error = json.unwrap_or_default().into();
+            (id, WireAnswer::Refused(v1::Refusal { code: <&str>::from(code).into(), message, state, error }))
         }
         Answer::Reply { id, reply: Reply::Rematch(devices) } => {
             (id, WireAnswer::Rematch(v1::Devices { white: devices.white.0, black: devices.black.0 }))
@@ -169,8 +177,9 @@ fn read_answer(v1::Answer { id, answer }: v1::Answer) -> Option<Answer> {
     Some(match answer? {
         WireAnswer::Push(json) => Answer::Push { subscription: id, json },
         WireAnswer::Done(json) => Answer::Reply { id, reply: Reply::Done(json) },
-        WireAnswer::Refused(v1::Refusal { code, message, state }) => {
-            let error = ApiError { code: code.parse().unwrap_or(Code::Forbidden), message };
+        WireAnswer::Refused(v1::Refusal { code, message, state, error }) => {
+            let error = serde_json::from_slice(&error)
+                .unwrap_or_else(|_| code.parse().unwrap_or(Code::Forbidden).because(message));
             Answer::Reply { id, reply: Reply::Refused { error, state } }
         }
         WireAnswer::Rematch(v1::Devices { white, black }) => {

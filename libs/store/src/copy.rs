@@ -6,12 +6,7 @@
 mod table;
 
 use self::table::Table;
-use crate::{
-    Result, Store, StoreError,
-    row::Rows,
-    schema::VERSION,
-    sql::{Database, NOW, Transaction, Value, sql, values},
-};
+use crate::sql::{Database, NOW, Result, Rows, StoreError, Transaction, VERSION, Value, sql, values};
 
 /// A process whose heartbeat is this recent is taken to be running.
 const RUNNING_WITHIN_MS: u32 = 5_000;
@@ -23,7 +18,7 @@ pub enum CopyError {
     #[error("its schema has version {0}, and this release's has {VERSION}: use the release that wrote it")]
     OtherRelease(i64),
     #[error("the database already holds {0} players")]
-    Occupied(u64),
+    Occupied(usize),
     #[error("flagfall is running on that database: stop all its roles first")]
     InUse,
     #[error("the table {0} did not read back as it was written, so nothing was kept")]
@@ -47,9 +42,9 @@ pub struct Census {
     pub rows: u64,
 }
 
-impl Store {
+impl Database {
     /// Migrates `target` first. One of the two must be SQLite, which is asked for the tables and their columns.
-    pub async fn copy_to(&self, target: &Store, existing: Existing) -> Result<Census, CopyError> {
+    pub async fn copy_to(&self, target: &Self, existing: Existing) -> Result<Census, CopyError> {
         target.migrate().await?;
         for store in [self, target] {
             match store.schema_version().await? {
@@ -57,11 +52,14 @@ impl Store {
                 other => return Err(CopyError::OtherRelease(other)),
             }
         }
-        let tables = Table::all(if target.is_postgres() { &self.db } else { &target.db }).await?;
+        let tables = Table::all(if target.is_postgres() { self } else { target }).await?;
         let mut from = self.begin_copy().await?;
         let mut to = target.begin_copy().await?;
         target.make_room(&mut to, &tables, existing).await?;
         copy_downtime(&mut from, &mut to).await?;
+        // The copy may hold anything that its source's level allowed.
+        let level = from.run(sql!("SELECT level FROM format")).await?.one(|row| row.int::<u32>("level"))?;
+        to.run(sql!("UPDATE format SET level = ? WHERE level < ?", level, level)).await?;
         let mut census = Census::default();
         for table in tables {
             let written = table.scan(&mut from, Some(&mut to)).await?;
@@ -80,16 +78,14 @@ impl Store {
         Ok(census)
     }
 
-    fn is_postgres(&self) -> bool {
-        matches!(*self.db, Database::Postgres { .. })
-    }
-
     /// A transaction that sees one moment, for as long as it takes. SQLite's all do.
     async fn begin_copy(&self) -> Result<Transaction> {
-        let mut transaction = self.db.begin().await?;
+        let mut transaction = self.begin().await?;
         if self.is_postgres() {
             transaction.run(sql!("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")).await?;
             transaction.run(sql!("SET LOCAL idle_in_transaction_session_timeout = 0")).await?;
+            // Under a role's name, so long a transaction would hold the horizon back.
+            transaction.run(sql!("SET LOCAL application_name = 'flagfall copy'")).await?;
         }
         Ok(transaction)
     }
@@ -97,13 +93,13 @@ impl Store {
     async fn make_room(&self, to: &mut Transaction, tables: &[Table], existing: Existing) -> Result<(), CopyError> {
         let running = sql!(
             "SELECT id FROM shards WHERE heartbeat_at > {NOW} - {RUNNING_WITHIN_MS}
-             UNION ALL SELECT id FROM processes WHERE heartbeat_at > {NOW} - {RUNNING_WITHIN_MS}"
+             UNION ALL SELECT id FROM processes WHERE role <> 'guard' AND heartbeat_at > {NOW} - {RUNNING_WITHIN_MS}"
         );
         if !to.run(running).await?.is_empty() {
             return Err(CopyError::InUse);
         }
-        let players = to.run(sql!("SELECT COUNT(*) AS count FROM players")).await?.one(|row| row.int("count"))?;
-        if let (Some(players @ 1..), Existing::Refuse) = (players, existing) {
+        let players = to.run(sql!("SELECT COUNT(*) AS count FROM players")).await?.count()?;
+        if players > 0 && existing == Existing::Refuse {
             return Err(CopyError::Occupied(players));
         }
         for name in tables.iter().rev().map(|table| &table.name) {

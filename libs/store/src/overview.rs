@@ -3,10 +3,11 @@
 use serde::Serialize;
 
 use crate::{
-    Result, Role, Store,
-    row::Rows,
-    sql::{NOW, sql},
-    stage::{ENDED, RUNNING},
+    directory::{Directory, Role},
+    sql::{
+        Database, NOW, Result, Rows, sql,
+        stage::{ENDED, RUNNING},
+    },
 };
 
 #[derive(Debug, Clone, Serialize)]
@@ -24,6 +25,7 @@ pub struct Overview {
     pub settlement_lag_ms: u64,
     /// Postgres's `synchronous_standby_names`.
     pub synchronous_standbys: String,
+    pub format_level: u32,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -41,18 +43,18 @@ pub struct ShardOverview {
     pub lag_ms: u32,
 }
 
-impl Store {
+impl Database {
     /// For Postgres only.
     pub async fn overview(&self) -> Result<Overview> {
         let shards = sql!(
-            "SELECT shards.*, {NOW} AS now,
+            "SELECT name, address, leaving, heartbeat_at, served_until, {NOW} AS now,
                  (SELECT COUNT(*) FROM partitions WHERE owner = shards.id) AS partitions,
                  (SELECT COUNT(down_since) FROM partitions WHERE owner = shards.id) AS recovering,
                  (SELECT COUNT(*) FROM games JOIN partitions ON partitions.id = partition_id
                   WHERE stage = {RUNNING} AND owner = shards.id) AS games
              FROM shards ORDER BY length(name), name"
         );
-        let shards = self.db.read(shards).await?.all(|row| {
+        let shards = self.read(shards).await?.all(|row| {
             let heartbeat_at = row.moment("heartbeat_at")?;
             Ok(ShardOverview {
                 name: row.get("name")?,
@@ -65,10 +67,11 @@ impl Store {
                 lag_ms: heartbeat_at.ms_since(row.moment("served_until")?),
             })
         })?;
-        let gateways = self.runs(Role::Gateway).await?.len();
-        let matchmakers = self.runs(Role::Matchmaker).await?.len();
+        let gateways = Directory::on(self).runs(Role::Gateway).await?.len();
+        let matchmakers = Directory::on(self).runs(Role::Matchmaker).await?.len();
         let totals = sql!(
-            "SELECT *, current_setting('synchronous_standby_names') AS standbys FROM
+            "SELECT unowned, unowned_games, online, queued, wait, unsettled, lag,
+                 current_setting('synchronous_standby_names') AS standbys FROM
                  (SELECT COUNT(*) AS unowned FROM partitions WHERE owner IS NULL) AS a,
                  (SELECT COUNT(*) AS unowned_games FROM games JOIN partitions ON partitions.id = partition_id
                   WHERE stage = {RUNNING} AND owner IS NULL) AS b,
@@ -78,7 +81,7 @@ impl Store {
                  (SELECT COUNT(*) AS unsettled, GREATEST({NOW} - MIN(public_at), 0) AS lag FROM games
                   WHERE stage = {ENDED} AND public_at <= {NOW}) AS e"
         );
-        let row = self.db.read(totals).await?.pop().expect("a count has a row");
+        let row = self.read(totals).await?.pop().expect("a count has a row");
         Ok(Overview {
             shards,
             unowned_partitions: row.int("unowned")?,
@@ -91,6 +94,7 @@ impl Store {
             unsettled_games: row.int("unsettled")?,
             settlement_lag_ms: row.int("lag")?,
             synchronous_standbys: row.get("standbys")?,
+            format_level: self.format_level().await?,
         })
     }
 }

@@ -52,6 +52,7 @@ const METRICS: &[(&str, Kind, &[Role], &str)] = &[
     ("flagfall_spans_dropped_total", Counter, ALL, "Spans that the collector did not take"),
     ("flagfall_sockets", OwnGauge, &[Gateway, Fanout], "Open sockets, of players or of spectators"),
     ("flagfall_http_errors_total", UNAVAILABLE, &[Gateway, Fanout], "Refused requests and sockets, by error code"),
+    ("flagfall_read_events_total", Counter, &[Gateway, Fanout], "Events of stored games that were replayed for readers"),
     ("flagfall_move_seconds", Histogram, &[Gateway], "From a move's arrival at the gateway to its committed answer"),
     ("flagfall_moves_refused_total", UNAVAILABLE, &[Gateway], "Refused moves, by error code"),
     ("flagfall_router_pending", Gauge, &[Gateway, Matchmaker], "Requests that wait for a shard's answer"),

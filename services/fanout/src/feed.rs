@@ -3,8 +3,9 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use bytes::Bytes;
-use flagfall_api::{Record, SYNC_EVERY_MS, ServerMessage, Viewer, VisibleGame, is_public};
-use flagfall_game::{BrokenLog, Event, GameId, Moment, Seq};
+use flagfall_api::{GameView, SYNC_EVERY_MS, ServerMessage};
+use flagfall_game::{Event, GameId, Moment, Seq};
+use flagfall_model::{VisibleGame, is_public};
 use flagfall_store::Clock;
 use futures::Stream;
 use parking_lot::Mutex;
@@ -41,16 +42,15 @@ impl Feed {
         Self { game, messages: broadcast::Sender::new(QUEUED_MESSAGES), inner: Mutex::default() }
     }
 
-    pub fn load(&self, record: &Record, now: Moment) -> Result<(), BrokenLog> {
-        let visible = record.seen_by(Viewer::Public, now)?;
+    /// `events` are all that the log had, shown or not.
+    pub fn load(&self, visible: VisibleGame, events: &[Event], now: Moment) {
         {
             let inner = &mut *self.inner.lock();
             inner.complete_until = visible.game.seq();
             inner.unshown = inner.unshown.split_off(&(visible.game.seq() + 1));
             (inner.visible, inner.clock_sent_at) = (Some(visible), now);
         }
-        self.receive(&record.events);
-        Ok(())
+        self.receive(events);
     }
 
     /// Takes committed events in any order and any number of times. Says whether one is missing before them.
@@ -145,13 +145,8 @@ impl Feed {
         let inner = &mut *self.inner.lock();
         inner.state.take_if(|(at, _)| now > *at + STATE_KEPT_MS);
         let (_, state) = inner.state.get_or_insert_with(|| {
-            let game = inner.visible.as_ref().expect("viewers are given only loaded feeds").view(now);
-            (
-                now,
-                ServerMessage::state(flagfall_api::GameView { viewers: inner.viewers.map(|told| told.0), ..game })
-                    .to_json()
-                    .into(),
-            )
+            let game = GameView::of(inner.visible.as_ref().expect("viewers are given only loaded feeds"), now);
+            (now, ServerMessage::state(GameView { viewers: inner.viewers.map(|told| told.0), ..game }).to_json().into())
         });
         (state.clone(), self.messages.subscribe())
     }

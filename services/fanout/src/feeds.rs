@@ -9,7 +9,9 @@ use std::{
 use flagfall_api::ApiError;
 use flagfall_bus::{Published, Subscriber};
 use flagfall_game::{Event, GameId, Moment};
-use flagfall_store::{CellStore, RunId, StoreError};
+use flagfall_http::Payer;
+use flagfall_model::Viewer;
+use flagfall_store::{CellStore, RunId};
 use flagfall_telemetry::warn_rarely;
 use futures::StreamExt;
 use parking_lot::Mutex;
@@ -38,6 +40,12 @@ pub(crate) struct Feeds {
     gap: Notify,
 }
 
+/// The cause goes to the log, not to the spectator.
+pub(crate) fn unavailable(error: impl std::fmt::Display) -> ApiError {
+    warn_rarely!(%error, "cannot load what a spectator has asked for");
+    ApiError::unavailable()
+}
+
 impl Feeds {
     fn find(&self, game: GameId) -> Option<Arc<Feed>> {
         self.by_game.lock().get(&game).map(|(feed, _)| feed.clone())
@@ -52,7 +60,8 @@ impl Feeds {
 }
 
 impl Fanout {
-    pub(crate) async fn feed(&self, game: GameId) -> Result<Arc<Feed>, ApiError> {
+    /// Whoever first asks for a game pays for its load.
+    pub(crate) async fn feed(&self, game: GameId, payer: Option<Payer>) -> Result<Arc<Feed>, ApiError> {
         let (feed, loaded) = self
             .feeds
             .by_game
@@ -62,8 +71,15 @@ impl Fanout {
             .clone();
         let load = async || {
             metrics::counter!("flagfall_fanout_loads_total").increment(1);
-            let record = self.store.record(game).await?.ok_or_else(ApiError::no_such_game)?;
-            feed.load(&record, self.clock.now()).map_err(StoreError::from)?;
+            let bridge = self.bridge.clone();
+            let clock = self.clock.clone();
+            let read = self.readers.run(payer, async move |cost| {
+                let record = bridge.record(game).await.map_err(unavailable)?.ok_or_else(ApiError::no_such_game)?;
+                cost.add(record.events.len());
+                Ok::<_, ApiError>((record.seen_by(Viewer::Public, clock.now()).map_err(unavailable)?, record.events))
+            });
+            let (visible, events) = read.await??;
+            feed.load(visible, &events, self.clock.now());
             self.show(&feed);
             Ok(())
         };
@@ -144,7 +160,7 @@ impl Fanout {
             let feeds = self.feeds.watched();
             metrics::gauge!("flagfall_fanout_games").set(feeds.len() as f64);
             match self
-                .store
+                .cell
                 .logs(&Vec::from_iter(feeds.iter().filter_map(|feed| Some((feed.game, feed.lacks_from()?)))))
                 .await
             {

@@ -14,8 +14,10 @@ use flagfall_api::{ApiError, Tag};
 use flagfall_bus::Subscriber;
 use flagfall_cache::Cache;
 use flagfall_game::GameId;
-use flagfall_http::{Peer, Rate, Reply, Route, Routes, Segment, Shows, SocketLimits, TIDY_RATES_EVERY, Upgrade};
-use flagfall_store::{Clock, Store};
+use flagfall_http::{
+    Payer, Peer, Rate, Readers, Reply, Route, Routes, Segment, Shows, SocketLimits, TIDY_RATES_EVERY, Upgrade,
+};
+use flagfall_store::{Bridge, Cell, Clock, Database, Directory};
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 
@@ -32,9 +34,12 @@ pub struct Config {
 }
 
 pub struct Fanout {
-    store: Store,
+    directory: Directory,
+    cell: Cell,
+    bridge: Bridge,
     cache: Arc<dyn Cache>,
     clock: Clock,
+    readers: Arc<Readers>,
     feeds: Feeds,
     programmes: Programmes,
     sockets: Arc<SocketLimits>,
@@ -46,12 +51,21 @@ pub struct Fanout {
 type App = Arc<Fanout>;
 
 impl Fanout {
-    pub fn new(config: Config, store: Store, cache: Arc<dyn Cache>, clock: Clock) -> Arc<Self> {
+    pub fn new(
+        config: Config,
+        database: &Database,
+        cache: Arc<dyn Cache>,
+        clock: Clock,
+        readers: Arc<Readers>,
+    ) -> Arc<Self> {
         let crowd = config.max_sockets_per_address.clamp(1_000, 10_000_000) as u32;
         Arc::new(Self {
-            store,
+            directory: Directory::on(database),
+            cell: Cell::on(database),
+            bridge: Bridge::on(database),
             cache,
             clock,
+            readers,
             feeds: Feeds::default(),
             programmes: Programmes::default(),
             sockets: SocketLimits::new("spectator", config.max_sockets_per_address, config.max_sockets),
@@ -76,6 +90,7 @@ impl Fanout {
         loop {
             sleep(TIDY_RATES_EVERY).await;
             self.arrivals.tidy();
+            self.readers.tidy();
         }
     }
 
@@ -110,7 +125,8 @@ async fn watch_game(
     Segment(game): Segment<GameId>,
     upgrade: Upgrade,
 ) -> Reply<Response> {
-    admit(&app, peer, upgrade, async { app.feed(game).await.map(Watching::Game) }).await
+    admit(&app, peer, upgrade, async { app.feed(game, Some(Payer::Address(peer.address))).await.map(Watching::Game) })
+        .await
 }
 
 async fn watch_tv(State(app): State<App>, peer: Peer, upgrade: Upgrade) -> Reply<Response> {

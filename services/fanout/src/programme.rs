@@ -11,7 +11,7 @@ use tokio::{
     time::sleep,
 };
 
-use crate::{Fanout, feed::Feed};
+use crate::{Fanout, feed::Feed, feeds::unavailable};
 
 const REVIEW_EVERY: Duration = Duration::from_secs(2);
 /// An event's socket shows its latest games, up to the largest round that can be started.
@@ -47,8 +47,8 @@ impl Fanout {
             Channel::Tv => {
                 // A game may wait a day for its players, so the best one that has begun is preferred.
                 let mut best = None;
-                for game in self.store.top_games(self.clock.now()).await? {
-                    match self.feed(game).await {
+                for game in self.directory.top_games(self.clock.now()).await.map_err(unavailable)? {
+                    match self.feed(game, None).await {
                         Ok(feed) if feed.has_begun() => return Ok(vec![feed]),
                         Ok(feed) => best = best.or(Some(feed)),
                         Err(_) => {}
@@ -57,12 +57,12 @@ impl Fanout {
                 Ok(Vec::from_iter(best))
             }
             Channel::Event(tag) => {
-                let mut games = self.store.event_games(tag.as_str()).await?;
+                let mut games = self.directory.event_games(tag.as_str()).await.map_err(unavailable)?;
                 if games.is_empty() {
                     return Err(ApiError::no_such_event());
                 }
                 let latest = games.split_off(games.len().saturating_sub(MAX_BOARDS));
-                let feeds = stream::iter(latest).map(|game| self.feed(game)).buffered(LOADS_AT_ONCE);
+                let feeds = stream::iter(latest).map(|game| self.feed(game, None)).buffered(LOADS_AT_ONCE);
                 Ok(feeds.filter_map(async |feed| feed.ok()).collect().await)
             }
         }

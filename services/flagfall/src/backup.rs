@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
-use flagfall_store::{Census, CopyError, Existing, Store};
+use flagfall_store::{Census, CopyError, Database, Existing};
 use tempfile::TempDir;
 
 use crate::folder::{self, Folder};
@@ -32,7 +32,7 @@ struct Place {
 
 enum Home {
     Folder(Folder),
-    Postgres(Store),
+    Postgres(Database),
 }
 
 impl Place {
@@ -83,8 +83,8 @@ pub async fn backup(Backup { file, place }: Backup) -> Result<()> {
     let file = std::path::absolute(file)?;
     ensure!(!file.exists(), "{} exists already: choose a new name", file.display());
     let source = match place.home()? {
-        Home::Postgres(store) => store.check().await.map(|()| store).context("cannot read from Postgres")?,
-        Home::Folder(folder) => Store::sqlite_read_only(&existing_database(&folder)?).await?,
+        Home::Postgres(database) => database.check().await.map(|()| database).context("cannot read from Postgres")?,
+        Home::Folder(folder) => Database::sqlite_read_only(&existing_database(&folder)?).await?,
     };
     let scratch = scratch_in(file.parent().context("name a file")?)?;
     let (copy, census) = copy_to_sqlite(&source, &scratch).await.context("cannot copy the database")?;
@@ -99,7 +99,7 @@ pub async fn restore(Restore { file, place, replace }: Restore) -> Result<()> {
     let backup = File::open(&file).with_context(|| format!("cannot read {}", file.display()))?;
     let restored = match place.home()? {
         Home::Folder(folder) => restore_folder(backup, &folder, replace).await,
-        Home::Postgres(store) => restore_postgres(backup, &store, replace).await,
+        Home::Postgres(database) => restore_postgres(backup, &database, replace).await,
     };
     restored.with_context(|| format!("cannot restore {}", file.display()))
 }
@@ -120,7 +120,7 @@ async fn restore_folder(backup: File, folder: &Folder, replace: bool) -> Result<
     Ok(())
 }
 
-async fn restore_postgres(backup: File, target: &Store, replace: bool) -> Result<()> {
+async fn restore_postgres(backup: File, target: &Database, replace: bool) -> Result<()> {
     let scratch = scratch_in(&std::env::temp_dir())?;
     let existing = if replace { Existing::Replace } else { Existing::Refuse };
     let census =
@@ -135,10 +135,10 @@ async fn restore_postgres(backup: File, target: &Store, replace: bool) -> Result
 #[tokio::main(flavor = "current_thread")]
 pub async fn move_to_postgres(flags: Move) -> Result<()> {
     let folder = Folder::at(&flags.data_dir)?;
-    let database = existing_database(&folder)?;
+    let file = existing_database(&folder)?;
     // A move that was played after the copy would be lost.
     let _lock = folder.lock()?;
-    let source = Store::sqlite(&database).await?;
+    let source = Database::sqlite(&file).await?;
     source.migrate().await?;
     let census = source.copy_to(&postgres(&flags.database_url, &flags.database_password)?, Existing::Refuse).await;
     source.close().await;
@@ -146,7 +146,7 @@ pub async fn move_to_postgres(flags: Move) -> Result<()> {
     Ok(())
 }
 
-fn postgres(url: &str, password: &Option<String>) -> Result<Store> {
+fn postgres(url: &str, password: &Option<String>) -> Result<Database> {
     crate::flags::postgres(url, password, CONNECTIONS)
 }
 
@@ -163,9 +163,9 @@ fn scratch_in(folder: &Path) -> Result<TempDir> {
     made.with_context(|| format!("cannot write to {}", folder.display()))
 }
 
-async fn copy_to_sqlite(source: &Store, scratch: &TempDir) -> Result<(PathBuf, Census)> {
+async fn copy_to_sqlite(source: &Database, scratch: &TempDir) -> Result<(PathBuf, Census)> {
     let path = scratch.path().join("copy.db");
-    let target = Store::sqlite(&path).await?;
+    let target = Database::sqlite(&path).await?;
     let census = source.copy_to(&target, Existing::Refuse).await?;
     target.close().await;
     // Closing moves SQLite's journal into the file, and says nothing if it cannot.

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use flagfall_bus::MemoryBroker;
 use flagfall_link::GrpcDialer;
 use flagfall_shard::Shard;
+use flagfall_store::Cell;
 use tokio::{sync::mpsc, time::sleep};
 
 use crate::{
@@ -22,7 +23,7 @@ const QUEUED_LINKS: usize = 256;
 
 impl Services {
     async fn base(&self, process: &Process) -> Result<Option<Base>> {
-        Ok(Base::start(process, self.store()?, Arc::new(self.cache()?)).await)
+        Ok(Base::start(process, self.database()?, Arc::new(self.cache()?)).await)
     }
 }
 
@@ -35,7 +36,7 @@ pub async fn gateway(process: Process, flags: flags::Gateway) -> Result<()> {
     tracing::info!(address = %listener.local_addr()?, "the gateway is serving");
     let router = flagfall_gateway::public_router(gateway.clone()).merge(flagfall_web::router());
     serve(&process, listener, &flags.listener, router).await;
-    gateway.hand_off_sockets(Duration::from_millis(flags.site.handoff_ms)).await;
+    flagfall_gateway::hand_off_sockets(&gateway, Duration::from_millis(flags.site.handoff_ms)).await;
     sleep(LAST_BATCHES).await;
     Ok(())
 }
@@ -56,7 +57,7 @@ pub async fn shard(process: Process, flags: flags::Shard) -> Result<()> {
     let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
 
     let config = flags.play.shard_config(flags.name.unwrap_or(address.clone()), address);
-    let shard = Shard { config, cell: Arc::new(base.store), cache: base.cache, publisher };
+    let shard = Shard { config, cell: Arc::new(Cell::on(&base.database)), cache: base.cache, publisher };
     let (opened, links) = mpsc::channel(QUEUED_LINKS);
     let mut grpc = tokio::spawn(flagfall_link::serve_grpc(listener, opened, tokens));
     tokio::select! {

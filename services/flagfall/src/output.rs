@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Write};
 
 use anyhow::{Context, Result};
-use flagfall_api::sheet;
+use flagfall_formats::sheet;
 use unicode_width::UnicodeWidthStr;
 
 #[derive(Clone, Copy)]

@@ -6,11 +6,11 @@ use axum::Router;
 use flagfall_bus::Subscriber;
 use flagfall_cache::Cache;
 use flagfall_fanout::Fanout;
-use flagfall_gateway::Gateway;
-use flagfall_http::Proxies;
+use flagfall_gateway::{Adapters, Gateway};
+use flagfall_http::{Proxies, Readers};
 use flagfall_link::{Dialer, Shards};
 use flagfall_matchmaker::Matchmaker;
-use flagfall_store::{CellStore, Clock, Store};
+use flagfall_store::{Bridge, Cell, Clock, Database, Directory};
 use flagfall_telemetry::Condition;
 use tokio::{
     net::TcpListener,
@@ -23,22 +23,24 @@ const CHECK_EVERY: Duration = Duration::from_millis(500);
 
 /// What the roles of one process share.
 pub struct Base {
-    pub store: Store,
+    pub database: Database,
     pub cache: Arc<dyn Cache>,
     pub clock: Clock,
+    readers: Arc<Readers>,
 }
 
 impl Base {
     /// Waits, unready, until the database answers. `None` if the process is stopped first.
-    pub async fn start(process: &Process, store: Store, cache: Arc<dyn Cache>) -> Option<Self> {
+    pub async fn start(process: &Process, database: Database, cache: Arc<dyn Cache>) -> Option<Self> {
         let condition = process.readiness.condition("database");
-        let clock = process.stop.run_until_cancelled(wait_for_database(&store, &condition)).await?;
-        tokio::spawn(watch_database(store.clone(), clock.clone(), condition));
-        Some(Self { store, cache, clock })
+        let clock = process.stop.run_until_cancelled(wait_for_database(&database, &condition)).await?;
+        tokio::spawn(watch_database(database.clone(), clock.clone(), condition));
+        Some(Self { database, cache, clock, readers: Arc::new(Readers::start()) })
     }
 
     pub fn shards(&self, dialer: impl Dialer + 'static, batch_wait: Duration) -> Shards {
-        let (router, shards) = flagfall_link::Router::new(Arc::new(self.store.clone()), Arc::new(dialer), batch_wait);
+        let (router, shards) =
+            flagfall_link::Router::new(Arc::new(Cell::on(&self.database)), Arc::new(dialer), batch_wait);
         tokio::spawn(router.run());
         shards
     }
@@ -62,9 +64,18 @@ impl Base {
             max_sockets_per_address: listener.max_sockets_per_address.get(),
             max_sockets: listener.max_sockets.get(),
         };
-        let gateway = Gateway::new(config, self.store.clone(), self.cache.clone(), self.clock.clone(), shards);
+        let gateway = Gateway::new(
+            config,
+            Adapters {
+                database: self.database.clone(),
+                cache: self.cache.clone(),
+                clock: self.clock.clone(),
+                shards,
+                readers: self.readers.clone(),
+            },
+        );
         process.admin_routes.get_or_init(|| flagfall_gateway::admin_router(gateway.clone()));
-        tokio::spawn(gateway.clone().run());
+        tokio::spawn(flagfall_gateway::run(gateway.clone()));
         gateway
     }
 
@@ -73,7 +84,7 @@ impl Base {
             max_sockets_per_address: listener.max_sockets_per_address.get(),
             max_sockets: listener.max_sockets.get(),
         };
-        let fanout = Fanout::new(config, self.store.clone(), self.cache.clone(), self.clock.clone());
+        let fanout = Fanout::new(config, &self.database, self.cache.clone(), self.clock.clone(), self.readers.clone());
         tokio::spawn(fanout.clone().run(bus));
         fanout
     }
@@ -84,7 +95,14 @@ impl Base {
             broadcast_delay_s: records.queue_delay_s,
             pack_after: Duration::from_secs(records.pack_after_s),
         };
-        Matchmaker { config, store: self.store.clone(), cache: self.cache.clone(), clock: self.clock.clone(), shards }
+        Matchmaker {
+            config,
+            directory: Directory::on(&self.database),
+            bridge: Bridge::on(&self.database),
+            cache: self.cache.clone(),
+            clock: self.clock.clone(),
+            shards,
+        }
     }
 }
 
@@ -94,12 +112,12 @@ pub async fn serve(process: &Process, listener: TcpListener, flags: &flags::List
 }
 
 /// Logs each new reason once.
-async fn wait_for_database(store: &Store, condition: &Condition) -> Clock {
+async fn wait_for_database(database: &Database, condition: &Condition) -> Clock {
     let mut said = String::new();
     loop {
         match async {
-            store.check().await?;
-            Clock::start(store).await
+            database.check().await?;
+            Clock::start(&Cell::on(database)).await
         }
         .await
         {
@@ -119,20 +137,20 @@ async fn wait_for_database(store: &Store, condition: &Condition) -> Clock {
 }
 
 /// Keeps the process's clock on the database's, and its readiness on whether the database answers.
-async fn watch_database(store: Store, clock: Clock, condition: Condition) {
+async fn watch_database(database: Database, clock: Clock, condition: Condition) {
     loop {
         sleep(CHECK_EVERY).await;
         let asked = Instant::now();
-        match store.now().await {
+        match database.now().await {
             Ok(reading) => clock.observe(asked, reading).unwrap_or_else(|jump| {
                 tracing::warn!("{jump}");
                 clock.follow(jump);
             }),
             // A pool that is merely busy must not take the process out of service.
-            Err(_) if store.check().await.is_ok() => {}
+            Err(_) if database.check().await.is_ok() => {}
             Err(error) => {
                 condition.unmet(error);
-                wait_for_database(&store, &condition).await;
+                wait_for_database(&database, &condition).await;
                 tracing::info!("the database is back");
             }
         }

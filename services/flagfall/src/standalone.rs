@@ -7,7 +7,7 @@ use flagfall_bus::MemoryBus;
 use flagfall_cache::MemoryCache;
 use flagfall_link::LocalDialer;
 use flagfall_shard::Shard;
-use flagfall_store::{CellStore, Store};
+use flagfall_store::{Cell, Database, Directory};
 use tokio::{
     signal::unix::{SignalKind, signal},
     sync::mpsc,
@@ -40,15 +40,19 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
         }
     };
     folder.note_admin_address(process.admin_address)?;
-    let store = open_database(&folder).await.with_context(|| format!("cannot open the database in {folder}"))?;
-    let Some(base) = Base::start(&process, store, Arc::new(MemoryCache::default())).await else { return Ok(()) };
+    let database = open_database(&folder).await.with_context(|| format!("cannot open the database in {folder}"))?;
+    let Some(base) = Base::start(&process, database, Arc::new(MemoryCache::default())).await else { return Ok(()) };
 
     let bus = Arc::new(MemoryBus::default());
     let (opened, links) = mpsc::channel(4);
     let shard_stop = CancellationToken::new();
     let config = flags.play.shard_config("standalone".into(), String::new());
-    let shard =
-        Shard { config, cell: Arc::new(base.store.in_own_lane()), cache: base.cache.clone(), publisher: bus.clone() };
+    let shard = Shard {
+        config,
+        cell: Arc::new(Cell::on(&base.database.in_own_lane())),
+        cache: base.cache.clone(),
+        publisher: bus.clone(),
+    };
     let shard = tokio::spawn(shard.run(links, shard_ready, shard_stop.clone()));
     // Passing a request on in memory costs too little to be worth waiting for company.
     let shards = base.shards(LocalDialer(opened), Duration::ZERO);
@@ -75,16 +79,16 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
     serve(&process, listener, &flags.listener, router.merge(flagfall_web::router())).await;
 
     // There is no other gateway to spare, so all sockets go at once. The shard stays to hold their clocks.
-    tokio::join!(gateway.hand_off_sockets(Duration::ZERO), fanout.hand_off_sockets());
+    tokio::join!(flagfall_gateway::hand_off_sockets(&gateway, Duration::ZERO), fanout.hand_off_sockets());
     shard_stop.cancel();
     tokio::try_join!(shard, matchmaker)?;
-    timeout(Duration::from_secs(2), base.store.close()).await.ok();
+    timeout(Duration::from_secs(2), base.database.close()).await.ok();
     Ok(())
 }
 
-async fn open_database(folder: &Folder) -> flagfall_store::Result<Store> {
-    let store = Store::sqlite(&folder.database()).await?;
-    store.migrate().await?;
-    store.retire_all_runs(store.now().await?).await?;
-    Ok(store)
+async fn open_database(folder: &Folder) -> flagfall_store::Result<Database> {
+    let database = Database::sqlite(&folder.database()).await?;
+    database.migrate().await?;
+    Directory::on(&database).retire_all_runs(database.now().await?).await?;
+    Ok(database)
 }

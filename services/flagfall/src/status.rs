@@ -14,9 +14,9 @@ const LATE_MS: u32 = 1_000;
 
 #[tokio::main(flavor = "current_thread")]
 pub async fn run(flags: &flags::Status) -> Result<()> {
-    let store = flags.services.store()?;
-    store.check().await.context("cannot use the database")?;
-    let mut overview = store.overview().await.context("cannot read the database")?;
+    let database = flags.services.database()?;
+    database.check().await.context("cannot use the database")?;
+    let mut overview = database.overview().await.context("cannot read the database")?;
     overview.shards.iter_mut().for_each(|shard| shard.lag_ms = shard.lag_ms.saturating_sub(DOUBT_MS));
     let problems = problems(&overview);
     if flags.json {

@@ -21,7 +21,10 @@ use serde::Deserialize;
 use tokio::time::{sleep, timeout};
 
 use self::conversation::Conversation;
-use crate::{App, Gateway, auth::Session, limits::THROTTLE};
+use crate::{
+    app::{self, App, attendance, identity, limits::THROTTLE, sessions::Session},
+    config::Config,
+};
 
 const AUTH_PATIENCE: Duration = Duration::from_secs(10);
 
@@ -31,19 +34,16 @@ pub(crate) struct Credentials {
     device_id: Option<ClientId>,
 }
 
-impl Gateway {
-    /// Programs send no `Origin`. A browser's must be the site that it is talking to.
-    fn check_origin(&self, headers: &HeaderMap) -> Result<(), ApiError> {
-        let Some(origin) = headers.get(ORIGIN) else { return Ok(()) };
-        let origin = origin.to_str().unwrap_or_default();
-        let host = headers.get(HOST).and_then(|host| host.to_str().ok());
-        let is_own =
-            origin.split_once("://").zip(host).is_some_and(|((_, site), host)| site.eq_ignore_ascii_case(host));
-        if is_own || self.config.public_url.as_ref().is_some_and(|url| url.eq_ignore_ascii_case(origin)) {
-            return Ok(());
-        }
-        Err(Code::Forbidden.because("Open this socket from the site's own pages. Behind a proxy, set --public-url."))
+/// Programs send no `Origin`. A browser's must be the site that it is talking to.
+fn check_origin(config: &Config, headers: &HeaderMap) -> Result<(), ApiError> {
+    let Some(origin) = headers.get(ORIGIN) else { return Ok(()) };
+    let origin = origin.to_str().unwrap_or_default();
+    let host = headers.get(HOST).and_then(|host| host.to_str().ok());
+    let is_own = origin.split_once("://").zip(host).is_some_and(|((_, site), host)| site.eq_ignore_ascii_case(host));
+    if is_own || config.public_url.as_ref().is_some_and(|url| url.eq_ignore_ascii_case(origin)) {
+        return Ok(());
     }
+    Err(Code::Forbidden.because("Open this socket from the site's own pages. Behind a proxy, set --public-url."))
 }
 
 pub(crate) async fn open(
@@ -53,15 +53,9 @@ pub(crate) async fn open(
     Params(credentials): Params<Credentials>,
     upgrade: Upgrade,
 ) -> Reply<Response> {
-    app.check_origin(&headers)?;
+    check_origin(&app.config, &headers)?;
     let signed_in = match credentials.token {
-        Some(token) => {
-            let found = app.sessions.look_up(&token).await;
-            Some(Box::new((
-                found.map_err(|error| app.limits.visit(peer).err().unwrap_or(error))?,
-                credentials.device_id,
-            )))
-        }
+        Some(token) => Some(Box::new((identity::for_socket(&app, peer, &token).await?, credentials.device_id))),
         None => None,
     };
     let is_exempt = signed_in.as_ref().is_some_and(|signed_in| signed_in.0.is_synthetic());
@@ -71,7 +65,7 @@ pub(crate) async fn open(
     let permit = app.sockets.admit((!is_exempt).then_some(peer.address))?;
     // Boxed, so that a socket does not keep room for its opening for as long as it lives.
     Ok(upgrade.run(async move |socket| {
-        if let Some(conversation) = Box::pin(greet(app, socket, signed_in, permit)).await {
+        if let Some(conversation) = Box::pin(greet(app, socket, peer, signed_in, permit)).await {
             conversation.run().await;
         }
     }))
@@ -82,12 +76,13 @@ type SignedIn = (Session, Option<ClientId>);
 async fn greet(
     app: App,
     mut socket: Socket,
+    peer: Peer,
     signed_in: Option<Box<SignedIn>>,
     mut permit: SocketPermit,
 ) -> Option<Conversation> {
     let (session, device) = match signed_in {
         Some(signed_in) => *signed_in,
-        None => match timeout(AUTH_PATIENCE, first_message(&app, &mut socket)).await.ok()?? {
+        None => match timeout(AUTH_PATIENCE, first_message(&app, &mut socket, peer)).await.ok()?? {
             Ok(signed_in) => signed_in,
             Err(error) => return refuse(socket, error).await,
         },
@@ -96,52 +91,45 @@ async fn greet(
         permit.exempt();
     }
     let caller = session.caller(device.as_ref());
-    let (client, deliveries) = app.shards.open(caller).await;
-    // It enters the hub first, so that a game which starts now is in its `hello`, or is pushed to it, or both.
-    let entered = app.hub.enter(caller.player, client.clone(), session.token.hash.clone());
-    let games = match async {
-        entered?;
-        app.running_games.ask(caller.player).await
-    }
-    .await
-    {
+    let (client, deliveries) = attendance::connect(&app, caller).await;
+    let token = session.token.hash.clone();
+    let games = match attendance::attend(&app, &client, caller.player, token, Greeting::Silent).await {
         Ok(games) => games,
         Err(error) => {
-            app.hub.leave(caller.player, &client, app.clock.now());
-            client.close(false).await;
+            attendance::disconnect(&app, &client, caller.player, false).await;
             return refuse(socket, error).await;
         }
     };
-    for &game in &games {
-        client.subscribe(game, Greeting::Silent).await;
-    }
-    let hello =
-        ServerMessage::Hello { player: session.account.player(), games: games.into_iter().map(String::from).collect() };
+    let hello = ServerMessage::Hello {
+        player: session.account.person().into(),
+        games: games.into_iter().map(String::from).collect(),
+    };
     // If the socket is lost, the conversation finds that out and tidies up.
     socket.queue(hello.to_json().into()).await;
     Some(Conversation::new(app, socket, permit, client, deliveries, caller, session.is_synthetic()))
 }
 
 /// `None` if the socket closes first.
-async fn first_message(app: &Gateway, socket: &mut Socket) -> Option<Result<SignedIn, ApiError>> {
+async fn first_message(app: &App, socket: &mut Socket, peer: Peer) -> Option<app::Result<SignedIn>> {
     let text = loop {
         match socket.hear().await {
             Heard::Text(text) => break text,
             Heard::Pong(_) | Heard::Other => sleep(THROTTLE).await,
-            Heard::TooLarge => return Some(Err(ApiError::message_too_large())),
+            Heard::TooLarge => return Some(Err(ApiError::message_too_large().into())),
             Heard::Closed => return None,
         }
     };
     Some(match ClientMessage::read(&text) {
         Ok(ClientMessage::Auth { token, device_id }) => {
-            app.sessions.look_up(&token).await.map(|session| (session, device_id))
+            identity::for_socket(app, peer, &token).await.map(|session| (session, device_id))
         }
         _ => Err(Code::Unauthorized
-            .because(r#"Send {"type": "auth", "token": "…"} first, with a device_id of at most 64 bytes."#)),
+            .because(r#"Send {"type": "auth", "token": "…"} first, with a device_id of at most 64 bytes."#)
+            .into()),
     })
 }
 
-async fn refuse(socket: Socket, error: ApiError) -> Option<Conversation> {
+async fn refuse(socket: Socket, app::Error(error): app::Error) -> Option<Conversation> {
     let code = match error.code {
         Code::Unauthorized => CloseCode::Unauthorized,
         Code::TooLarge => CloseCode::TooLarge,

@@ -14,8 +14,6 @@ use tokio::{sync::watch, time::sleep};
 use crate::Matchmaker;
 
 const ROUND_EVERY: Duration = Duration::from_secs(1);
-/// A transaction may commit this long after the time in its rows.
-const OVERLAP_MS: u32 = 10_000;
 const PLAYERS_AT_ONCE: usize = 500;
 
 type Failure = Box<dyn Error + Send + Sync>;
@@ -34,25 +32,26 @@ impl Matchmaker {
     async fn update_leaderboards(&self) -> Result<(), Failure> {
         let round = self.cache.begin_ranking().await?;
         let began = self.clock.now();
+        let horizon = self.directory.horizon().await?;
         if let Some(until) = self.cache.ranked_until().await? {
-            for players in self.store.leaders_changed_since(until - OVERLAP_MS).await?.chunks(PLAYERS_AT_ONCE) {
+            for players in self.directory.leaders_changed_since(until.min(horizon)).await?.chunks(PLAYERS_AT_ONCE) {
                 self.rank(players).await?;
             }
         } else {
-            let mut page = self.store.leaders_after(None).await?;
+            let mut page = self.directory.leaders_after(None).await?;
             while let Some(&last) = page.last() {
                 self.rank(&page).await?;
-                page = self.store.leaders_after(Some(last)).await?;
+                page = self.directory.leaders_after(Some(last)).await?;
             }
             tracing::debug!(took_ms = self.clock.now().ms_since(began), "built the leaderboards");
         }
-        Ok(self.cache.finish_ranking(round, began).await?)
+        Ok(self.cache.finish_ranking(round, horizon).await?)
     }
 
     async fn rank(&self, players: &[PlayerId]) -> Result<(), Failure> {
         // Whoever has no standing, such as a banned player, leaves every board.
         let mut scores = BTreeMap::from_iter(players.iter().map(|&player| (player, Scores::new())));
-        for standing in self.store.standings(players).await? {
+        for standing in self.directory.standings(players).await? {
             let key = standing.key;
             let boards = scores.entry(standing.player).or_default();
             boards.push((board::global(key), standing.rating));

@@ -12,7 +12,7 @@ use std::{sync::Arc, time::Duration};
 use flagfall_cache::{Cache, Notice};
 use flagfall_link::Shards;
 use flagfall_pairing::Schedule;
-use flagfall_store::{Clock, Role, RunId, Share, Store};
+use flagfall_store::{Bridge, Clock, Directory, Role, RunId, Share};
 use flagfall_telemetry::warn_rarely;
 use tokio::{
     sync::watch,
@@ -34,7 +34,8 @@ pub struct Config {
 
 pub struct Matchmaker {
     pub config: Config,
-    pub store: Store,
+    pub directory: Directory,
+    pub bridge: Bridge,
     pub cache: Arc<dyn Cache>,
     pub clock: Clock,
     pub shards: Shards,
@@ -54,14 +55,14 @@ impl Matchmaker {
         };
         stop.run_until_cancelled(work).await;
         // So that the others take our pools at once. If it fails, they do so when our heartbeat is missed.
-        timeout(HEARTBEAT_EVERY, self.store.retire(&run, self.clock.now())).await.ok();
+        timeout(HEARTBEAT_EVERY, self.directory.retire(&run, self.clock.now())).await.ok();
     }
 
     async fn keep_share(&self, run: &RunId, share: &watch::Sender<Option<Share>>) {
         loop {
             let beat = async {
-                self.store.beat(run, Role::Matchmaker).await?;
-                self.store.runs(Role::Matchmaker).await
+                self.directory.beat(run, Role::Matchmaker).await?;
+                self.directory.runs(Role::Matchmaker).await
             };
             match beat.await {
                 Ok(runs) => {

@@ -44,7 +44,7 @@ impl Matchmaker {
             Some(_) => self.load(share, RELOAD_EVERY_MS).await?,
             None => self.load(share, RELOAD_AGAIN_MS).await?,
         };
-        self.store.take_new_entries(share).await?.into_iter().for_each(|entry| pools.queue.join(entry));
+        self.directory.take_new_entries(share).await?.into_iter().for_each(|entry| pools.queue.join(entry));
         metrics::gauge!("flagfall_queue_entries").set(pools.queue.len() as f64);
         if self.shards.is_busy() {
             return Ok(pools);
@@ -57,7 +57,7 @@ impl Matchmaker {
             );
             let joined =
                 Vec::from_iter(some.iter().map(|(game, pair)| (*game, pair.as_ref().map(|entry| entry.joined_at))));
-            let claimed = self.store.claim_pairs(some, self.config.broadcast_delay_s, self.clock.now()).await?;
+            let claimed = self.bridge.claim_pairs(some, self.config.broadcast_delay_s, self.clock.now()).await?;
             claimed.unpaired.into_iter().for_each(|entry| pools.queue.join(entry));
 
             let started = |game: &flagfall_store::StartedGame| Notice::Started {
@@ -80,7 +80,7 @@ impl Matchmaker {
 
     async fn load(&self, share: Share, keep_for_ms: u32) -> Result<Pools> {
         let mut queue = Queue::new(self.config.schedule.clone());
-        self.store.taken_entries(share).await?.into_iter().for_each(|entry| queue.join(entry));
+        self.directory.taken_entries(share).await?.into_iter().for_each(|entry| queue.join(entry));
         Ok(Pools { share, queue, reload_at: self.clock.now() + keep_for_ms })
     }
 }

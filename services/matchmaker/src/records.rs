@@ -41,21 +41,21 @@ impl Matchmaker {
     }
 
     async fn settle(&self) -> Result<bool> {
-        let settled = self.store.settle(self.clock.now()).await?;
+        let settled = self.bridge.settle(self.clock.now()).await?;
         metrics::counter!("flagfall_games_settled_total").increment(settled.len() as u64);
         self.announce(&Vec::from_iter(settled.iter().flat_map(rating_notices))).await;
         Ok(settled.len() == flagfall_store::SETTLED_AT_ONCE)
     }
 
     async fn pack(&self) -> Result<bool> {
-        let packed = self.store.pack_logs(self.clock.now() - self.config.pack_after.as_millis() as u32).await?;
+        let packed = self.bridge.pack_logs(self.clock.now() - self.config.pack_after.as_millis() as u32).await?;
         Ok(packed == flagfall_store::PACKED_AT_ONCE)
     }
 
     async fn tidy(&self) -> Result<bool> {
-        self.store.retire_silent_runs(self.clock.now()).await?;
-        self.store.expire_entries(self.clock.now()).await?;
-        self.store.forget_revoked(self.clock.now() - REVOKED_KEPT_MS).await?;
+        self.directory.retire_silent_runs(self.clock.now()).await?;
+        self.directory.expire_entries(self.clock.now()).await?;
+        self.directory.forget_revoked(self.clock.now() - REVOKED_KEPT_MS).await?;
         Ok(false)
     }
 }

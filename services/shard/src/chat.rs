@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use flagfall_api::{ApiError, Code, ServerMessage};
+use flagfall_api::{ApiError, ServerMessage};
 use flagfall_game::{Color, GameId, Key, Moment};
 use flagfall_store::ChatLine;
 
@@ -58,9 +58,8 @@ impl Chat {
             return Ok(Said::Again(self.latest().find(|line| line.from == from && line.message_id == message_id)));
         }
         if self.ids.iter().filter(|(color, _)| *color == from).count() >= MAX_LINES_A_SIDE {
-            return Err(
-                Code::Forbidden.because(format!("You have sent the {MAX_LINES_A_SIDE} messages that a game allows."))
-            );
+            let message = format!("You have sent the {MAX_LINES_A_SIDE} messages that a game allows.");
+            return Err(ApiError::too_many(MAX_LINES_A_SIDE, message));
         }
         let line = self.latest.back().map_or(0, |last| last.line + 1);
         Ok(Said::New(self.remember(ChatLine { game, line, from, message_id, text, at })))

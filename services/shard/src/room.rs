@@ -114,9 +114,10 @@ impl Room {
             Ask::Read(caller) => self.read(caller, effects),
             Ask::Chat { caller, text, message_id } => self.say(caller, text, message_id, via, effects),
             Ask::Rematch(caller) => self.rematch(caller, effects),
+            Ask::DeclineRematch(caller) => self.decline_rematch(caller, effects),
             Ask::Load => Ok(DONE),
-            Ask::Adjudicate(outcome) => {
-                let ended = self.table.adjudicate(outcome, effects.now, &mut effects.observer());
+            Ask::Adjudicate(outcome, key) => {
+                let ended = self.table.adjudicate(outcome, key, effects.now, &mut effects.observer());
                 ended.map(|()| as_body(&self.view(effects.now))).map_err(Into::into)
             }
         };
@@ -305,6 +306,15 @@ impl Room {
             }
             Said::Again(line) => line.map_or(DONE, |line| Response::Message(chat::message(line))),
         })
+    }
+
+    fn decline_rematch(&mut self, caller: Caller, effects: &mut Effects) -> Result<Response, ApiError> {
+        self.table.visit(caller.player, caller.device, effects.now)?;
+        if self.table.drop_rematch() {
+            let off = ServerMessage::RematchOff { game_id: game_id(self.table.game()) };
+            effects.outputs.push(Output::push(self.table.sockets(), off));
+        }
+        Ok(DONE)
     }
 
     fn rematch(&mut self, caller: Caller, effects: &mut Effects) -> Result<Response, ApiError> {

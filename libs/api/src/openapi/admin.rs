@@ -37,10 +37,11 @@ pub(super) fn routes() -> Vec<Route> {
             .query("tag", "The event.")
             .query("broadcast_delay_s", "0 to 3,600.")
             .query("simultaneous", "`true` lets a player sit at several boards.")
+            .query("idempotency_key", "With the same key, the same list starts only once.")
             .gives::<Round>(),
-        route("GET /admin/events/{tag}/results", "An event's results, by board").gives_text(sheet::CONTENT_TYPE),
-        route("GET /admin/events/{tag}/standings", "An event's standings").gives_text(sheet::CONTENT_TYPE),
-        route("GET /admin/events/{tag}/pgn", "All of an event's games").gives_text(pgn::CONTENT_TYPE),
+        route("GET /admin/events/{tag}/results", "An event's results, by board").gives_text(media::CSV),
+        route("GET /admin/events/{tag}/standings", "An event's standings").gives_text(media::CSV),
+        route("GET /admin/events/{tag}/pgn", "All of an event's games").gives_text(media::PGN),
         route("GET /admin/reports", "The 200 latest open reports, each with its game and chat")
             .query("all", "`true` includes those that are resolved.")
             .gives::<ReportList>(),

@@ -42,7 +42,7 @@ type Media = (&'static str, fn(&mut Schemas) -> RefOr<Schema>);
 /// A name and what it means.
 type Field = (&'static str, &'static str);
 
-pub(super) struct Route {
+pub struct Route {
     method: HttpMethod,
     id: String,
     path: String,
@@ -56,7 +56,7 @@ pub(super) struct Route {
 }
 
 /// `line` is a method and a path. Unless told otherwise, the route takes a player's token and answers 204.
-pub(super) fn route(line: &str, summary: &'static str) -> Route {
+pub fn route(line: &str, summary: &'static str) -> Route {
     let (method, path) = match line.split_once(' ') {
         Some(("GET", path)) => (HttpMethod::Get, path),
         Some(("POST", path)) => (HttpMethod::Post, path),
@@ -82,7 +82,7 @@ pub(super) fn route(line: &str, summary: &'static str) -> Route {
 }
 
 impl Route {
-    pub fn access(self, access: Access) -> Self {
+    pub(super) fn access(self, access: Access) -> Self {
         Self { access, ..self }
     }
 
@@ -118,7 +118,7 @@ impl Route {
 
     /// One `T` a line.
     pub fn streams<T: ToSchema>(self) -> Self {
-        self.reply((crate::lichess::NDJSON, Schemas::refer::<T>))
+        self.reply((crate::media::NDJSON, Schemas::refer::<T>))
     }
 
     pub fn gives_text(self, media_type: &'static str) -> Self {
@@ -134,7 +134,7 @@ impl Route {
         self.status(200)
     }
 
-    pub fn add_to(self, paths: &mut Paths, schemas: &mut Schemas, section: &str, error: &RefOr<Schema>) {
+    pub(super) fn add_to(self, paths: &mut Paths, schemas: &mut Schemas, section: &str, error: &RefOr<Schema>) {
         let parameter = |name: &str, place, required| {
             ParameterBuilder::new().name(name).parameter_in(place).required(required).schema(Some(String::schema()))
         };

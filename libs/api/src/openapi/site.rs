@@ -6,7 +6,13 @@ use crate::*;
 pub(super) fn accounts() -> Vec<Route> {
     vec![
         route("POST /api/auth/guest", "Become a guest, who plays casual games only").public().creates::<SignedIn>(),
-        route("POST /api/auth/register", "Make an account").public().takes::<Registration>().creates::<SignedIn>(),
+        route(
+            "POST /api/auth/register",
+            "Make an account, or with `keep_guest` and a guest's token turn that guest into one",
+        )
+        .public()
+        .takes::<Registration>()
+        .creates::<SignedIn>(),
         route("POST /api/auth/login", "Sign in").public().takes::<Login>().gives::<SignedIn>(),
         route("POST /api/auth/logout", "Revoke this token, and close its sockets and streams"),
         route("POST /api/auth/password", "Change the password, and sign other devices out").takes::<PasswordChange>(),
@@ -54,7 +60,9 @@ pub(super) fn games() -> Vec<Route> {
     vec![
         route("GET /api/chess/games/{game}", "A game. For its players it is current").public().gives::<GameView>(),
         route("GET /api/chess/games/{game}/moves", "A game's moves").public().gives::<MoveList>(),
-        route("GET /api/chess/games/{game}/pgn", "A game as PGN").public().gives_text(pgn::CONTENT_TYPE),
+        route("GET /api/chess/games/{game}/pgn", "A game as PGN").public().gives_text(media::PGN),
+        route("GET /api/chess/games/{game}/score", "What its players had scored against each other before it")
+            .gives::<Score>(),
         post("move", "Move").takes::<MoveRequest>().gives::<MoveEvent>(),
         write("resign", "Resign"),
         write("abort", "Abort, until both have moved"),
@@ -62,7 +70,7 @@ pub(super) fn games() -> Vec<Route> {
         write("takeover", "Take the seat's lease for this device"),
         offer("draw", "Offer, accept or decline a draw"),
         offer("takeback", "Offer, accept or decline a takeback"),
-        post("report", "Report the opponent. A repeat replaces the report").takes::<ReportRequest>(),
+        post("report", "Report the opponent. A second report keeps the first as `earlier`").takes::<ReportRequest>(),
     ]
 }
 
@@ -73,7 +81,7 @@ pub(super) fn records() -> Vec<Route> {
             .query("limit", "1 to 100, by default 20.")
             .query("cursor", "The `next_cursor` of the page before.")
             .gives::<HistoryPage>(),
-        route("GET /api/players/{name}/pgn", "All of a player's finished games").gives_text(pgn::CONTENT_TYPE),
+        route("GET /api/players/{name}/pgn", "All of a player's finished games").gives_text(media::PGN),
         route("GET /api/players/{name}/ratings/{speed}", "A rating over time").gives::<RatingHistory>(),
         route("GET /api/leaderboards/{speed}", "A leaderboard")
             .query("limit", "1 to 200, by default 50.")
@@ -85,7 +93,7 @@ pub(super) fn records() -> Vec<Route> {
             .gives::<GameList>(),
         route("GET /api/chess/events", "Live and recent events").gives::<EventList>(),
         route("GET /api/chess/events/{tag}", "An event's standings").gives::<EventSummary>(),
-        route("GET /api/chess/events/{tag}/pgn", "An event's games").gives_text(pgn::CONTENT_TYPE),
+        route("GET /api/chess/events/{tag}/pgn", "An event's games").gives_text(media::PGN),
     ];
     routes.map(Route::public).into()
 }

@@ -86,8 +86,8 @@ fn only_a_rated_game_in_which_both_have_moved_changes_ratings() {
         let mut play = Play::seated(in_mode(mode, setup("5+0", "")));
         play.moves(moves);
         assert!(!play.game().counts_for_rating());
-        play.table.adjudicate(outcome, play.now, &mut ignore).unwrap();
-        assert_eq!(play.table.adjudicate(outcome, play.now, &mut ignore), Err(Rejection::GameOver));
+        play.table.adjudicate(outcome, None, play.now, &mut ignore).unwrap();
+        assert_eq!(play.table.adjudicate(outcome, None, play.now, &mut ignore), Err(Rejection::GameOver));
         play.game().counts_for_rating()
     };
     let won = Outcome::won(White, Reason::Adjudication);
@@ -125,4 +125,19 @@ fn a_log_with_a_gap_an_illegal_move_or_a_sequel_is_refused() {
     assert_eq!(replay(&log[1..]), Some(BrokenLog { seq: 2 }));
     assert_eq!(replay(&[Event { seq: 1, ..log[1] }]), Some(BrokenLog { seq: 1 }));
     assert_eq!(replay(&[log, &[Event { seq: 4, ..log[2] }]].concat()), Some(BrokenLog { seq: 4 }));
+}
+
+#[test]
+fn an_adjudication_under_its_key_can_be_sent_again_even_to_a_new_owner() {
+    let mut play = Play::opened("5+0");
+    let won = Outcome::won(Black, Reason::Adjudication);
+    let [key, other] = ["1", "2"].map(|name| Some(Key::of_administrator(name)));
+    play.table.adjudicate(won, key, play.now, &mut ignore).unwrap();
+    let mut successor = Table::new(play.game().clone(), Fairness::default(), play.now);
+    let mut again = |outcome, key| successor.adjudicate(outcome, key, play.now, &mut ignore);
+    assert_eq!(again(won, key), Ok(()));
+    assert_eq!(again(won, other), Err(Rejection::GameOver));
+    assert_eq!(again(Outcome::without_winner(Reason::Aborted), key), Err(Rejection::KeyReused));
+    assert_eq!(successor.game(), play.game());
+    assert_ne!(key, Some(Key::named("1")));
 }

@@ -40,7 +40,6 @@ fn a_time_control_is_minutes_plus_seconds_within_its_limits() {
 fn a_speed_follows_from_the_base_and_forty_increments() {
     let speeds = ["2+1", "1+3", "7+1", "8+0", "24+1", "25+0"].map(|text| text.parse::<TimeControl>().unwrap().speed());
     assert_eq!(speeds.map(Speed::name), ["bullet", "blitz", "blitz", "rapid", "rapid", "classical"]);
-    assert_eq!(speeds.map(|speed| Speed::named(&speed.to_string())), speeds.map(Some));
 }
 
 #[test]

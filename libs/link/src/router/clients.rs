@@ -149,7 +149,8 @@ impl Clients {
                 self.deliver(id, Delivery::Refusal(Box::new((game, echo, error))));
                 state
             }
-            Reply::Rematch(devices) => return self.deliver(id, Delivery::Rematch(game, devices)),
+            // A rematch is asked for by whoever can start it, never by a socket itself.
+            Reply::Rematch(_) => return,
         };
         if !json.is_empty() {
             self.deliver(id, Delivery::Message(json, Instant::now()));

@@ -2,14 +2,10 @@
 
 use sha2::{Digest, Sha256};
 
-use crate::{
-    Result,
-    row::{Row, Rows},
-    sql::{Database, MAX_ROWS, Transaction, Value, sql},
-};
+use crate::sql::{Database, MAX_ROWS, Result, Row, Rows, Transaction, Value, sql};
 
-/// These describe running processes, not the club.
-const NOT_COPIED: [&str; 5] = ["_sqlx_migrations", "shards", "partitions", "processes", "presence"];
+/// These describe the database and its running processes, not the club.
+const NOT_COPIED: [&str; 6] = ["_sqlx_migrations", "format", "shards", "partitions", "processes", "presence"];
 
 pub(super) struct Table {
     pub name: String,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand, ValueEnum, value_parser};
-use flagfall_api::{Name, Remark, Tag, Verdict};
+use flagfall_api::{ClientId, Name, Remark, Tag, Verdict};
 use flagfall_game::GameId;
 
 #[derive(Args)]
@@ -130,6 +130,9 @@ pub struct Round {
     /// Let one player sit at several boards
     #[arg(long)]
     pub simultaneous: bool,
+    /// A name of your choosing for this round, such as spring-open-3. Run again with it, the command starts nothing new
+    #[arg(long, value_name = "TEXT")]
+    pub key: Option<ClientId>,
 }
 
 #[derive(Args)]

@@ -19,6 +19,7 @@ pub async fn start_round(server: &Server, style: Style, round: Round) -> Result<
         ("simultaneous", &*simultaneous),
     ];
     query.extend(round.event.as_ref().map(|event| ("tag", event.as_str())));
+    query.extend(round.key.as_ref().map(|key| ("idempotency_key", key.as_str())));
     let api::Round { boards, byes, ignored_columns } = server.post_list("rounds", &round.list, &query).await?;
     let games = count(boards.len(), "game");
     let rows = boards.into_iter().zip(1..).map(|(board, number): (_, u32)| {
@@ -48,7 +49,7 @@ pub async fn list(server: &Server, style: Style) -> Result<()> {
 }
 
 pub async fn end(server: &Server, Case { game, reason }: Case, result: Verdict) -> Result<()> {
-    server.post(&["games", game.as_str(), "end"], &Adjudication { result, reason }).await?;
+    server.post(&["games", game.as_str(), "end"], &Adjudication { result, reason, idempotency_key: None }).await?;
     let outcome = match result {
         Verdict::WhiteWon => "won by White",
         Verdict::BlackWon => "won by Black",

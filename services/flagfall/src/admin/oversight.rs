@@ -1,7 +1,8 @@
 //! The tasks about reports and the audit log.
 
 use anyhow::Result;
-use flagfall_api::{AuditLog, Color, Grounds, Report, ReportList, pgn};
+use flagfall_api::{AuditLog, Color, Grounds, Report, ReportList};
+use flagfall_formats::pgn;
 
 use super::{flags::Case, server::Server};
 use crate::output::{Style, inert, print, time};
@@ -25,15 +26,19 @@ pub async fn reports(server: &Server, style: Style, all: bool) -> Result<()> {
     Ok(())
 }
 
-fn facts(Report { at_ms, by, reason, text, resolved, game, chat }: &Report) -> [String; 9] {
+fn facts(Report { at_ms, by, reason, text, resolved, earlier, game, chat }: &Report) -> [String; 9] {
     let other = if *by == Color::White { Color::Black } else { Color::White };
     let chat = chat.iter().map(|line| format!("{}: {}", game.side(line.from).name, inert(&line.text)));
+    let earlier = earlier.iter().map(|report| {
+        let text = inert(report.text.as_deref().unwrap_or_default());
+        format!("Earlier, {}, {}: {text}", time(report.at_ms), <&str>::from(report.reason))
+    });
     [
         time(*at_ms),
         game.side(*by).name.clone(),
         game.side(other).name.clone(),
         <&str>::from(reason).into(),
-        inert(text.as_deref().unwrap_or_default()),
+        Vec::from_iter(text.as_deref().map(inert).into_iter().chain(earlier)).join("\n"),
         format!("{} ({} - {}, {})", game.game_id, game.white.name, game.black.name, pgn::result(game.status)),
         game.moves.join(" "),
         Vec::from_iter(chat).join("\n"),

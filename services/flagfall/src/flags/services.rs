@@ -7,7 +7,7 @@ use clap::{ArgAction, Args, ValueEnum, builder::BoolishValueParser, value_parser
 use flagfall_bus::Kafka;
 use flagfall_cache::RedisCache;
 use flagfall_link::ClusterTokens;
-use flagfall_store::Store;
+use flagfall_store::{Database, FORMAT_LEVEL};
 
 const DEFAULT_TOPIC: &str = "flagfall.events";
 
@@ -87,7 +87,11 @@ pub struct Migrate {
     /// How long a new topic keeps its records
     #[arg(long, env = "FLAGFALL_KAFKA_RETENTION_S", default_value_t = 3_600, value_parser = value_parser!(u32).range(1..))]
     pub kafka_retention_s: u32,
-    /// How long to go on trying while Postgres or Kafka is not up yet
+    /// Once a rollout has ended, let its processes write this format. It ends the rollback to older releases
+    /// [default: leave it as it is]
+    #[arg(long, env = "FLAGFALL_FORMAT_LEVEL", value_parser = value_parser!(u32).range(1..=i64::from(FORMAT_LEVEL)), value_name = "LEVEL")]
+    pub format_level: Option<u32>,
+    /// How long to go on trying while Postgres or Kafka is not up yet, or an older release is still connected
     #[arg(long, env = "FLAGFALL_WAIT_S", default_value_t = 0, value_name = "SECONDS")]
     pub wait_s: u32,
     #[command(flatten)]
@@ -136,7 +140,7 @@ fn given(setting: &Option<String>) -> Option<&str> {
     setting.as_deref().filter(|text| !text.is_empty())
 }
 
-pub fn postgres(url: &str, password: &Option<String>, connections: u32) -> Result<Store> {
+pub fn postgres(url: &str, password: &Option<String>, connections: u32) -> Result<Database> {
     // OpenSSL would ignore a missing file, and then trust none of the servers.
     if let Some(path) = std::env::var_os("SSL_CERT_FILE").filter(|path| !path.is_empty()) {
         File::open(&path).with_context(|| format!("cannot read SSL_CERT_FILE, {}", path.display()))?;
@@ -146,11 +150,11 @@ pub fn postgres(url: &str, password: &Option<String>, connections: u32) -> Resul
         url.starts_with("postgres://") || url.starts_with("postgresql://"),
         "--database-url is not valid: write postgres://USER@HOST/DATABASE"
     );
-    Store::postgres_with_password(url, given(password), connections).context("--database-url is not valid")
+    Database::postgres(url, given(password), connections).context("--database-url is not valid")
 }
 
 impl Services {
-    pub fn store(&self) -> Result<Store> {
+    pub fn database(&self) -> Result<Database> {
         postgres(&self.database_url, &self.database_password, self.database_connections)
     }
 

@@ -121,7 +121,7 @@ async fn answers(site: &Site, banned: &Caller, verb: &str, what: &str) -> String
 }
 
 fn message_types() -> Vec<String> {
-    let document = serde_json::to_value(flagfall_api::openapi::document()).unwrap();
+    let document = serde_json::to_value(flagfall_gateway::openapi_document()).unwrap();
     let schema = document["components"]["schemas"]["ClientMessage"].to_string();
     schema.split(r#""enum":[""#).skip(1).map(|rest| rest.split('"').next().unwrap().into()).collect()
 }

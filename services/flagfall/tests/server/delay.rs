@@ -3,9 +3,9 @@
 use std::{collections::BTreeSet, sync::Arc, time::Duration};
 
 use flagfall_cache::MemoryCache;
-use flagfall_http::{Route, Shows};
+use flagfall_http::{Readers, Route, Shows};
 use flagfall_link::LocalDialer;
-use flagfall_store::{Clock, Store};
+use flagfall_store::{Cell, Clock, Database};
 use reqwest::Method;
 use serde_json::{Value, json};
 
@@ -22,12 +22,13 @@ pub fn declared() -> Vec<Route> {
 #[tokio::test]
 async fn every_route_of_the_routers_has_declared_what_it_shows() {
     let folder = tempfile::tempdir().unwrap();
-    let store = Store::sqlite(&folder.path().join("db")).await.unwrap();
-    store.migrate().await.unwrap();
-    let clock = Clock::start(&store).await.unwrap();
+    let database = Database::sqlite(&folder.path().join("db")).await.unwrap();
+    database.migrate().await.unwrap();
+    let clock = Clock::start(&Cell::on(&database)).await.unwrap();
+    let readers = Arc::new(Readers::start());
     let cache = Arc::new(MemoryCache::default());
     let dialer = Arc::new(LocalDialer(tokio::sync::mpsc::channel(1).0));
-    let (_, shards) = flagfall_link::Router::new(Arc::new(store.clone()), dialer, Duration::ZERO);
+    let (_, shards) = flagfall_link::Router::new(Arc::new(Cell::on(&database)), dialer, Duration::ZERO);
     let gateway = flagfall_gateway::Config {
         admin_token: None,
         public_url: None,
@@ -39,12 +40,19 @@ async fn every_route_of_the_routers_has_declared_what_it_shows() {
         club: flagfall_gateway::Club { name: String::new(), sign_up: true, guests: true, chat: true },
         stop: Default::default(),
     };
-    let gateway = flagfall_gateway::Gateway::new(gateway, store.clone(), cache.clone(), clock.clone(), shards);
+    let adapters = flagfall_gateway::Adapters {
+        database: database.clone(),
+        cache: cache.clone(),
+        clock: clock.clone(),
+        shards,
+        readers: readers.clone(),
+    };
+    let gateway = flagfall_gateway::Gateway::new(gateway, adapters);
     let fanout = flagfall_fanout::Config { max_sockets_per_address: 1, max_sockets: 1 };
     let routers = [
         flagfall_gateway::public_router(gateway.clone()),
         flagfall_gateway::admin_router(gateway),
-        flagfall_fanout::router(flagfall_fanout::Fanout::new(fanout, store, cache, clock)),
+        flagfall_fanout::router(flagfall_fanout::Fanout::new(fanout, &database, cache, clock, readers)),
     ];
 
     // axum lists its paths nowhere else. Those with a wildcard only answer `not_found`, and a trailing slash is an alias.

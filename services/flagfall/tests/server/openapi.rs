@@ -18,7 +18,7 @@ fn operations(document: &Value) -> Vec<(String, &str, &Value)> {
 
 #[test]
 fn the_document_has_every_route_and_no_other() {
-    let document = serde_json::to_value(flagfall_api::openapi::document()).unwrap();
+    let document = serde_json::to_value(flagfall_gateway::openapi_document()).unwrap();
     let described = operations(&document)
         .into_iter()
         .map(|(method, path, operation)| (method, path, operation["security"][0].get("adminToken").is_some()));

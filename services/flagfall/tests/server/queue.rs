@@ -26,6 +26,10 @@ async fn let_a_later_pair_meet(site: &Site) {
     matched(&pair[0]).await;
 }
 
+async fn count_games(services: &Services) -> i64 {
+    sqlx::query_scalar("SELECT COUNT(*) FROM games").fetch_one(&mut services.sql().await).await.unwrap()
+}
+
 #[tokio::test]
 async fn killing_one_of_several_matchmakers_loses_no_entry_and_pairs_no_one_twice() {
     let services = Services::fresh().await;
@@ -37,7 +41,8 @@ async fn killing_one_of_several_matchmakers_loses_no_entry_and_pairs_no_one_twic
     let mut joins = players.iter().zip(pools).map(|(player, pool)| join(player, pool));
     // Each pool is left with an odd player, whom a matchmaker holds in memory when it dies.
     join_all(joins.by_ref().take(42)).await;
-    matched(&players[6]).await;
+    // Which one is odd depends on the order of arrival, so it is the games that are counted.
+    eventually("three games in each pool", async || (count_games(&services).await == 18).then_some(())).await;
     processes.truncate(2);
     join_all(joins).await;
 
@@ -46,8 +51,7 @@ async fn killing_one_of_several_matchmakers_loses_no_entry_and_pairs_no_one_twic
         *seats.entry(matched(player).await).or_default() += 1;
     }
     assert!(seats.values().all(|&players| players == 2), "{seats:?}");
-    let count = sqlx::query_scalar::<_, i64>("SELECT COUNT(*) FROM games");
-    assert_eq!(count.fetch_one(&mut services.sql().await).await.unwrap(), 48);
+    assert_eq!(count_games(&services).await, 48);
 }
 
 #[tokio::test]

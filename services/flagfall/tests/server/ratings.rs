@@ -1,7 +1,7 @@
 //! Ratings, leaderboards, seasons and packed logs.
 
 use flagfall_game::Moment;
-use flagfall_store::Season;
+use flagfall_model::Season;
 use serde_json::{Value, json};
 
 use crate::harness::{Caller, FOOLS_MATE, Services, Site, each, eventually};

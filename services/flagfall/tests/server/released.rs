@@ -75,7 +75,7 @@ async fn a_released_postgres_database_opens_whole() {
         let dump = unpack(&release, "postgres.sql");
         let script = sqlx::AssertSqlSafe(String::from_utf8(dump).unwrap());
         sqlx::raw_sql(script).execute(&mut services.sql().await).await.unwrap();
-        services.store().migrate().await.unwrap();
+        services.database().migrate().await.unwrap();
         let (gateway, _shard, _matchmaker) =
             tokio::join!(services.role("gateway", &[]), services.role("shard", &[]), services.role("matchmaker", &[]));
         answers_as_it_did(&Site::served_by(gateway), &release).await;

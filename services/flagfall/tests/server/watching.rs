@@ -12,7 +12,8 @@ use flagfall_bus::{Published, Subscriber};
 use flagfall_cache::MemoryCache;
 use flagfall_fanout::Fanout;
 use flagfall_game::{Change, Event, GameId, Moment};
-use flagfall_store::Clock;
+use flagfall_http::Readers;
+use flagfall_store::{Cell, Clock};
 use futures::{
     FutureExt, StreamExt,
     future::join_all,
@@ -136,11 +137,12 @@ impl Subscriber for BusBehind {
 
 #[tokio::test]
 async fn a_fanout_that_stays_behind_on_the_bus_follows_it_anew() {
-    let store = Services::fresh().await.store();
-    let clock = Clock::start(&store).await.unwrap();
+    let database = Services::fresh().await.database();
+    let clock = Clock::start(&Cell::on(&database)).await.unwrap();
     let bus = Arc::new(BusBehind(0.into()));
     let config = flagfall_fanout::Config { max_sockets_per_address: 1, max_sockets: 1 };
-    tokio::spawn(Fanout::new(config, store, Arc::new(MemoryCache::default()), clock).run(bus.clone()));
+    let fanout = Fanout::new(config, &database, Arc::new(MemoryCache::default()), clock, Arc::new(Readers::start()));
+    tokio::spawn(fanout.run(bus.clone()));
     eventually("a second subscription", async || (bus.0.load(Relaxed) > 1).then_some(())).await;
 }
 

@@ -1,34 +1,36 @@
-//! One game: reading it, and playing it over HTTP.
+//! One game: reading it, playing it over HTTP, and reporting its opponent.
 
-use axum::{Json, extract::State, response::IntoResponse, response::Response};
-use flagfall_api::{ApiError, MoveList, MoveRequest, OfferRequest, Viewer, VisibleGame, Write, WriteRequest, pgn};
+use axum::{Json, extract::State, http::StatusCode};
+use flagfall_api::{MoveList, MoveRequest, OfferRequest, ReportRequest, Score, WriteRequest};
+use flagfall_formats::pgn;
 use flagfall_game::{Action, Answer, GameId};
 use flagfall_http::{Body, Reply, Routes, Segment, Shows};
-use flagfall_link::{Ask, Caller};
+use flagfall_model::VisibleGame;
 
-use super::{Encoded, Pgn};
-use crate::{
-    App, Gateway,
-    auth::{Mover, Player, Visitor},
-    owner::command,
+use super::{
+    auth::{Anyone, Mover},
+    bodies::{Encoded, Pgn, encode},
 };
+use crate::app::{App, Player, games, play, reports};
 
 pub(super) fn routes() -> Routes<App> {
     let plain = |action: Action| {
         move |State(app): State<App>, player: Player, Segment(id): Segment<GameId>, Body(body): Body<WriteRequest>| async move {
-            app.write(id, player.caller, body.meaning(action)).await
+            Reply::Ok(Encoded(play::write(&app, &player, id, &body.meaning(action)).await?))
         }
     };
     let offer = |action: fn(Answer) -> Action| {
         move |State(app): State<App>, player: Player, Segment(id): Segment<GameId>, Body(body): Body<OfferRequest>| async move {
-            app.write(id, player.caller, body.meaning(action)).await
+            Reply::Ok(Encoded(play::write(&app, &player, id, &body.meaning(action)).await?))
         }
     };
     Routes::default()
         .get("/api/chess/games/{game}", Shows::PublicGames, game)
         .get("/api/chess/games/{game}/moves", Shows::PublicGames, moves)
         .get("/api/chess/games/{game}/pgn", Shows::PublicGames, export)
-        .post("/api/chess/games/{game}/move", Shows::OwnGames, play)
+        .get("/api/chess/games/{game}/score", Shows::OwnGames, score)
+        .post("/api/chess/games/{game}/report", Shows::NoGame, report)
+        .post("/api/chess/games/{game}/move", Shows::OwnGames, make_move)
         .post("/api/chess/games/{game}/resign", Shows::OwnGames, plain(Action::Resign))
         .post("/api/chess/games/{game}/abort", Shows::OwnGames, plain(Action::Abort))
         .post("/api/chess/games/{game}/claim", Shows::OwnGames, plain(Action::Claim))
@@ -37,62 +39,38 @@ pub(super) fn routes() -> Routes<App> {
         .post("/api/chess/games/{game}/takeback", Shows::OwnGames, offer(Action::Takeback))
 }
 
-/// What someone is to a game, which decides where they read it.
-enum Reader {
-    /// Their read shows that they are there, and starts their clock if it is held.
-    Playing(Caller),
-    Other(Viewer),
+async fn game(State(app): State<App>, Anyone(actor): Anyone, Segment(id): Segment<GameId>) -> Reply<Encoded> {
+    Ok(Encoded(games::state(&app, &actor, id).await?))
 }
 
-impl Gateway {
-    async fn write(&self, game: GameId, caller: Caller, write: Write) -> Reply<Encoded> {
-        // HTTP has no round trip that we could measure, so it earns no lag credit.
-        Ok(Encoded(self.ask_owner(game, command(caller, &write, 0)).await?))
-    }
-
-    async fn reader(&self, id: GameId, visitor: &Visitor) -> Result<Reader, ApiError> {
-        let Some(Player { caller, .. }) = visitor.0 else { return Ok(Reader::Other(Viewer::Public)) };
-        let row = self.store.game(id).await?.ok_or_else(ApiError::no_such_game)?;
-        Ok(match row.setup.color_of(caller.player) {
-            None => Reader::Other(Viewer::Public),
-            Some(_) if row.has_ended => Reader::Other(visitor.viewer()),
-            Some(_) => Reader::Playing(caller),
-        })
-    }
-
-    pub(super) async fn read_game(&self, id: GameId, visitor: &Visitor) -> Reply<Response> {
-        Ok(match self.reader(id, visitor).await? {
-            Reader::Playing(caller) => Encoded(self.ask_owner(id, Ask::Read(caller)).await?).into_response(),
-            Reader::Other(viewer) => Json(self.visible(id, viewer).await?.view(self.clock.now())).into_response(),
-        })
-    }
-
-    pub(super) async fn read_log(&self, id: GameId, visitor: &Visitor) -> Result<VisibleGame, ApiError> {
-        let viewer = match self.reader(id, visitor).await? {
-            Reader::Playing(caller) => self.ask_owner(id, Ask::Read(caller)).await.map(|_| visitor.viewer())?,
-            Reader::Other(viewer) => viewer,
-        };
-        self.visible(id, viewer).await
-    }
+async fn moves(State(app): State<App>, Anyone(actor): Anyone, Segment(id): Segment<GameId>) -> Reply<Encoded> {
+    Ok(Encoded(games::replay(&app, &actor, id, |visible: VisibleGame, _| encode(&MoveList::new(&visible.game))).await?))
 }
 
-async fn game(State(app): State<App>, visitor: Visitor, Segment(id): Segment<GameId>) -> Reply<Response> {
-    app.read_game(id, &visitor).await
+async fn export(State(app): State<App>, Anyone(actor): Anyone, Segment(id): Segment<GameId>) -> Reply<Pgn<String>> {
+    Ok(Pgn(games::replay(&app, &actor, id, |visible, _| pgn::write(&visible)).await?))
 }
 
-async fn moves(State(app): State<App>, visitor: Visitor, Segment(id): Segment<GameId>) -> Reply<Json<MoveList>> {
-    Ok(Json(MoveList::new(&app.read_log(id, &visitor).await?.game)))
+async fn score(State(app): State<App>, player: Player, Segment(id): Segment<GameId>) -> Reply<Json<Score>> {
+    let points = games::half_points_before(&app, &player, id).await?.map(|halves| f64::from(halves) / 2.0);
+    Ok(Json(Score { white: points.white, black: points.black }))
 }
 
-async fn export(State(app): State<App>, visitor: Visitor, Segment(id): Segment<GameId>) -> Reply<Pgn<String>> {
-    Ok(Pgn(pgn::write(&app.read_log(id, &visitor).await?)))
-}
-
-async fn play(
+async fn make_move(
     State(app): State<App>,
     Mover(player): Mover,
     Segment(id): Segment<GameId>,
     Body(body): Body<MoveRequest>,
 ) -> Reply<Encoded> {
-    app.write(id, player.caller, body.into()).await
+    Ok(Encoded(play::write(&app, &player, id, &body.into()).await?))
+}
+
+async fn report(
+    State(app): State<App>,
+    player: Player,
+    Segment(id): Segment<GameId>,
+    Body(body): Body<ReportRequest>,
+) -> Reply<StatusCode> {
+    reports::file(&app, &player, id, body.reason, body.text).await?;
+    Ok(StatusCode::NO_CONTENT)
 }

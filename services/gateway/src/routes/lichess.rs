@@ -7,6 +7,7 @@ mod fields;
 mod game_stream;
 mod play;
 mod seek;
+mod stream;
 mod users;
 
 use axum::{
@@ -16,13 +17,10 @@ use axum::{
     middleware::map_response,
     response::{IntoResponse, Response},
 };
-use flagfall_api::{ApiError, ServerMessage, lichess};
+use flagfall_api::ApiError;
 use flagfall_http::{Routes, Shows};
-use flagfall_link::{Deliveries, Delivery};
 
-use crate::{App, streams::End};
-
-const DONE: Json<lichess::Done> = Json(lichess::Done { ok: true });
+use crate::app::App;
 
 /// A path of the Board API and its twin in the Bot API, which do the same here.
 macro_rules! twins {
@@ -84,26 +82,8 @@ pub(super) fn routes() -> Routes<App> {
 
 async fn reshape_error(response: Response) -> Response {
     let Some(error) = response.extensions().get::<ApiError>() else { return response };
-    let body = Json(lichess::Error { error: error.message.clone() });
+    let body = Json(flagfall_lichess::Error { error: error.message.clone() });
     let (mut head, _) = response.into_parts();
     head.headers.remove(CONTENT_LENGTH);
     (head, body).into_response()
-}
-
-/// The next message that a socket in this stream's place would be sent.
-async fn hear(deliveries: &Deliveries) -> Result<ServerMessage, End> {
-    loop {
-        match deliveries.recv_async().await.ok() {
-            Some(Delivery::Message(json, _)) => {
-                // A shard of a later release may send what this one does not know.
-                if let Ok(message) = serde_json::from_slice(&json) {
-                    return Ok(message);
-                }
-            }
-            Some(Delivery::Refusal(refusal)) => return Err(refusal.2.into()),
-            Some(Delivery::Rematch(..)) => {}
-            Some(Delivery::Revoked) => return Err(End::Over),
-            Some(Delivery::Evicted) | None => return Err(ApiError::unavailable().into()),
-        }
-    }
 }

@@ -1,17 +1,23 @@
-//! Profiles and histories. They are the same for everyone, so they wait for a game's delay even for its players.
+//! Profiles and histories.
 
 use axum::{Json, body::Body, extract::State};
-use flagfall_api::{ApiError, BotList, Code, HistoryPage, Name, Profile, RatingHistory, Viewer, pgn};
-use flagfall_game::PlayerId;
+use flagfall_api::{ApiError, BotList, GameList, HistoryPage, Name, Profile, RatingHistory, RatingPoint, Speed};
+use flagfall_formats::pgn;
+use flagfall_game::RatingKey;
 use flagfall_http::{Params, Reply, Routes, Segment, Shows};
-use flagfall_store::Cursor;
 use serde::Deserialize;
 
-use super::{Encoded, Pgn, encode, page_size, parameter};
-use crate::{App, Gateway, auth::Visitor, views::List};
+use super::{
+    auth::Anyone,
+    bodies::{Encoded, Pgn, encode},
+    query::{page_size, parameter},
+};
+use crate::app::{
+    App,
+    players::{self, MAX_LISTED_BOTS},
+};
 
 const EXPORTED_AT_ONCE: usize = 100;
-pub(super) const MAX_LISTED_BOTS: usize = 300;
 
 pub(super) fn routes() -> Routes<App> {
     Routes::default()
@@ -22,26 +28,16 @@ pub(super) fn routes() -> Routes<App> {
         .get("/api/players/{name}/ratings/{speed}", Shows::PublicResults, rating_history)
 }
 
-impl Gateway {
-    pub(super) async fn profile(&self, player: PlayerId) -> Result<Profile, ApiError> {
-        let found = self.store.rated_account(player).await?;
-        let (account, ratings) = found.ok_or_else(|| Code::NotFound.because("This player has been removed."))?;
-        Ok(account.profile(&ratings, self.clock.now()))
-    }
-
-    pub(super) async fn online_bots(&self, limit: usize) -> Result<Vec<Profile>, ApiError> {
-        let bots = self.store.online_bots(limit).await?;
-        Ok(bots.iter().map(|(account, ratings)| account.profile(ratings, self.clock.now())).collect())
-    }
+async fn profile(State(app): State<App>, _: Anyone, Segment(name): Segment<Name>) -> Reply<Json<Profile>> {
+    let (account, ratings) = players::rated(&app, players::named(&app, &name).await?.id).await?;
+    Ok(Json(Profile::new(&account, &ratings, app.clock.now())))
 }
 
-async fn profile(State(app): State<App>, _: Visitor, Segment(name): Segment<Name>) -> Reply<Json<Profile>> {
-    Ok(Json(app.profile(app.account_named(&name).await?.id).await?))
-}
-
-async fn bots(State(app): State<App>, _: Visitor) -> Reply<Encoded> {
-    let make = async { encode(&BotList { bots: app.online_bots(MAX_LISTED_BOTS).await? }) };
-    Ok(Encoded(app.list(List::Bots, make).await?))
+async fn bots(State(app): State<App>, Anyone(actor): Anyone) -> Reply<Encoded> {
+    let render = |bots: Vec<_>, now| {
+        encode(&BotList { bots: bots.iter().map(|(account, ratings)| Profile::new(account, ratings, now)).collect() })
+    };
+    Ok(Encoded(players::online_bots(&app, &actor, "bots", MAX_LISTED_BOTS, render).await?))
 }
 
 #[derive(Deserialize)]
@@ -52,40 +48,37 @@ struct Page {
 
 async fn history(
     State(app): State<App>,
-    _: Visitor,
+    Anyone(actor): Anyone,
     Segment(name): Segment<Name>,
     Params(page): Params<Page>,
-) -> Reply<Json<HistoryPage>> {
+) -> Reply<Encoded> {
     let limit = page_size(page.limit, 20, 100)?;
     let after = parameter("cursor", page.cursor.as_deref())?;
-    let player = app.account_named(&name).await?.id;
-    let mut places = app.store.history(player, after, limit + 1, app.clock.now()).await?;
-    let next_cursor = (places.len() > limit).then(|| places[limit - 1].to_string());
-    places.truncate(limit);
-    let games = app.game_views(&Vec::from_iter(places.iter().map(|place| place.game)), Viewer::Public).await?;
-    Ok(Json(HistoryPage { games, next_cursor }))
+    let render = |players::HistoryPage { games, next }, now| {
+        encode(&HistoryPage { games: GameList::of(&games, now).games, next_cursor: next.map(|next| next.to_string()) })
+    };
+    Ok(Encoded(players::history(&app, &actor, players::named(&app, &name).await?.id, after, limit, render).await?))
 }
 
 /// Reads a page only when the client has taken the one before. A failure breaks the download off visibly.
-async fn export(State(app): State<App>, _: Visitor, Segment(name): Segment<Name>) -> Reply<Pgn<Body>> {
-    let player = app.account_named(&name).await?.id;
-    let pages = futures::stream::try_unfold((app, None::<Cursor>), move |(app, after)| async move {
-        let places = app.store.history(player, after, EXPORTED_AT_ONCE, app.clock.now()).await?;
-        let visible_games =
-            app.visible_games(&Vec::from_iter(places.iter().map(|place| place.game)), Viewer::Public).await?;
-        let text: String = visible_games.iter().map(pgn::write).collect();
-        Ok::<_, ApiError>(places.last().map(|&last| (text, (app, Some(last)))))
+async fn export(State(app): State<App>, Anyone(actor): Anyone, Segment(name): Segment<Name>) -> Reply<Pgn<Body>> {
+    let player = players::named(&app, &name).await?.id;
+    let pages = futures::stream::try_unfold(Some((app, actor, None)), move |more| async move {
+        let Some((app, actor, after)) = more else { return Ok::<_, ApiError>(None) };
+        let render = |page: players::HistoryPage, _| (String::from_iter(page.games.iter().map(pgn::write)), page.next);
+        let (text, next) = players::history(&app, &actor, player, after, EXPORTED_AT_ONCE, render).await?;
+        Ok(Some((text, next.map(|_| (app, actor, next)))))
     });
     Ok(Pgn(Body::from_stream(pages)))
 }
 
 async fn rating_history(
     State(app): State<App>,
-    _: Visitor,
-    Segment((name, speed)): Segment<(Name, flagfall_api::Speed)>,
+    Anyone(actor): Anyone,
+    Segment((name, speed)): Segment<(Name, Speed)>,
 ) -> Reply<Json<RatingHistory>> {
-    let player = app.account_named(&name).await?.id;
+    let points = players::rating_history(&app, &actor, &name, RatingKey::Standard(speed.into())).await?;
     Ok(Json(RatingHistory {
-        points: app.store.rating_history(player, flagfall_game::RatingKey::Standard(speed.into())).await?,
+        points: points.into_iter().map(|(at, rating)| RatingPoint { at_ms: at.0, rating }).collect(),
     }))
 }

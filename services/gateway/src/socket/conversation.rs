@@ -5,7 +5,7 @@ use std::time::Duration;
 use flagfall_api::{ApiError, ChatRequest, Code, ServerMessage, SocketError, Write};
 use flagfall_game::{Action, GameId};
 use flagfall_http::{CloseCode, Heard, Socket, SocketPermit};
-use flagfall_link::{Ask, Caller, Client, Deliveries, Delivery, Echo, Greeting};
+use flagfall_link::{Caller, Client, Deliveries, Delivery, Echo, Greeting};
 use tokio::{
     task::JoinHandle,
     time::{Instant, sleep, sleep_until, timeout},
@@ -15,7 +15,7 @@ use super::{
     intent::{Intent, SocketRequest},
     round_trip::RoundTrip,
 };
-use crate::{App, auth::unauthorized, limits::THROTTLE, owner::command};
+use crate::app::{self, App, attendance, limits::THROTTLE, play, rematch, sessions::unauthorized};
 
 /// How long an errand may take, with its wait for those before it.
 const ERRAND_PATIENCE: Duration = Duration::from_secs(5);
@@ -37,13 +37,18 @@ struct End(Option<CloseCode>);
 
 const LOST: End = End(None);
 
-fn error_for(game_id: String, echo: Echo, error: ApiError) -> SocketError {
+fn error_for(game_id: String, echo: Echo, error: ApiError) -> Box<SocketError> {
     let (idempotency_key, message_id) = match echo {
         Echo::Nothing => (None, None),
         Echo::Key(key) => (Some(key.to_string()), None),
         Echo::MessageId(id) => (None, Some(id.to_string())),
     };
-    SocketError { game_id: Some(game_id).filter(|id| id.len() <= 256), idempotency_key, message_id, ..error.into() }
+    Box::new(SocketError {
+        game_id: Some(game_id).filter(|id| id.len() <= 256),
+        idempotency_key,
+        message_id,
+        ..error.into()
+    })
 }
 
 impl Conversation {
@@ -63,8 +68,8 @@ impl Conversation {
     pub async fn run(mut self) {
         let Err(End(code)) = self.talk().await;
         Box::pin(async move {
-            self.app.hub.leave(self.caller.player, &self.client, self.app.clock.now());
-            self.client.close(code == Some(CloseCode::Restarting)).await;
+            attendance::disconnect(&self.app, &self.client, self.caller.player, code == Some(CloseCode::Restarting))
+                .await;
             if let Some(code) = code {
                 self.socket.close(code, (code == CloseCode::Unauthorized).then(unauthorized)).await;
             }
@@ -83,7 +88,7 @@ impl Conversation {
                 delivery = self.deliveries.recv_async() => {
                     let mut next = Some(delivery.or(Err(End(Some(CloseCode::TryLater))))?);
                     let now = Instant::now();
-                    if self.app.shards.is_stormy() {
+                    if attendance::is_stormy(&self.app) {
                         self.socket.queue_ping(self.round_trip.escort(now)).await.ok_or(LOST)?;
                     }
                     while let Some(delivery) = next {
@@ -134,18 +139,13 @@ impl Conversation {
                 let (game, echo, error) = *refusal;
                 Box::pin(self.refuse(error_for(game.into(), echo, error))).await
             }
-            Delivery::Rematch(game, devices) => {
-                let app = self.app.clone();
-                self.run_errand(game, Echo::Nothing, async move { app.start_rematch(game, devices).await });
-                Ok(())
-            }
             Delivery::Revoked => Err(End(Some(CloseCode::Unauthorized))),
             Delivery::Evicted => Err(End(Some(CloseCode::Restarting))),
         }
     }
 
     /// Refusals count towards the player's rate, and beyond it the socket is read more slowly.
-    async fn refuse(&mut self, error: SocketError) -> Result<(), End> {
+    async fn refuse(&mut self, error: Box<SocketError>) -> Result<(), End> {
         let is_ours = error.code == Code::Unavailable;
         self.socket.send(&ServerMessage::Error(error)).await.ok_or(LOST)?;
         if !is_ours {
@@ -179,7 +179,10 @@ impl Conversation {
         match intent {
             Intent::Write(write) => self.write(game, &write, echo).await,
             Intent::Chat(chat) => self.say(game, chat, echo),
-            Intent::Rematch => self.client.ask(game, Ask::Rematch(caller), echo).await,
+            Intent::Rematch(action) => {
+                let app = self.app.clone();
+                self.run_errand(game, echo, async move { rematch::act(&app, caller, game, action).await });
+            }
             Intent::Subscribe => self.client.subscribe(game, Greeting::State).await,
         }
         Ok(())
@@ -210,28 +213,20 @@ impl Conversation {
             Action::Move(_) => self.round_trip.take_lag_ms(Instant::now()),
             _ => self.round_trip.median_ms(),
         };
-        self.client.ask(game, command(self.caller, write, lag_ms), echo).await;
+        play::write_on_socket(&self.client, self.caller, game, write, lag_ms, echo).await;
     }
 
     fn say(&mut self, game: GameId, ChatRequest { text, message_id }: ChatRequest, echo: Echo) {
         let app = self.app.clone();
         let client = self.client.clone();
         let caller = self.caller;
-        self.run_errand(game, echo.clone(), async move {
-            app.check_may_chat(caller.player).await?;
-            let ask = Ask::Chat { caller, text: text.to_string(), message_id: message_id.to_string() };
-            client.ask(game, ask, echo).await;
-            Ok(())
+        self.run_errand(game, echo, async move {
+            play::say_on_socket(&app, &client, caller, game, &text, message_id).await
         });
     }
 
     /// What waits for the database is done apart, one thing after another, so that it never holds up a move.
-    fn run_errand(
-        &mut self,
-        game: GameId,
-        echo: Echo,
-        errand: impl Future<Output = Result<(), ApiError>> + Send + 'static,
-    ) {
+    fn run_errand(&mut self, game: GameId, echo: Echo, errand: impl Future<Output = app::Result<()>> + Send + 'static) {
         let before = self.last_errand.take();
         let client = self.client.clone();
         let in_turn = async move {
@@ -241,7 +236,9 @@ impl Conversation {
             errand.await
         };
         self.last_errand = Some(tokio::spawn(async move {
-            if let Err(error) = timeout(ERRAND_PATIENCE, in_turn).await.unwrap_or(Err(ApiError::unavailable())) {
+            if let Err(app::Error(error)) =
+                timeout(ERRAND_PATIENCE, in_turn).await.unwrap_or(Err(ApiError::unavailable().into()))
+            {
                 client.offer(Delivery::Refusal(Box::new((game, echo, error))));
             }
         }));

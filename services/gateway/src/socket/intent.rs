@@ -1,6 +1,6 @@
 //! What a message on a signed-in socket wants.
 
-use flagfall_api::{ChatRequest, ClientMessage, Code, ForGame, SocketError, Write};
+use flagfall_api::{ChatRequest, ClientMessage, Code, ForGame, RematchAction, SocketError, Write};
 use flagfall_game::Action;
 use flagfall_link::Echo;
 
@@ -14,11 +14,11 @@ pub(super) enum Intent {
     Write(Write),
     Chat(ChatRequest),
     Subscribe,
-    Rematch,
+    Rematch(Option<RematchAction>),
 }
 
 impl SocketRequest {
-    pub fn read(text: &str) -> Result<Self, SocketError> {
+    pub fn read(text: &str) -> Result<Self, Box<SocketError>> {
         fn write<T>(sent: ForGame<T>, meaning: impl FnOnce(T) -> Write) -> SocketRequest {
             SocketRequest::OfGame(sent.game_id, Intent::Write(meaning(sent.request)))
         }
@@ -33,10 +33,10 @@ impl SocketRequest {
             ClientMessage::Takeback(sent) => write(sent, |request| request.meaning(Action::Takeback)),
             ClientMessage::Chat(sent) => Self::OfGame(sent.game_id, Intent::Chat(sent.request)),
             ClientMessage::Subscribe { game_id } => Self::OfGame(game_id, Intent::Subscribe),
-            ClientMessage::Rematch { game_id } => Self::OfGame(game_id, Intent::Rematch),
+            ClientMessage::Rematch { game_id, action } => Self::OfGame(game_id, Intent::Rematch(action)),
             ClientMessage::Ping => Self::Ping,
             ClientMessage::Auth { .. } => {
-                return Err(Code::BadRequest.because("This socket is already signed in.").into());
+                return Err(Box::new(Code::BadRequest.because("This socket is already signed in.").into()));
             }
         })
     }
@@ -47,7 +47,7 @@ impl Intent {
         match self {
             Self::Write(write) => write.idempotency_key.clone().map_or(Echo::Nothing, Echo::Key),
             Self::Chat(chat) => Echo::MessageId(chat.message_id.clone()),
-            Self::Subscribe | Self::Rematch => Echo::Nothing,
+            Self::Subscribe | Self::Rematch(_) => Echo::Nothing,
         }
     }
 }

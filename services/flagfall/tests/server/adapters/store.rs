@@ -1,12 +1,11 @@
-use std::cell::Cell;
-
 use flagfall_game::{
     ByColor, Change, Color, Event, Game, GameId, Moment, Origin, Outcome, PlayerId, Reason, Seq, Setup, Terms,
 };
+use flagfall_model::Kind;
 use flagfall_ring::Partition;
 use flagfall_store::{
-    Append, CellStore, ChatLine, Claim, GameEnd, Heartbeat, Kind, NewAuditEntry, NewGame, NewPlayer, NewSeat, RunId,
-    Store, StoreError, TokenHash,
+    Append, Bridge, Cell, CellStore, ChatLine, Claim, Database, Directory, GameEnd, Heartbeat, NewAuditEntry, NewGame,
+    NewPlayer, NewSeat, RunId, StoreError, TokenHash,
 };
 use futures::future::join_all;
 use tempfile::TempDir;
@@ -25,20 +24,34 @@ conformance! { [sqlite, postgres]:
     an_ended_game_is_settled_once_when_its_end_is_public_and_packed_whole,
 }
 
+/// The three parts, on one database.
+struct Store {
+    database: Database,
+    directory: Directory,
+    cell: Cell,
+    bridge: Bridge,
+}
+
+impl Store {
+    fn on(database: Database) -> Self {
+        Self { directory: Directory::on(&database), cell: Cell::on(&database), bridge: Bridge::on(&database), database }
+    }
+}
+
 async fn sqlite() -> (Store, TempDir) {
     let folder = tempfile::tempdir().unwrap();
-    let store = Store::sqlite(&folder.path().join("db")).await.unwrap();
-    store.migrate().await.unwrap();
-    (store, folder)
+    let database = Database::sqlite(&folder.path().join("db")).await.unwrap();
+    database.migrate().await.unwrap();
+    (Store::on(database), folder)
 }
 
 async fn postgres() -> (Store, ()) {
-    (Services::fresh().await.store(), ())
+    (Store::on(Services::fresh().await.database()), ())
 }
 
 async fn join(store: &Store, number: u64) -> RunId {
     let run = RunId::from_entropy(number);
-    store.join(&run, &format!("shard-{number}"), "here").await.unwrap();
+    store.cell.join(&run, &format!("shard-{number}"), "here").await.unwrap();
     run
 }
 
@@ -62,8 +75,8 @@ async fn start_game(store: &Store) -> Setup {
         password_hash: None,
         token: TokenHash(player.to_string()),
     });
-    store.create_players(&[players.white, players.black], NOW).await.unwrap().unwrap();
-    store.start_games(vec![new_game()], NOW).await.unwrap().remove(0)
+    store.directory.create_players(&[players.white, players.black], None, NOW).await.unwrap();
+    store.bridge.start_round(vec![new_game()], None, NOW).await.unwrap().remove(0)
 }
 
 fn noted(seq: Seq) -> Event {
@@ -79,63 +92,66 @@ fn chat(game: GameId) -> Vec<ChatLine> {
 }
 
 async fn log(store: &Store, game: GameId, from: Seq) -> Vec<Event> {
-    store.logs(&[(game, from)]).await.unwrap().remove(&game).map(Result::unwrap).unwrap_or_default()
+    store.cell.logs(&[(game, from)]).await.unwrap().remove(&game).map(Result::unwrap).unwrap_or_default()
 }
 
 async fn a_game_reads_back_as_it_was_started_and_starts_once(store: Store) {
     let setup = start_game(&store).await;
-    assert_eq!(store.start_games(vec![new_game()], NOW + 5).await.unwrap(), []);
-    assert_eq!(store.game(setup.id).await.unwrap().unwrap().setup, setup);
-    assert_eq!(store.ticking_games(&[Partition::of(setup.id)]).await.unwrap(), [setup.id]);
-    assert_eq!(store.started_since(NOW).await.unwrap(), [(&setup).into()]);
-    assert_eq!(store.started_since(NOW + 1).await.unwrap(), []);
+    assert_eq!(store.bridge.start_round(vec![new_game()], None, NOW + 5).await.unwrap(), []);
+    assert_eq!(store.bridge.game(setup.id).await.unwrap().unwrap().setup, setup);
+    assert_eq!(store.cell.ticking_games(&[Partition::of(setup.id)]).await.unwrap(), [setup.id]);
+    assert_eq!(store.cell.started_since(NOW).await.unwrap(), [(&setup).into()]);
+    assert_eq!(store.cell.started_since(NOW + 1).await.unwrap(), []);
 }
 
 async fn an_append_writes_all_or_nothing(store: Store) {
     let run = join(&store, 1).await;
     let game = start_game(&store).await.id;
     // More rows than one of SQLite's statements takes.
-    store.append(&run, append(game, 1..=2_500)).await.unwrap();
+    store.cell.append(&run, append(game, 1..=2_500)).await.unwrap();
     for chat in [Vec::new(), chat(game)] {
-        assert!(store.append(&run, Append { chat, ..append(game, [2_501, 2_500]) }).await.is_err());
+        assert!(store.cell.append(&run, Append { chat, ..append(game, [2_501, 2_500]) }).await.is_err());
     }
     assert_eq!(log(&store, game, 2_499).await, [noted(2_499), noted(2_500)]);
-    assert_eq!(store.chats(&[game]).await.unwrap(), []);
+    assert_eq!(store.cell.chats(&[game]).await.unwrap(), []);
 
-    store.append(&run, Append { chat: chat(game), ..Append::default() }).await.unwrap();
-    assert_eq!(store.chats(&[game]).await.unwrap(), chat(game));
+    store.cell.append(&run, Append { chat: chat(game), ..Append::default() }).await.unwrap();
+    assert_eq!(store.cell.chats(&[game]).await.unwrap(), chat(game));
 }
 
 async fn a_deposed_run_writes_nothing(store: Store) {
     let run = join(&store, 1).await;
     let game = start_game(&store).await.id;
-    store.append(&run, append(game, [1])).await.unwrap();
-    store.depose(&run, FOR_GOOD).await.unwrap();
+    store.cell.append(&run, append(game, [1])).await.unwrap();
+    store.cell.depose(&run, FOR_GOOD).await.unwrap();
     for chat in [Vec::new(), chat(game)] {
-        assert!(matches!(store.append(&run, Append { chat, ..append(game, [2]) }).await, Err(StoreError::Deposed)));
+        assert!(matches!(
+            store.cell.append(&run, Append { chat, ..append(game, [2]) }).await,
+            Err(StoreError::Deposed)
+        ));
     }
     let heartbeat = Heartbeat { leaving: false, served_until: NOW };
-    assert!(matches!(store.heartbeat(&run, heartbeat).await, Err(StoreError::Deposed)));
-    assert!(store.claim(&run, &[Partition(0)]).await.is_err());
-    assert_eq!((log(&store, game, 1).await, store.chats(&[game]).await.unwrap()), (vec![noted(1)], vec![]));
+    assert!(matches!(store.cell.heartbeat(&run, heartbeat).await, Err(StoreError::Deposed)));
+    assert!(store.cell.claim(&run, &[Partition(0)]).await.is_err());
+    assert_eq!((log(&store, game, 1).await, store.cell.chats(&[game]).await.unwrap()), (vec![noted(1)], vec![]));
 }
 
 async fn a_run_with_a_newer_heartbeat_is_not_deposed(store: Store) {
     let run = join(&store, 1).await;
-    let beat_at = store.heartbeat(&run, Heartbeat { leaving: true, served_until: NOW }).await.unwrap();
-    store.depose(&run, beat_at - 1).await.unwrap();
-    assert!(matches!(&store.roster().await.unwrap()[..], [member] if member.run == run && member.leaving));
-    store.depose(&run, beat_at).await.unwrap();
-    assert_eq!(store.roster().await.unwrap(), []);
+    let beat_at = store.cell.heartbeat(&run, Heartbeat { leaving: true, served_until: NOW }).await.unwrap();
+    store.cell.depose(&run, beat_at - 1).await.unwrap();
+    assert!(matches!(&store.cell.roster().await.unwrap()[..], [member] if member.run == run && member.leaving));
+    store.cell.depose(&run, beat_at).await.unwrap();
+    assert_eq!(store.cell.roster().await.unwrap(), []);
 }
 
 async fn a_partition_has_one_owner_and_keeps_its_first_downtime_until_it_has_recovered(store: Store) {
     let partition = Partition(7);
     let runs = [join(&store, 1).await, join(&store, 2).await, join(&store, 3).await];
-    let claim = async |run| store.claim(run, &[partition]).await.unwrap();
+    let claim = async |run| store.cell.claim(run, &[partition]).await.unwrap();
     let die = async |run, served_until| {
-        store.heartbeat(run, Heartbeat { leaving: false, served_until }).await.unwrap();
-        store.depose(run, FOR_GOOD).await.unwrap();
+        store.cell.heartbeat(run, Heartbeat { leaving: false, served_until }).await.unwrap();
+        store.cell.depose(run, FOR_GOOD).await.unwrap();
     };
     assert_eq!(claim(&runs[0]).await, [Claim { partition, down_since: None }]);
     assert_eq!(claim(&runs[1]).await, []);
@@ -144,8 +160,8 @@ async fn a_partition_has_one_owner_and_keeps_its_first_downtime_until_it_has_rec
     die(&runs[1], Moment(20)).await;
     assert_eq!(claim(&runs[2]).await, [Claim { partition, down_since: Some(Moment(10)) }]);
 
-    store.recovered(&runs[2], &[partition]).await.unwrap();
-    store.release(&runs[2], &[partition], Moment(30)).await.unwrap();
+    store.cell.recovered(&runs[2], &[partition]).await.unwrap();
+    store.cell.release(&runs[2], &[partition], Moment(30)).await.unwrap();
     assert_eq!(claim(&runs[2]).await, [Claim { partition, down_since: Some(Moment(30)) }]);
 }
 
@@ -157,14 +173,18 @@ async fn an_ended_game_is_settled_once_when_its_end_is_public_and_packed_whole(s
     let id = setup.id;
     let game = Game::replay(setup, &events).unwrap();
     let ends = vec![GameEnd::of(&game)];
-    store.append(&run, Append { events: events.map(|event| (id, event)).into(), ends, chat: vec![] }).await.unwrap();
-    assert_eq!(store.ticking_games(&[Partition::of(id)]).await.unwrap(), []);
+    store
+        .cell
+        .append(&run, Append { events: events.map(|event| (id, event)).into(), ends, chat: vec![] })
+        .await
+        .unwrap();
+    assert_eq!(store.cell.ticking_games(&[Partition::of(id)]).await.unwrap(), []);
 
     let public_at = NOW + 2 + 10_000;
-    assert_eq!(store.settle(public_at - 1).await.unwrap(), []);
-    let (first, second) = tokio::join!(store.settle(public_at), store.settle(public_at));
+    assert_eq!(store.bridge.settle(public_at - 1).await.unwrap(), []);
+    let (first, second) = tokio::join!(store.bridge.settle(public_at), store.bridge.settle(public_at));
     assert_eq!(first.unwrap().len() + second.unwrap().len(), 1);
-    assert_eq!(store.pack_logs(public_at).await.unwrap(), 1);
+    assert_eq!(store.bridge.pack_logs(public_at).await.unwrap(), 1);
     assert_eq!((log(&store, id, 1).await, log(&store, id, 2).await), (events.into(), vec![events[1]]));
 }
 
@@ -173,10 +193,10 @@ async fn in_sqlite_an_append_in_its_own_lane_passes_a_flood_of_other_writes() {
     let (store, _folder) = sqlite().await;
     let run = join(&store, 1).await;
     let game = start_game(&store).await.id;
-    let lane = store.in_own_lane();
-    let written = Cell::new(0);
+    let lane = Cell::on(&store.database.in_own_lane());
+    let written = std::cell::Cell::new(0);
     let flood = join_all((0..300).map(async |_| {
-        store.audit(NewAuditEntry::new("flood", "")).await.unwrap();
+        store.directory.audit(NewAuditEntry::new("flood", "")).await.unwrap();
         written.set(written.get() + 1);
     }));
     let commit = async {
@@ -197,15 +217,15 @@ async fn in_postgres_no_append_commits_after_the_takeover_that_it_raced() {
     for number in 0..30 {
         let run = join(&store, number).await;
         let logged = log(&store, game, 1).await.len() as Seq;
-        store.append(&run, append(game, [logged + 1])).await.unwrap();
+        store.cell.append(&run, append(game, [logged + 1])).await.unwrap();
         let write = async {
             let mut seq = logged + 2;
-            while store.append(&run, append(game, [seq])).await.is_ok() {
+            while store.cell.append(&run, append(game, [seq])).await.is_ok() {
                 seq += 1;
             }
         };
         let take_over = async {
-            store.depose(&run, FOR_GOOD).await.unwrap();
+            store.cell.depose(&run, FOR_GOOD).await.unwrap();
             log(&store, game, 1).await.len()
         };
         let ((), loaded) = tokio::join!(write, take_over);

@@ -4,7 +4,7 @@ use std::{
     fs::{self, File},
     net::Ipv4Addr,
     process::{Child, Command, ExitStatus},
-    sync::atomic::{AtomicU8, Ordering::Relaxed},
+    sync::atomic::{AtomicU16, Ordering::Relaxed},
 };
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -33,11 +33,13 @@ impl Process {
 
     pub fn spawn(arguments: &[&str]) -> Self {
         // A loopback address of its own, so that no other test can take its ports, even while it restarts.
-        static STARTED: AtomicU8 = AtomicU8::new(1);
+        static STARTED: AtomicU16 = AtomicU16::new(0);
         let [.., high, low] = std::process::id().to_be_bytes();
-        let host = Ipv4Addr::new(127, 2 + high % 96, low, STARTED.fetch_add(1, Relaxed));
-        let address = format!("{host}:18080");
-        let admin_address = format!("{host}:18081");
+        let number = STARTED.fetch_add(1, Relaxed);
+        let host = Ipv4Addr::new(127, 2 + high % 96, low, 1 + (number % 250) as u8);
+        let port = 18_080 + number / 250 * 2;
+        let address = format!("{host}:{port}");
+        let admin_address = format!("{host}:{}", port + 1);
         let folder = tempfile::tempdir().unwrap();
         let log = File::options().create(true).append(true).open(folder.path().join("log")).unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_flagfall"));

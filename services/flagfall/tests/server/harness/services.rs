@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use flagfall_store::Store;
+use flagfall_store::Database;
 use serde_json::Value;
 use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
 
@@ -25,7 +25,7 @@ impl Services {
     /// Postgres has the schema and no data.
     pub async fn fresh() -> Self {
         let services = Self::blank().await;
-        services.store().migrate().await.unwrap();
+        services.database().migrate().await.unwrap();
         services
     }
 
@@ -45,8 +45,8 @@ impl Services {
         services
     }
 
-    pub fn store(&self) -> Store {
-        Store::postgres(&self.database_url, 6).unwrap()
+    pub fn database(&self) -> Database {
+        Database::postgres(&self.database_url, None, 6).unwrap()
     }
 
     pub async fn sql(&self) -> PgConnection {

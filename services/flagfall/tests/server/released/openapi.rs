@@ -54,7 +54,7 @@ fn compare(then: &Value, now: &Value) -> Vec<String> {
 }
 
 fn current() -> Value {
-    serde_json::to_value(flagfall_api::openapi::document()).unwrap()
+    serde_json::to_value(flagfall_gateway::openapi_document()).unwrap()
 }
 
 #[test]

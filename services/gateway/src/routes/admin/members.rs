@@ -1,31 +1,40 @@
 //! Listing members, and what an administrator can do to one.
 
 use axum::{Json, extract::State};
-use flagfall_api::{ApiError, Code, Grounds, Member, MemberPage, Moderated, Name, PasswordReset};
-use flagfall_game::PlayerId;
+use flagfall_api::{Grounds, Member, MemberPage, Moderated, Name, PasswordReset, Profile};
 use flagfall_http::{Body, Params, Reply, Routes, Segment, Shows};
-use flagfall_store::{Admission, Kind, ModerationAction};
+use flagfall_model::{Account, Admission, Ratings};
 use serde::Deserialize;
 
-use super::stated;
-use crate::{App, Gateway, auth::Admin};
+use super::request::stated;
+use crate::{
+    app::{
+        App,
+        members::{self, ModerationAction},
+    },
+    routes::{
+        auth::Operator,
+        bodies::{Encoded, encode},
+    },
+};
 
 pub(super) fn routes() -> Routes<App> {
-    let take = |action: fn() -> ModerationAction| {
-        move |State(app): State<App>, _: Admin, Segment(name): Segment<Name>, Body(grounds): Body<Grounds>| async move {
-            moderate(&app, &name, action(), &grounds).await
+    let take = |action: ModerationAction| {
+        move |State(app): State<App>,
+              Operator(actor): Operator,
+              Segment(name): Segment<Name>,
+              Body(body): Body<Grounds>| async move {
+            Reply::Ok(shown(members::moderate(&app, &actor, &name, &action, stated(&body.reason)).await?))
         }
     };
-    let close =
-        || ModerationAction::Close { anonymous_name: format!("Anonymous-{}", hex::encode(rand::random::<[u8; 3]>())) };
     Routes::default()
         .get("/admin/members", Shows::AdminOnly, list)
         .post("/admin/members/{name}/password", Shows::AdminOnly, reset_password)
-        .post("/admin/members/{name}/ban", Shows::AdminOnly, take(|| ModerationAction::Ban))
-        .post("/admin/members/{name}/unban", Shows::AdminOnly, take(|| ModerationAction::Unban))
-        .post("/admin/members/{name}/mute", Shows::AdminOnly, take(|| ModerationAction::Mute))
-        .post("/admin/members/{name}/unmute", Shows::AdminOnly, take(|| ModerationAction::Unmute))
-        .post("/admin/members/{name}/close", Shows::AdminOnly, take(close))
+        .post("/admin/members/{name}/ban", Shows::AdminOnly, take(ModerationAction::Ban))
+        .post("/admin/members/{name}/unban", Shows::AdminOnly, take(ModerationAction::Unban))
+        .post("/admin/members/{name}/mute", Shows::AdminOnly, take(ModerationAction::Mute))
+        .post("/admin/members/{name}/unmute", Shows::AdminOnly, take(ModerationAction::Unmute))
+        .post("/admin/members/{name}/close", Shows::AdminOnly, close)
 }
 
 #[derive(Deserialize)]
@@ -33,49 +42,37 @@ struct Page {
     cursor: Option<String>,
 }
 
-async fn list(State(app): State<App>, _: Admin, Params(page): Params<Page>) -> Reply<Json<MemberPage>> {
-    // Postgres refuses a NUL, and no name has one.
-    let (accounts, next_cursor) = app.store.members(&page.cursor.unwrap_or_default().replace('\0', "")).await?;
-    let members = accounts.iter().map(|(account, ratings)| Member {
-        profile: account.profile(ratings, app.clock.now()),
-        banned: account.admission == Admission::Banned,
-        muted: account.is_muted,
-    });
-    Ok(Json(MemberPage { members: members.collect(), next_cursor }))
+async fn list(State(app): State<App>, Operator(actor): Operator, Params(page): Params<Page>) -> Reply<Encoded> {
+    let render = |(accounts, next_cursor): (Vec<(Account, Ratings)>, _), now| {
+        let members = accounts.iter().map(|(account, ratings)| Member {
+            profile: Profile::new(account, ratings, now),
+            banned: account.admission == Admission::Banned,
+            muted: account.is_muted,
+        });
+        encode(&MemberPage { members: members.collect(), next_cursor })
+    };
+    Ok(Encoded(members::list(&app, &actor, page.cursor.unwrap_or_default(), render).await?))
 }
 
-impl Gateway {
-    async fn take_action(
-        &self,
-        player: PlayerId,
-        action: &ModerationAction,
-        grounds: &Grounds,
-    ) -> Result<(), ApiError> {
-        let revoked = self.store.moderate(player, action, stated(&grounds.reason)).await?;
-        self.announce_revoked(player, revoked).await;
-        Ok(())
-    }
+fn shown(members::Moderated { name, running_games }: members::Moderated) -> Json<Moderated> {
+    Json(Moderated { name, running_games: running_games.into_iter().map(String::from).collect() })
 }
 
-async fn moderate(app: &Gateway, name: &Name, action: ModerationAction, grounds: &Grounds) -> Reply<Json<Moderated>> {
-    let account = app.account_named(name).await?;
-    app.take_action(account.id, &action, grounds).await?;
-    let name = if let ModerationAction::Close { anonymous_name } = action { anonymous_name } else { account.name };
-    let running_games = app.running_games.ask(account.id).await?.into_iter().map(String::from).collect();
-    Ok(Json(Moderated { name, running_games }))
+async fn close(
+    State(app): State<App>,
+    Operator(actor): Operator,
+    Segment(name): Segment<Name>,
+    Body(body): Body<Grounds>,
+) -> Reply<Json<Moderated>> {
+    Ok(shown(members::close(&app, &actor, &name, stated(&body.reason)).await?))
 }
 
 async fn reset_password(
     State(app): State<App>,
-    _: Admin,
+    Operator(actor): Operator,
     Segment(name): Segment<Name>,
-    Body(grounds): Body<Grounds>,
+    Body(body): Body<Grounds>,
 ) -> Reply<Json<PasswordReset>> {
-    let account = app.account_named(&name).await?;
-    if account.kind == Kind::Guest {
-        return Err(Code::Forbidden.because(format!("\"{name}\" is a guest, and guests have no password.")).into());
-    }
-    let (password, hash) = app.passwords.make_up().await?;
-    app.take_action(account.id, &ModerationAction::ResetPassword { hash }, &grounds).await?;
-    Ok(Json(PasswordReset { name: account.name, password }))
+    let (name, password) = members::reset_password(&app, &actor, &name, stated(&body.reason)).await?;
+    Ok(Json(PasswordReset { name, password }))
 }

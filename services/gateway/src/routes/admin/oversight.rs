@@ -1,18 +1,28 @@
 //! Players' reports, and the audit log.
 
-use axum::{Json, extract::State, http::StatusCode};
-use flagfall_api::{AuditLog, Code, Grounds, Report, ReportList, SaidLine, Viewer};
+use axum::{extract::State, http::StatusCode};
+use bytes::Bytes;
+use flagfall_api::{AuditEntry, AuditLog, EarlierReport, GameView, Grounds, Report, ReportList, SaidLine};
 use flagfall_game::{GameId, Moment};
 use flagfall_http::{Body, Params, Reply, Routes, Segment, Shows};
-use flagfall_store::CellStore;
 use serde::Deserialize;
 
-use super::stated;
-use crate::{App, auth::Admin, routes::page_size};
+use super::request::stated;
+use crate::{
+    app::{
+        App, members,
+        reports::{self, Docket},
+    },
+    routes::{
+        auth::Operator,
+        bodies::{Encoded, encode},
+        query::page_size,
+    },
+};
 
 pub(super) fn routes() -> Routes<App> {
     Routes::default()
-        .get("/admin/reports", Shows::AdminOnly, reports)
+        .get("/admin/reports", Shows::AdminOnly, list)
         .post("/admin/reports/{game}/resolve", Shows::AdminOnly, resolve)
         .get("/admin/audit", Shows::AdminOnly, audit_log)
 }
@@ -23,41 +33,40 @@ struct Wanted {
     all: bool,
 }
 
-async fn reports(State(app): State<App>, _: Admin, Params(wanted): Params<Wanted>) -> Reply<Json<ReportList>> {
-    let filed = app.store.reports(wanted.all).await?;
-    let mut ids = Vec::from_iter(filed.iter().map(|report| report.game));
-    ids.sort_unstable();
-    ids.dedup();
-    let games = app.game_views(&ids, Viewer::Public).await?;
-    let chats = app.store.chats(&ids).await?;
-    let reports = filed.into_iter().filter_map(|report| {
-        let chat = chats.iter().filter(|line| line.game == report.game);
+fn shown(Docket { reports, games, chat }: Docket, now: Moment) -> Bytes {
+    let reports = reports.into_iter().filter_map(|filed| {
+        let latest = filed.latest;
+        let earlier =
+            filed.earlier.into_iter().map(|it| EarlierReport { at_ms: it.at.0, reason: it.reason, text: it.text });
+        let said = chat.iter().filter(|line| line.game == latest.game);
         Some(Report {
-            at_ms: report.at.0,
-            by: report.by.into(),
-            reason: report.reason,
-            resolved: report.is_resolved,
-            game: games.iter().find(|game| game.game_id == report.game.as_str())?.clone(),
-            chat: chat
+            at_ms: latest.at.0,
+            by: latest.by.into(),
+            reason: latest.reason,
+            resolved: filed.is_resolved,
+            earlier: earlier.collect(),
+            game: GameView::of(games.iter().find(|visible| visible.game.setup().id == latest.game)?, now),
+            chat: said
                 .map(|line| SaidLine { at_ms: line.at.0, from: line.from.into(), text: line.text.clone() })
                 .collect(),
-            text: report.text,
+            text: latest.text,
         })
     });
-    Ok(Json(ReportList { reports: reports.collect() }))
+    encode(&ReportList { reports: reports.collect() })
+}
+
+async fn list(State(app): State<App>, Operator(actor): Operator, Params(wanted): Params<Wanted>) -> Reply<Encoded> {
+    Ok(Encoded(reports::list(&app, &actor, wanted.all, shown).await?))
 }
 
 async fn resolve(
     State(app): State<App>,
-    _: Admin,
+    Operator(actor): Operator,
     Segment(game): Segment<GameId>,
-    Body(grounds): Body<Grounds>,
+    Body(body): Body<Grounds>,
 ) -> Reply<StatusCode> {
-    if app.store.resolve_reports(game, stated(&grounds.reason)).await? {
-        Ok(StatusCode::NO_CONTENT)
-    } else {
-        Err(Code::NotFound.because("This game has no open report.").into())
-    }
+    reports::resolve(&app, &actor, game, stated(&body.reason)).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 #[derive(Deserialize)]
@@ -66,8 +75,17 @@ struct Page {
     before_ms: Option<i64>,
 }
 
-async fn audit_log(State(app): State<App>, _: Admin, Params(page): Params<Page>) -> Reply<Json<AuditLog>> {
+async fn audit_log(State(app): State<App>, Operator(actor): Operator, Params(page): Params<Page>) -> Reply<Encoded> {
     let before = Moment(page.before_ms.unwrap_or(i64::MAX));
-    let limit = page_size(page.limit, 100, 10_000)?;
-    Ok(Json(AuditLog { entries: app.store.audit_log(before, limit).await? }))
+    let render = |entries: Vec<members::AuditEntry>, _| {
+        let entries = entries.into_iter().map(|it| AuditEntry {
+            at_ms: it.at.0,
+            action: it.action,
+            player: it.player,
+            game_id: it.game.map(String::from),
+            detail: it.detail,
+        });
+        encode(&AuditLog { entries: entries.collect() })
+    };
+    Ok(Encoded(members::audit_log(&app, &actor, before, page_size(page.limit, 100, 10_000)?, render).await?))
 }

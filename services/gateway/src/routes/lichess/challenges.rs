@@ -1,79 +1,65 @@
 //! Challenges.
 
 use axum::{Json, extract::State};
-use flagfall_api::{
-    self as api, ApiError, ChallengeRequest, ChallengeStatus, Code, Fen, Name, WantedTimeControl,
-    lichess::{self, Challenges, Done, Named, Terms},
-};
-use flagfall_game::{GameId, TimeControl};
+use flagfall_api::{self as api, ChallengeStatus, Code, ColorChoice, Name};
+use flagfall_game::{GameId, Terms};
 use flagfall_http::{Reply, Segment};
-use flagfall_store::{Account, Challenge, Ratings};
-use futures::future::try_join_all;
+use flagfall_lichess::{self as lichess, Challenges, Done, Named, decline_sentence};
+use flagfall_model::Challenge;
 
-use super::{DONE, fields::Fields};
-use crate::{App, Gateway, auth::Player, routes::challenges as own};
+use super::fields::{Fields, time_control};
+use crate::app::{
+    self, App, Player,
+    challenges::{self, Offer},
+    players,
+};
 
-impl Gateway {
-    pub(super) async fn lichess_challenge(&self, challenge: &Challenge) -> Result<lichess::Challenge, ApiError> {
-        Ok(self.lichess_challenges(std::slice::from_ref(challenge)).await?.remove(0))
-    }
-
-    async fn lichess_challenges(&self, challenges: &[Challenge]) -> Result<Vec<lichess::Challenge>, ApiError> {
-        let opponent = |challenge: &Challenge| challenge.opponent.as_ref().map(|&(id, _)| id);
-        let accounts = self.store.rated_accounts(&Vec::from_iter(challenges.iter().filter_map(opponent))).await?;
-        let shown = challenges.iter().map(|it| self.translate(it, opponent(it).and_then(|id| accounts.get(&id))));
-        try_join_all(shown).await
-    }
-
-    async fn translate(
-        &self,
-        challenge: &Challenge,
-        dest_user: Option<&(Account, Ratings)>,
-    ) -> Result<lichess::Challenge, ApiError> {
+pub(super) async fn translate(app: &App, challenges: &[Challenge]) -> app::Result<Vec<lichess::Challenge>> {
+    let opponent = |challenge: &Challenge| challenge.opponent.as_ref().map(|opponent| opponent.id);
+    let accounts = players::all_rated(app, &Vec::from_iter(challenges.iter().filter_map(opponent))).await?;
+    let mut translated = Vec::new();
+    for challenge in challenges {
         let Challenge { id, terms, status, .. } = challenge;
-        let reason =
-            if *status == ChallengeStatus::Declined { Some(self.store.decline_reason(*id).await?) } else { None };
+        let reason = challenges::why_declined(app, challenge).await?;
         let fen = (!terms.start.is_standard()).then(|| terms.start.to_string());
-        Ok(lichess::Challenge {
+        let dest_user = opponent(challenge).and_then(|id| accounts.get(&id));
+        translated.push(lichess::Challenge {
             id: id.to_string(),
-            url: self.game_url(*id),
+            url: app.config.game_url(*id),
             status: match status {
                 ChallengeStatus::Open => "created",
                 ChallengeStatus::Accepted => "accepted",
                 ChallengeStatus::Declined => "declined",
                 ChallengeStatus::Cancelled | ChallengeStatus::Expired => "canceled",
             },
-            challenger: Named::rated(&challenge.challenger.1, challenge.challenger_rating),
-            dest_user: dest_user.map(|(it, ratings)| Named::rated(&it.player(), ratings[terms.shown_rating()].shown())),
-            terms: Terms::new(terms.mode.into(), terms.timing.speed().map(Into::into), fen.as_deref()),
+            challenger: Named::rated(&challenge.challenger.clone().into(), challenge.challenger_rating),
+            dest_user: dest_user
+                .map(|(it, ratings)| Named::rated(&it.person().into(), ratings[terms.shown_rating()].shown())),
+            terms: lichess::Terms::new(terms.mode.into(), terms.timing.speed().map(Into::into), fen.as_deref()),
             time_control: terms.timing.control().map(api::TimeControl::from).into(),
             color: challenge.color_choice,
             final_color: challenge.challenger_color.into(),
-            decline_reason: reason.map(|reason| reason.sentence()),
+            decline_reason: reason.map(decline_sentence),
             decline_reason_key: reason.map(|reason| <&str>::from(reason).into()),
-        })
+        });
     }
+    Ok(translated)
 }
 
-pub(super) fn time_control(base_s: f64, increment_s: f64) -> Result<WantedTimeControl, ApiError> {
-    let control = format!("{}+{increment_s}", base_s / 60.0).parse::<TimeControl>();
-    control.map(WantedTimeControl).map_err(|cause| Code::BadRequest.because(format!("Correct the clock: {cause}.")))
-}
-
-async fn offer(app: &Gateway, player: &Player, to: Option<Name>, fields: Fields) -> Reply<Json<lichess::Challenge>> {
-    let time_control = match (fields.get("clock.limit")?, fields.get("clock.increment")?) {
+async fn offer(app: &App, player: &Player, opponent: Option<Name>, fields: Fields) -> Reply<Json<lichess::Challenge>> {
+    let control = match (fields.get("clock.limit")?, fields.get("clock.increment")?) {
         (None, None) => None,
         (base_s, increment_s) => Some(time_control(base_s.unwrap_or(0.0), increment_s.unwrap_or(0.0))?),
     };
-    let request = ChallengeRequest {
-        time_control,
-        mode: Some(fields.mode()?),
-        color: fields.get("color")?,
-        opponent: to,
-        fen: fields.get("fen")?.map(Fen),
-        broadcast_delay_s: None,
+    let terms = Terms {
+        timing: control.into(),
+        mode: fields.mode()?,
+        start: fields.get("fen")?.unwrap_or_default(),
+        ..Terms::default()
     };
-    Ok(Json(app.lichess_challenge(&own::offer(app, player, request).await?).await?))
+    let color = fields.get("color")?.unwrap_or(ColorChoice::Random);
+    let challenge = challenges::offer(app, player, Offer { terms, color, opponent }).await?;
+    Ok(Json(translate(app, &[challenge]).await?.remove(0)))
 }
 
 pub(super) async fn create(
@@ -96,30 +82,32 @@ pub(super) async fn create_open(
     offer(&app, &player, None, fields).await
 }
 
-pub(super) async fn list(State(app): State<App>, Player { caller, .. }: Player) -> Reply<Json<Challenges>> {
+pub(super) async fn list(State(app): State<App>, player: Player) -> Reply<Json<Challenges>> {
     let mut list = Challenges::default();
-    let open = app.store.open_challenges(caller.player, app.clock.now()).await?;
-    for (challenge, shown) in open.iter().zip(app.lichess_challenges(&open).await?) {
-        if challenge.challenger.0 == caller.player { &mut list.outgoing } else { &mut list.incoming }.push(shown);
+    let open = challenges::open(&app, &player).await?;
+    for (challenge, shown) in open.iter().zip(translate(&app, &open).await?) {
+        if challenge.challenger.id == player.id() { &mut list.outgoing } else { &mut list.incoming }.push(shown);
     }
     Ok(Json(list))
 }
 
 pub(super) async fn accept(State(app): State<App>, player: Player, Segment(id): Segment<GameId>) -> Reply<Json<Done>> {
-    own::take_seat(&app, &player, id).await.map(|()| DONE)
+    challenges::accept(&app, &player, id).await?;
+    Ok(Json(Done::OK))
 }
 
-pub(super) async fn decline(app: State<App>, player: Player, id: Segment<GameId>, fields: Fields) -> Reply<Json<Done>> {
-    let challenge = app.challenge(id.0).await?;
-    // First, so that it is there when the challenger is told. A reason that is not known is the generic one.
-    if challenge.opponent.is_some_and(|(opponent, _)| opponent == player.caller.player)
-        && let Ok(Some(reason)) = fields.get("reason")
-    {
-        app.store.note_decline_reason(challenge.id, reason).await?;
-    }
-    own::decline(app, player, id).await.map(|_| DONE)
+pub(super) async fn decline(
+    State(app): State<App>,
+    player: Player,
+    Segment(id): Segment<GameId>,
+    fields: Fields,
+) -> Reply<Json<Done>> {
+    // A reason that is not known is the generic one.
+    challenges::decline(&app, &player, id, fields.get("reason").unwrap_or_default()).await?;
+    Ok(Json(Done::OK))
 }
 
-pub(super) async fn cancel(app: State<App>, player: Player, id: Segment<GameId>) -> Reply<Json<Done>> {
-    own::cancel(app, player, id).await.map(|_| DONE)
+pub(super) async fn cancel(State(app): State<App>, player: Player, Segment(id): Segment<GameId>) -> Reply<Json<Done>> {
+    challenges::cancel(&app, &player, id).await?;
+    Ok(Json(Done::OK))
 }

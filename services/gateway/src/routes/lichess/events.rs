@@ -3,42 +3,34 @@
 use std::collections::HashMap;
 
 use axum::{extract::State, response::Response};
-use flagfall_api::{
-    ChallengeStatus, ServerMessage, Status,
-    lichess::{Event, Mirror},
-};
+use flagfall_api::{ChallengeStatus, ServerMessage, Status};
 use flagfall_http::{Peer, Reply};
+use flagfall_lichess::{Event, Mirror};
 use flagfall_link::{Client, Deliveries, Greeting};
-use flagfall_store::Challenge;
+use flagfall_model::Challenge;
 
-use super::hear;
-use crate::{
-    App,
-    auth::Player,
-    streams::{self, End, Outlet, Purpose},
+use super::{
+    challenges::translate,
+    stream::{self, End, Outlet, hear},
 };
+use crate::app::{App, Player, attendance, challenges, streams::Purpose};
 
 pub(super) async fn open(State(app): State<App>, player: Player, peer: Peer) -> Reply<Response> {
-    streams::open(app, &player, peer, Purpose::Events, async |outlet| {
+    stream::open(app, player, peer, Purpose::Events, async |outlet| {
         // A bot starts an engine for each `gameStart`, so a token's older stream must not announce games too.
         outlet.dismiss_earlier(None).await;
-        let (client, deliveries) = outlet.app.shards.open(outlet.caller).await;
+        let (client, deliveries) = attendance::connect(&outlet.app, outlet.player.caller).await;
         let was_cut = outlet.carry(follow(&outlet, &client, deliveries)).await;
-        outlet.app.hub.leave(outlet.caller.player, &client, outlet.app.clock.now());
-        client.close(was_cut).await;
+        attendance::disconnect(&outlet.app, &client, outlet.player.id(), was_cut).await;
     })
     .await
 }
 
 async fn follow(outlet: &Outlet, client: &Client, deliveries: Deliveries) -> Result<(), End> {
     let app = &outlet.app;
-    let player = outlet.caller.player;
-    // It enters the hub first, so that what happens now is found below, or is pushed to it, or both.
-    app.hub.enter(player, client.clone(), outlet.token.clone())?;
-    for game in app.running_games.ask(player).await? {
-        client.subscribe(game, Greeting::State).await;
-    }
-    let open = app.store.open_challenges(player, app.clock.now()).await?;
+    let player = outlet.player.id();
+    attendance::attend(app, client, player, outlet.player.session.token.hash.clone(), Greeting::State).await?;
+    let open = challenges::open(app, &outlet.player).await?;
     outlet.send_empty_line().await?;
     for challenge in open.iter().rev() {
         tell(outlet, challenge).await?;
@@ -52,7 +44,7 @@ async fn follow(outlet: &Outlet, client: &Client, deliveries: Deliveries) -> Res
                 let is_repeat = challenge.status == ChallengeStatus::Open
                     && open.iter().any(|told| told.id.as_str() == challenge.challenge_id);
                 if let Some(id) = challenge.challenge_id.parse().ok().filter(|_| !is_repeat) {
-                    tell(outlet, &Challenge { status: challenge.status, ..app.challenge(id).await? }).await?;
+                    tell(outlet, &Challenge { status: challenge.status, ..challenges::find(app, id).await? }).await?;
                 }
             }
             // A new owner sends the state again, and that is no second start.
@@ -85,5 +77,5 @@ async fn tell(outlet: &Outlet, challenge: &Challenge) -> Result<(), End> {
         ChallengeStatus::Cancelled | ChallengeStatus::Expired => |challenge| Event::ChallengeCanceled { challenge },
         ChallengeStatus::Accepted => return Ok(()),
     };
-    outlet.send(&event(Box::new(outlet.app.lichess_challenge(challenge).await?))).await
+    outlet.send(&event(Box::new(translate(&outlet.app, std::slice::from_ref(challenge)).await?.remove(0)))).await
 }

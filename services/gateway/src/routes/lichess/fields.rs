@@ -3,11 +3,12 @@
 use std::{collections::HashMap, fmt::Display, str::FromStr};
 
 use axum::extract::{FromRequest, Request};
-use flagfall_api::{ApiError, Code, Mode, from_json};
+use flagfall_api::{ApiError, Code, from_json};
+use flagfall_game::{Mode, TimeControl};
 use flagfall_http::{Failure, RawBody, Reply};
 use serde_json::{Map, Value};
 
-use crate::{App, routes::parameter};
+use crate::{app::App, routes::query::parameter};
 
 pub(super) struct Fields(HashMap<String, String>);
 
@@ -72,6 +73,11 @@ impl Fields {
             Ok(if self.flag("rated")? { Mode::Rated } else { Mode::Casual })
         }
     }
+}
+
+pub(super) fn time_control(base_s: f64, increment_s: f64) -> Result<TimeControl, ApiError> {
+    let control = format!("{}+{increment_s}", base_s / 60.0).parse::<TimeControl>();
+    control.map_err(|cause| ApiError::invalid("clock", &cause.to_string()))
 }
 
 pub(super) fn yes_or_no(name: &str, text: &str) -> Result<bool, ApiError> {

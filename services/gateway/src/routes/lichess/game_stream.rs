@@ -1,17 +1,14 @@
 //! One game's stream. Its subscription follows the game from owner to owner, so a failover does not end it.
 
 use axum::{extract::State, response::Response};
-use flagfall_api::{ServerMessage, lichess::Mirror};
+use flagfall_api::ServerMessage;
 use flagfall_game::GameId;
 use flagfall_http::{Peer, Reply, Segment};
+use flagfall_lichess::Mirror;
 use flagfall_link::{Deliveries, Greeting};
 
-use super::hear;
-use crate::{
-    App,
-    auth::Player,
-    streams::{self, End, Outlet, Purpose},
-};
+use super::stream::{self, End, Outlet, hear};
+use crate::app::{App, Player, attendance, play, streams::Purpose};
 
 pub(super) async fn open(
     State(app): State<App>,
@@ -19,8 +16,8 @@ pub(super) async fn open(
     peer: Peer,
     Segment(game): Segment<GameId>,
 ) -> Reply<Response> {
-    streams::open(app, &player, peer, Purpose::Game(game), async move |outlet| {
-        let (client, deliveries) = outlet.app.shards.open(outlet.caller).await;
+    stream::open(app, player, peer, Purpose::Game(game), async move |outlet| {
+        let (client, deliveries) = attendance::connect(&outlet.app, outlet.player.caller).await;
         client.subscribe(game, Greeting::State).await;
         let mut has_begun = false;
         let was_cut = outlet.carry(follow(&outlet, game, deliveries, &mut has_begun)).await;
@@ -38,10 +35,10 @@ async fn follow(outlet: &Outlet, id: GameId, deliveries: Deliveries, has_begun: 
     // A greeting starts with the state, and then the lease.
     let mut mirror = loop {
         match (hear(&deliveries).await?, state.take()) {
-            (ServerMessage::State { game, .. }, _) => state = Some(Mirror::new(*game, outlet.caller.player)),
+            (ServerMessage::State { game, .. }, _) => state = Some(Mirror::new(*game, outlet.player.id())),
             (ServerMessage::Lease { writer, epoch, .. }, Some(mirror)) => {
                 if !writer && !mirror.is_over() {
-                    outlet.app.store.note_seat_wish(id, outlet.caller.device, epoch).await?;
+                    play::wish_for_seat(&outlet.app, &outlet.player, id, epoch).await?;
                 }
                 break mirror;
             }

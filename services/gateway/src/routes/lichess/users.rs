@@ -1,24 +1,22 @@
 //! Accounts and bots.
 
-use axum::{
-    Json,
-    extract::State,
-    http::header::CONTENT_TYPE,
-    response::{IntoResponse, Response},
-};
-use flagfall_api::{
-    Code, Name, Viewer,
-    lichess::{Done, Grant, NDJSON, Named, OwnGame, Playing, Statuses, Tokens, User},
-};
+use axum::{Json, extract::State, http::header::CONTENT_TYPE, response::IntoResponse};
+use flagfall_api::{Code, GameList, Name, Profile, media::NDJSON};
+use flagfall_game::PlayerId;
 use flagfall_http::{Peer, RawBody, Reply, Segment};
-use flagfall_store::TokenHash;
+use flagfall_lichess::{Done, Grant, Named, OwnGame, Playing, Statuses, Tokens, User};
 
-use super::{DONE, fields::Fields};
+use super::{fields::Fields, stream::line};
 use crate::{
-    App,
-    auth::{Player, Visitor},
-    routes::{page_size, players::MAX_LISTED_BOTS},
-    streams::line,
+    app::{
+        App, Player, accounts, games, identity,
+        players::{self, MAX_LISTED_BOTS},
+    },
+    routes::{
+        auth::Anyone,
+        bodies::{Encoded, encode},
+        query::page_size,
+    },
 };
 
 const MAX_TOKENS: usize = 1_000;
@@ -34,50 +32,55 @@ fn comma_separated<'a>(text: &'a str, most: usize, what: &str) -> Reply<Vec<&'a 
 
 /// It ignores `Authorization`, so that a client with a wrong token is told which one.
 pub(super) async fn test_tokens(State(app): State<App>, peer: Peer, RawBody(body): RawBody) -> Reply<Json<Tokens>> {
-    app.limits.visit(peer)?;
     let body = String::from_utf8_lossy(&body);
     let tokens = comma_separated(&body, MAX_TOKENS, "tokens")?;
-    let hashes = Vec::from_iter(tokens.iter().map(|token| TokenHash::of(token)));
-    let found = app.store.authenticate(&hashes).await?;
-    let grants = hashes.iter().map(|hash| found.get(hash).map(|(_, account)| Grant::to(&account.name)));
+    let holders = identity::holders(&app, peer, &tokens).await?;
+    let grants = holders.into_iter().map(|holder| holder.map(|account| Grant::to(&account.name)));
     Ok(Json(Tokens(tokens.into_iter().map(String::from).zip(grants).collect())))
 }
 
-pub(super) async fn account(State(app): State<App>, Player { caller, .. }: Player) -> Reply<Json<User>> {
-    Ok(Json(app.profile(caller.player).await?.into()))
+async fn shown(app: &App, player: PlayerId) -> Reply<Json<User>> {
+    let (account, ratings) = players::rated(app, player).await?;
+    Ok(Json(Profile::new(&account, &ratings, app.clock.now()).into()))
 }
 
-pub(super) async fn user(State(app): State<App>, _: Visitor, Segment(name): Segment<Name>) -> Reply<Json<User>> {
-    Ok(Json(app.profile(app.account_named(&name).await?.id).await?.into()))
+pub(super) async fn account(State(app): State<App>, player: Player) -> Reply<Json<User>> {
+    shown(&app, player.id()).await
 }
 
-pub(super) async fn playing(State(app): State<App>, Player { caller, .. }: Player) -> Reply<Json<Playing>> {
-    let ids = app.running_games.ask(caller.player).await?;
-    let games = app.game_views(&ids, Viewer::Player(caller.player)).await?;
-    let now_playing = games.iter().map(|game| OwnGame::new(game, game.color_of(caller.player))).collect();
-    Ok(Json(Playing { now_playing }))
+pub(super) async fn user(State(app): State<App>, _: Anyone, Segment(name): Segment<Name>) -> Reply<Json<User>> {
+    shown(&app, players::named(&app, &name).await?.id).await
 }
 
-pub(super) async fn statuses(State(app): State<App>, _: Visitor, fields: Fields) -> Reply<Json<Statuses>> {
+pub(super) async fn playing(State(app): State<App>, player: Player) -> Reply<Encoded> {
+    let id = player.id();
+    let render = move |games: Vec<_>, now| {
+        let games = GameList::of(&games, now).games;
+        encode(&Playing { now_playing: games.iter().map(|game| OwnGame::new(game, game.color_of(id))).collect() })
+    };
+    Ok(Encoded(games::running(&app, &player, render).await?))
+}
+
+pub(super) async fn statuses(State(app): State<App>, _: Anyone, fields: Fields) -> Reply<Json<Statuses>> {
     let asked = comma_separated(fields.text("ids").unwrap_or_default(), MAX_NAMES, "players")?;
     let names = Vec::<Name>::from_iter(asked.into_iter().filter_map(|name| name.parse().ok()));
-    let accounts = Vec::from_iter(app.store.accounts_named(&Vec::from_iter(&names)).await?.into_iter().flatten());
-    let online = app.store.online(&Vec::from_iter(accounts.iter().map(|account| account.id))).await?;
-    let statuses = accounts.iter().map(|account| Named::with_presence(&account.player(), online.contains(&account.id)));
-    Ok(Json(Statuses(statuses.collect())))
+    let found = players::presence(&app, &names).await?.into_iter();
+    Ok(Json(Statuses(found.map(|(person, online)| Named::with_presence(&person.into(), online)).collect())))
 }
 
-pub(super) async fn upgrade(State(app): State<App>, Player { session, caller }: Player) -> Reply<Json<Done>> {
-    session.require_account("become bots")?;
-    if !app.store.upgrade_to_bot(caller.player).await? {
-        return Err(Code::Forbidden.because("This account has played games. Make a new one for the bot.").into());
-    }
-    app.sessions.forget(&session.token.hash).await;
-    Ok(DONE)
+pub(super) async fn upgrade(State(app): State<App>, player: Player) -> Reply<Json<Done>> {
+    accounts::become_bot(&app, &player).await?;
+    Ok(Json(Done::OK))
 }
 
-pub(super) async fn online_bots(State(app): State<App>, _: Visitor, fields: Fields) -> Reply<Response> {
-    let bots = app.online_bots(page_size(fields.get("nb")?, MAX_LISTED_BOTS, MAX_LISTED_BOTS)?).await?;
-    let lines = Vec::from_iter(bots.into_iter().flat_map(|bot| line(&User::from(bot))));
-    Ok(([(CONTENT_TYPE, NDJSON)], lines).into_response())
+pub(super) async fn online_bots(
+    State(app): State<App>,
+    Anyone(actor): Anyone,
+    fields: Fields,
+) -> Reply<impl IntoResponse> {
+    let limit = page_size(fields.get("nb")?, MAX_LISTED_BOTS, MAX_LISTED_BOTS)?;
+    let render = |bots: Vec<_>, now| {
+        bots.iter().flat_map(|(account, ratings)| line(&User::from(Profile::new(account, ratings, now)))).collect()
+    };
+    Ok(([(CONTENT_TYPE, NDJSON)], players::online_bots(&app, &actor, "bot lines", limit, render).await?))
 }

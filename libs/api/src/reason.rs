@@ -1,0 +1,72 @@
+//! Why a request was refused, finely enough for a page to say so in its reader's language.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::Code;
+
+/// An error that only a program can cause, or whose code says it all, has no reason. Later releases add more.
+///
+/// Arguments: `name` for `no_such_player`, `name_taken` and `hidden_characters`; `most` for `too_many`; `least` and
+/// `most` for `text_length`; `least` for `password_too_short`; `status` for `challenge_closed`; `game_id` for
+/// `rematch_played`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema, strum::IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ErrorReason {
+    InvalidField,
+    TextLength,
+    ControlCharacters,
+    HiddenCharacters,
+    PasswordTooShort,
+    OwnName,
+    Unratable,
+    WrongLogin,
+    WrongPassword,
+    Banned,
+    Muted,
+    ChatOff,
+    SignUpClosed,
+    MembersOnly,
+    NeedsAccount,
+    /// The other player has blocked the caller or been blocked, is banned, or cannot take part in this.
+    PlayerUnavailable,
+    OpponentIsGuest,
+    FriendsOnly,
+    OwnChallenge,
+    NotYourChallenge,
+    TooMany,
+    RatedTakeback,
+    OffersUsedUp,
+    NoSuchPlayer,
+    NoSuchGame,
+    NoSuchEvent,
+    NoSuchChallenge,
+    NameTaken,
+    ChallengeClosed,
+    RematchPlayed,
+    TooLateToAbort,
+    NothingToTakeBack,
+    TooEarlyToClaim,
+    ServerBusy,
+    DiskFull,
+}
+
+impl ErrorReason {
+    pub fn code(self) -> Code {
+        use ErrorReason::*;
+        match self {
+            InvalidField | TextLength | ControlCharacters | HiddenCharacters | PasswordTooShort | OwnName
+            | Unratable => Code::BadRequest,
+            WrongLogin => Code::Unauthorized,
+            WrongPassword | Banned | Muted | ChatOff | SignUpClosed | MembersOnly | NeedsAccount
+            | PlayerUnavailable | OpponentIsGuest | FriendsOnly | OwnChallenge | NotYourChallenge | TooMany
+            | RatedTakeback | OffersUsedUp => Code::Forbidden,
+            NoSuchPlayer | NoSuchGame | NoSuchEvent | NoSuchChallenge => Code::NotFound,
+            NameTaken => Code::NameTaken,
+            ChallengeClosed | RematchPlayed | TooLateToAbort => Code::TooLate,
+            NothingToTakeBack | TooEarlyToClaim => Code::TooEarly,
+            ServerBusy | DiskFull => Code::Unavailable,
+        }
+    }
+}

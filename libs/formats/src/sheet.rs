@@ -1,0 +1,12 @@
+//! Spreadsheets: member and pairing lists as people really save them, and tables that are safe to open in one.
+
+mod lists;
+mod read;
+mod write;
+
+#[cfg(test)]
+mod tests;
+
+pub use lists::{ListedMember, ListedPair, MAX_MEMBERS, MAX_PAIRS, Pairings, members, pairings};
+pub use read::{Encoding, Faults, List};
+pub use write::{results, standings, write};

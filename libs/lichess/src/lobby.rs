@@ -1,0 +1,87 @@
+//! Challenges, and the lines of a player's event stream.
+
+use flagfall_api::{Color, ColorChoice, TimeControl};
+use flagfall_model::DeclineReason;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::{Named, OwnGame, Terms};
+
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(tag = "type", rename_all = "camelCase")]
+#[schema(as = LichessEvent)]
+pub enum Event {
+    Challenge { challenge: Box<Challenge> },
+    ChallengeCanceled { challenge: Box<Challenge> },
+    ChallengeDeclined { challenge: Box<Challenge> },
+    GameStart { game: Box<OwnGame> },
+    GameFinish { game: Box<OwnGame> },
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+#[schema(as = LichessChallenge)]
+pub struct Challenge {
+    /// Becomes the game's id.
+    pub id: String,
+    pub url: String,
+    /// `created`, `accepted`, `declined` or `canceled`.
+    pub status: &'static str,
+    pub challenger: Named,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dest_user: Option<Named>,
+    #[serde(flatten)]
+    pub terms: Terms,
+    pub time_control: Timing,
+    /// What the challenger asked for.
+    pub color: ColorChoice,
+    /// What the challenger gets.
+    pub final_color: Color,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decline_reason: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decline_reason_key: Option<String>,
+}
+
+/// In seconds.
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(tag = "type", rename_all = "camelCase")]
+#[schema(as = LichessTimeControl)]
+pub enum Timing {
+    Clock { limit: u32, increment: u32, show: String },
+    Unlimited,
+}
+
+impl From<Option<TimeControl>> for Timing {
+    fn from(control: Option<TimeControl>) -> Self {
+        control.map_or(Self::Unlimited, |control| {
+            let limit = control.base_ms / 1_000;
+            let increment = control.increment_ms / 1_000;
+            Self::Clock { limit, increment, show: format!("{}+{increment}", f64::from(limit) / 60.0) }
+        })
+    }
+}
+
+#[derive(Debug, Default, Serialize, ToSchema)]
+#[schema(as = LichessChallenges)]
+pub struct Challenges {
+    #[serde(rename = "in")]
+    pub incoming: Vec<Challenge>,
+    #[serde(rename = "out")]
+    pub outgoing: Vec<Challenge>,
+}
+
+pub fn decline_sentence(reason: DeclineReason) -> &'static str {
+    match reason {
+        DeclineReason::Generic => "No game now, thank you.",
+        DeclineReason::Later => "Ask me again later.",
+        DeclineReason::TooFast => "That clock is too fast for me.",
+        DeclineReason::TooSlow => "That clock is too slow for me.",
+        DeclineReason::TimeControl => "Offer me another time control.",
+        DeclineReason::Rated => "Offer me a rated game.",
+        DeclineReason::Casual => "Offer me a casual game.",
+        DeclineReason::Standard | DeclineReason::Variant => "Offer me the standard position.",
+        DeclineReason::NoBot => "I do not play bots.",
+        DeclineReason::OnlyBot => "I play bots only.",
+    }
+}

@@ -1,0 +1,79 @@
+//! The routes of Lichess's Board and Bot API.
+
+use flagfall_api::{
+    media,
+    openapi::{Route, Section, route},
+};
+
+use crate::*;
+
+pub fn section() -> Section {
+    Section::new::<Error>("Lichess", "The Board and Bot API. Fields come as a form, as JSON or in the query.", routes())
+}
+
+fn routes() -> Vec<Route> {
+    let challenge = |line, summary| {
+        route(line, summary)
+            .field("rated", "By default false.")
+            .field("clock.limit", "In seconds. Without it the game is untimed.")
+            .field("clock.increment", "In seconds.")
+            .field("color", "`white`, `black` or `random`, the default.")
+            .field("fen", "The position to start from.")
+            .gives::<Challenge>()
+    };
+    let mut routes = vec![
+        route("POST /api/token/test", "Whose these tokens are: up to 1,000, separated by commas")
+            .public()
+            .takes_text("text/plain")
+            .gives::<Tokens>(),
+        route("GET /api/account", "One's own account").gives::<User>(),
+        route("GET /api/account/playing", "One's active games").gives::<Playing>(),
+        route("GET /api/user/{name}", "A player").public().gives::<User>(),
+        route("GET /api/users/status", "Who is online")
+            .public()
+            .query("ids", "Up to 100 names, separated by commas.")
+            .gives::<Statuses>(),
+        route("POST /api/bot/account/upgrade", "Make an account that has no games a bot, for good").gives::<Done>(),
+        route("GET /api/bot/online", "The bots that are online")
+            .public()
+            .query("nb", "How many: 1 to 300, the default.")
+            .streams::<User>(),
+        route("GET /api/stream/event", "Challenges, and the starts and ends of one's games").streams::<Event>(),
+        route("GET /api/challenge", "One's open challenges").gives::<Challenges>(),
+        challenge("POST /api/challenge/{name}", "Challenge a player"),
+        challenge("POST /api/challenge/open", "Challenge whoever opens the link"),
+        route("POST /api/challenge/{game}/accept", "Accept a challenge").gives::<Done>(),
+        route("POST /api/challenge/{game}/decline", "Decline a challenge")
+            .field("reason", "One of Lichess's keys, such as `later` or `tooFast`.")
+            .gives::<Done>(),
+        route("POST /api/challenge/{game}/cancel", "Cancel one's own challenge").gives::<Done>(),
+        route("POST /api/board/seek", "Wait in the queue. A match ends the reply, and closing it leaves the queue")
+            .field("time", "In minutes.")
+            .field("increment", "In seconds.")
+            .field("rated", "By default false.")
+            .gives_text(media::NDJSON),
+        route("GET /game/export/{game}", "A game as PGN, unless `Accept` asks for JSON")
+            .public()
+            .gives_text(media::PGN)
+            .gives::<Export>(),
+    ];
+    for api in ["board", "bot"] {
+        let post = |verb, summary| route(&format!("POST /api/{api}/game/{{game}}/{verb}"), summary).gives::<Done>();
+        routes.extend([
+            route(&format!("GET /api/{api}/game/stream/{{game}}"), "Follow one's game to its end")
+                .streams::<GameLine>(),
+            post("move/{uci}", "Move. A repeat of one's last move plays nothing")
+                .query("offeringDraw", "`true` also offers a draw, or accepts one instead of moving."),
+            post("abort", "Abort, until both have moved"),
+            post("resign", "Resign"),
+            post("claim-victory", "Claim the game from an opponent who has left"),
+            post("draw/{answer}", "`yes` offers or accepts a draw, and `no` declines"),
+            post("takeback/{answer}", "`yes` offers or accepts a takeback, and `no` declines"),
+            post("chat", "Chat")
+                .field("room", "`player`. What is sent to `spectator` is dropped.")
+                .field("text", "Up to 500 characters."),
+            route(&format!("GET /api/{api}/game/{{game}}/chat"), "The game's chat").gives::<Chat>(),
+        ]);
+    }
+    routes
+}

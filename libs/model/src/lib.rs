@@ -1,0 +1,30 @@
+//! What the site is about, apart from the rules of play: names, accounts, ratings, challenges, and who may see what
+//! of a game.
+//!
+//! It is pure, and shared by the store and the public API so that neither needs the other.
+
+mod account;
+#[cfg(feature = "example")]
+pub mod example;
+mod lobby;
+mod rating;
+mod report;
+mod results;
+mod season;
+mod text;
+mod visibility;
+mod words;
+
+#[cfg(test)]
+mod tests;
+
+pub use account::{Account, Admission, ChallengesFrom, Kind, Person, guest_name};
+pub use lobby::{Challenge, ChallengeStatus, ColorChoice, DeclineReason, EntryStatus};
+pub use rating::{InitialRating, Rating, Ratings};
+pub use report::{Complaint, Report};
+pub use results::{EventSummary, Results, Standing};
+pub use season::Season;
+pub use skillratings::{Outcomes, glicko2::Glicko2Rating};
+pub use text::*;
+pub use visibility::{Record, Viewer, VisibleGame, is_public};
+pub use words::*;

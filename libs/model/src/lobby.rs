@@ -1,0 +1,75 @@
+//! Ways into a game: challenges, and entries in the queue.
+
+use flagfall_game::{Color, DeviceId, GameId, Moment, Terms};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::Person;
+
+/// An offer of a game, to one player or to whoever has the link.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Challenge {
+    pub id: GameId,
+    pub challenger: Person,
+    pub challenger_device: DeviceId,
+    pub challenger_rating: i32,
+    pub opponent: Option<Person>,
+    pub terms: Terms,
+    pub color_choice: ColorChoice,
+    /// Drawn at once if the choice is random.
+    pub challenger_color: Color,
+    pub status: ChallengeStatus,
+    pub expires_at: Moment,
+}
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::IntoStaticStr, strum::EnumString,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ColorChoice {
+    White,
+    Black,
+    Random,
+}
+
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::IntoStaticStr, strum::EnumString,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ChallengeStatus {
+    Open,
+    Accepted,
+    Declined,
+    Cancelled,
+    Expired,
+}
+
+/// Why a challenge was declined. A bot's matchmaking learns from it what not to offer again.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, strum::IntoStaticStr, strum::EnumString)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub enum DeclineReason {
+    #[default]
+    Generic,
+    Later,
+    TooFast,
+    TooSlow,
+    TimeControl,
+    Rated,
+    Casual,
+    Standard,
+    Variant,
+    NoBot,
+    OnlyBot,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema, strum::IntoStaticStr, strum::EnumString)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum EntryStatus {
+    Waiting,
+    Matched,
+    Cancelled,
+    Expired,
+}

@@ -1,0 +1,49 @@
+//! Closing an account: all that tells who the player was goes, and their games stay.
+
+use flagfall_game::PlayerId;
+use flagfall_model::Admission;
+
+use super::handle::Bridge;
+use crate::{
+    directory::{
+        NewAuditEntry, TokenHash,
+        moderation::{begin_moderation, revoke_all_tokens, shut_out},
+    },
+    sql::{Result, Transaction, sql},
+};
+
+async fn anonymise(transaction: &mut Transaction, player: PlayerId, name: &str) -> Result<()> {
+    // No folded name has a space, so none leads to this account again, and its old name is free.
+    let rename = sql!(
+        "UPDATE players SET name = ?, folded_name = ?, password_hash = NULL WHERE id = ?",
+        name,
+        format!("closed {player}"),
+        player
+    );
+    // The rows stay, because a game's owner may have numbered its next line by them.
+    let unsay = sql!(
+        "UPDATE chat SET text = '(removed)' WHERE (game_id, color) IN (
+             SELECT id, CASE white_id WHEN player_id THEN 'white' ELSE 'black' END
+             FROM seats JOIN games ON id = game_id WHERE player_id = ?)",
+        player
+    );
+    let part = |table| sql!("DELETE FROM {table} WHERE player_id = ? OR other_id = ?", player, player);
+    for statement in [rename, unsay, part("friendships"), part("blocks")] {
+        transaction.run(statement).await?;
+    }
+    Ok(())
+}
+
+impl Bridge {
+    /// Closes the account and logs that, in one transaction. Gives the tokens that this revoked.
+    pub async fn close_account(&self, player: PlayerId, anonymous_name: &str, reason: &str) -> Result<Vec<TokenHash>> {
+        let mut transaction = begin_moderation(&self.db, player).await?;
+        shut_out(&mut transaction, player, Admission::Closed).await?;
+        anonymise(&mut transaction, player, anonymous_name).await?;
+        let revoked = revoke_all_tokens(&mut transaction, player).await?;
+        transaction
+            .commit_with(Some(NewAuditEntry { player: Some(player), ..NewAuditEntry::new("close", reason) }))
+            .await?;
+        Ok(revoked)
+    }
+}

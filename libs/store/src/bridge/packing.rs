@@ -1,0 +1,32 @@
+//! Packing the logs of games that have been settled for a while.
+
+use flagfall_game::{GameId, Moment};
+
+use super::handle::Bridge;
+use crate::{
+    cell::logs,
+    sql::{
+        Result, Rows, Value, sql,
+        stage::{PACKED, SETTLED},
+    },
+};
+
+/// How many games one transaction packs. It keeps SQLite's only writer from moves meanwhile.
+pub const PACKED_AT_ONCE: usize = 50;
+
+impl Bridge {
+    /// Packs some settled games whose end has been public since `before`, and says how many.
+    pub async fn pack_logs(&self, before: Moment) -> Result<usize> {
+        let due = format!("SELECT id FROM games WHERE stage = {SETTLED} AND public_at <= ?");
+        if self.db.read(sql!("{due} LIMIT 1", before)).await?.is_empty() {
+            return Ok(0);
+        }
+        let mut transaction = self.db.begin().await?;
+        let take = sql!("{due} ORDER BY public_at LIMIT {PACKED_AT_ONCE} FOR UPDATE SKIP LOCKED", before);
+        let ids: Vec<GameId> = transaction.run(take).await?.column("id")?;
+        logs::pack(&mut transaction, &ids).await?;
+        transaction.run(sql!("UPDATE games SET stage = {PACKED} WHERE id IN ?", Value::list(&ids))).await?;
+        transaction.commit().await?;
+        Ok(ids.len())
+    }
+}

@@ -1,0 +1,165 @@
+//! Starting games. Bans, blocks and limits are checked in the transaction that starts them.
+
+use flagfall_game::{ByColor, DeviceId, GameId, Moment, Origin, PlayerId, Seat, Setup, Terms};
+use flagfall_model::{Admission, Challenge, ChallengeStatus, Kind};
+use flagfall_ring::Partition;
+
+use super::handle::Bridge;
+use crate::{
+    cell::StartedGame,
+    directory::{
+        NewAuditEntry, account_row::lock_players, challenges, players::rated_accounts, queue::cancel_waiting,
+        social::check_not_blocked,
+    },
+    sql::{
+        Denial, Result, Rows, StoreError, TERMS, Transaction, Value, check_room, sql, stage::RUNNING, terms_values,
+        values,
+    },
+};
+
+/// Enough for a simultaneous exhibition.
+const MAX_RUNNING_GAMES: usize = 100;
+
+#[derive(Debug, Clone, Copy)]
+pub struct NewSeat {
+    pub player: PlayerId,
+    pub device: Option<DeviceId>,
+}
+
+#[derive(Debug, Clone)]
+pub struct NewGame {
+    pub id: GameId,
+    pub seats: ByColor<NewSeat>,
+    pub terms: Terms,
+    pub origin: Origin,
+    pub tag: Option<String>,
+}
+
+/// Whether a game may start while one of its players must stay at another board.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Overlap {
+    Allowed,
+    Denied,
+}
+
+/// Creates up to 1,000 games, but for any whose id exists, and takes the players of timed ones off the queue.
+pub(super) async fn start(transaction: &mut Transaction, games: Vec<NewGame>, now: Moment) -> Result<Vec<Setup>> {
+    let players = Vec::from_iter(games.iter().flat_map(|game| game.seats.map(|seat| seat.player)));
+    let accounts = rated_accounts(transaction, &players).await?;
+    let mut setups = Vec::new();
+    let mut rows = Vec::new();
+    for (board, NewGame { id, seats, terms, origin, tag }) in games.into_iter().enumerate() {
+        let account = |seat: NewSeat| {
+            accounts.get(&seat.player).ok_or_else(|| StoreError::Unreadable(format!("no player {}", seat.player)))
+        };
+        let found = ByColor { white: account(seats.white)?, black: account(seats.black)? };
+        if let Some((account, _)) = found.iter().find(|(account, _)| account.admission != Admission::Admitted) {
+            return Err(Denial::NotAdmitted(account.name.clone()).into());
+        }
+        let seats = found.zip(seats).map(|((account, ratings), NewSeat { player, device })| Seat {
+            player,
+            name: account.name.clone(),
+            is_bot: account.is_bot,
+            rating: ratings[terms.shown_rating()].shown(),
+            device,
+        });
+        let listed = found.iter().all(|(account, _)| account.kind != Kind::Synthetic);
+        let mut row = values![id, u16::from(Partition::of(id).0), Value::word(flagfall_model::Origin::from(origin))];
+        row.extend(values![tag.clone(), tag.as_ref().map(|_| board), listed, now]);
+        row.extend(terms_values(&terms));
+        row.extend(
+            [&seats.white, &seats.black].into_iter().flat_map(|seat| values![seat.player, seat.rating, seat.device]),
+        );
+        rows.push(row);
+        setups.push(Setup { id, seats, terms, origin, tag, created_at: now });
+    }
+    let insert = sql!(
+        "INSERT INTO games (id, partition_id, origin, tag, board, listed, created_at,
+             {TERMS},
+             white_id, white_rating, white_device, black_id, black_rating, black_device)
+         VALUES ? ON CONFLICT (id) DO NOTHING RETURNING id",
+        Value::Rows(rows)
+    );
+    let mut made: Vec<GameId> = transaction.run(insert).await?.column("id")?;
+    made.sort_unstable();
+    setups.retain(|setup| made.binary_search(&setup.id).is_ok());
+
+    let seats = setups.iter().flat_map(|setup| setup.seats.iter().map(|seat| values![seat.player, now, setup.id]));
+    transaction.run(sql!("INSERT INTO seats (player_id, created_at, game_id) VALUES ?", Value::rows(seats))).await?;
+    let timed = setups.iter().filter(|setup| setup.terms.timing.occupies_players() && setup.origin != Origin::Queue);
+    cancel_waiting(transaction, &Vec::from_iter(timed.flat_map(|setup| StartedGame::from(setup).players))).await?;
+    Ok(setups)
+}
+
+/// Whether two players, who are locked, may begin this game of their own accord.
+async fn check_pair(transaction: &mut Transaction, game: &NewGame, overlap: Overlap) -> Result<()> {
+    let players = game.seats.map(|seat| seat.player);
+    check_not_blocked(transaction, players.white, players.black).await?;
+    for player in players {
+        let select = sql!(
+            "SELECT base_ms, increment_ms FROM games WHERE stage = {RUNNING} AND white_id = ?
+             UNION ALL SELECT base_ms, increment_ms FROM games WHERE stage = {RUNNING} AND black_id = ?",
+            player,
+            player
+        );
+        let running = transaction.run(select).await?.all(|row| row.timing())?;
+        check_room(running.len(), MAX_RUNNING_GAMES, "games running")?;
+        if overlap == Overlap::Denied && running.iter().any(|timing| timing.occupies_players()) {
+            return Err(Denial::AlreadyPlaying.into());
+        }
+    }
+    Ok(())
+}
+
+impl Bridge {
+    /// Starts all of up to 1,000 games, or none. If they all exist already, it gives none and logs nothing.
+    pub async fn start_round(
+        &self,
+        games: Vec<NewGame>,
+        audit: Option<NewAuditEntry>,
+        now: Moment,
+    ) -> Result<Vec<Setup>> {
+        let mut transaction = self.db.begin().await?;
+        let boards = games.len();
+        let setups = start(&mut transaction, games, now).await?;
+        match setups.len() {
+            0 => {}
+            started if started < boards => return Err(Denial::PartlyStarted.into()),
+            _ => transaction.commit_with(audit).await?,
+        }
+        Ok(setups)
+    }
+
+    /// `None` if the challenge is not open. Of all who accept at once, one starts the game.
+    pub async fn accept_challenge(
+        &self,
+        challenge: &Challenge,
+        seat: NewSeat,
+        now: Moment,
+    ) -> Result<Option<StartedGame>> {
+        let challenger = NewSeat { player: challenge.challenger.id, device: Some(challenge.challenger_device) };
+        let seats = ByColor::new_with(|color| if color == challenge.challenger_color { challenger } else { seat });
+        let game =
+            NewGame { id: challenge.id, seats, terms: challenge.terms.clone(), origin: Origin::Challenge, tag: None };
+        let mut transaction = self.db.begin().await?;
+        lock_players(&mut transaction, &[challenger.player, seat.player]).await?;
+        if transaction.run(challenges::close(challenge.id, ChallengeStatus::Accepted, now)).await?.is_empty() {
+            return Ok(None);
+        }
+        check_pair(&mut transaction, &game, Overlap::Allowed).await?;
+        let started = start(&mut transaction, vec![game], now).await?;
+        transaction.commit().await.map(|()| started.first().map(Into::into))
+    }
+
+    /// `None` if it exists already.
+    pub async fn start_rematch(&self, game: NewGame, overlap: Overlap, now: Moment) -> Result<Option<StartedGame>> {
+        let mut transaction = self.db.begin().await?;
+        lock_players(&mut transaction, &[game.seats.white.player, game.seats.black.player]).await?;
+        if !transaction.run(sql!("SELECT id FROM games WHERE id = ?", game.id)).await?.is_empty() {
+            return Ok(None);
+        }
+        check_pair(&mut transaction, &game, overlap).await?;
+        let started = start(&mut transaction, vec![game], now).await?;
+        transaction.commit().await.map(|()| started.first().map(Into::into))
+    }
+}

@@ -1,0 +1,23 @@
+//! What a cell knows of a game besides its log.
+
+use flagfall_game::{ByColor, GameId, PlayerId, Setup, Timing};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct GameRow {
+    pub setup: Setup,
+    pub has_ended: bool,
+    pub rating_changes: Option<ByColor<i32>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct StartedGame {
+    pub id: GameId,
+    pub players: ByColor<PlayerId>,
+    pub timing: Timing,
+}
+
+impl From<&Setup> for StartedGame {
+    fn from(setup: &Setup) -> Self {
+        Self { id: setup.id, players: setup.seats.as_ref().map(|seat| seat.player), timing: setup.terms.timing }
+    }
+}

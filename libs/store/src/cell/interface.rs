@@ -1,0 +1,59 @@
+//! All that shards, and those who route to them, need of the database. The simulation has a second one, in memory.
+
+use std::collections::HashMap;
+
+use async_trait::async_trait;
+use flagfall_game::{GameId, Moment, Seq};
+use flagfall_ring::Partition;
+
+use super::{
+    append::Append,
+    chat::ChatLine,
+    game::{GameRow, StartedGame},
+    logs::Logs,
+    ownership::{Claim, Heartbeat, ShardRun},
+};
+use crate::sql::{Result, RunId};
+
+/// Any write that fails may have happened.
+#[async_trait]
+pub trait CellStore: Send + Sync {
+    async fn now(&self) -> Result<Moment>;
+
+    /// Every run of a shard that has not been deposed.
+    async fn roster(&self) -> Result<Vec<ShardRun>>;
+
+    async fn join(&self, run: &RunId, name: &str, address: &str) -> Result<()>;
+
+    /// Gives the database's time, or [`crate::StoreError::Deposed`].
+    async fn heartbeat(&self, run: &RunId, heartbeat: Heartbeat) -> Result<Moment>;
+
+    /// Fences a run off and frees its partitions, unless it has sent a heartbeat since `silent_since`.
+    async fn depose(&self, run: &RunId, silent_since: Moment) -> Result<()>;
+
+    /// Takes those of these partitions that are free. Their games must be loaded by a later call than this.
+    async fn claim(&self, run: &RunId, partitions: &[Partition]) -> Result<Vec<Claim>>;
+
+    /// All games of these partitions have been credited for their downtime.
+    async fn recovered(&self, run: &RunId, partitions: &[Partition]) -> Result<()>;
+
+    async fn release(&self, run: &RunId, partitions: &[Partition], down_since: Moment) -> Result<()>;
+
+    /// The timed games of these partitions that have not ended.
+    async fn ticking_games(&self, partitions: &[Partition]) -> Result<Vec<GameId>>;
+
+    /// The games that began since then and have not ended.
+    async fn started_since(&self, since: Moment) -> Result<Vec<StartedGame>>;
+
+    /// A game that does not exist is left out.
+    async fn games(&self, ids: &[GameId]) -> Result<HashMap<GameId, Result<GameRow>>>;
+
+    /// Each game's events from that `seq` on, packed or not.
+    async fn logs(&self, wanted: &[(GameId, Seq)]) -> Result<Logs>;
+
+    /// Each game's lines in order.
+    async fn chats(&self, ids: &[GameId]) -> Result<Vec<ChatLine>>;
+
+    /// Writes all of it or nothing, and nothing for a run that has been deposed.
+    async fn append(&self, run: &RunId, append: Append) -> Result<()>;
+}

@@ -1,0 +1,180 @@
+//! The queue: each player's latest entry. Whoever changes several entries locks them in their players' order.
+
+use std::collections::HashMap;
+
+use flagfall_game::{DeviceId, EntryId, GameId, Moment, PlayerId, Variant};
+use flagfall_model::{EntryStatus, Mode};
+use flagfall_pairing::{Entry, PoolKey};
+
+use super::handle::Directory;
+use crate::sql::{Result, Row, Rows, StoreError, Transaction, Value, sql, stage::RUNNING, values};
+
+/// How long an entry outlives its player's last request, and their last socket.
+pub(crate) const AFTER_REQUEST_MS: u32 = 60_000;
+pub(crate) const AFTER_SOCKET_MS: u32 = 10_000;
+/// How many of a player's latest games decide who has had White less.
+const COLOR_MEMORY: usize = 10;
+
+#[derive(Debug, Clone)]
+pub struct NewEntry {
+    pub id: EntryId,
+    pub player: PlayerId,
+    pub device: DeviceId,
+    pub pool: PoolKey,
+    pub region: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct QueueEntry {
+    pub entry: Entry,
+    pub status: EntryStatus,
+    pub game: Option<GameId>,
+}
+
+/// The pools of matchmaker number `index`, when there are `count`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Share {
+    pub index: usize,
+    pub count: usize,
+}
+
+const ENTRY: &str = "id, player_id, base_ms, increment_ms, mode, synthetic, region, rating, whites, last_opponent, \
+    joined_at, status, game_id";
+
+fn read_entry(row: &Row) -> Result<QueueEntry> {
+    let time_control = row.timing()?.control().ok_or(StoreError::Unreadable("an entry has no clock".into()))?;
+    let entry = Entry {
+        id: row.parse("id")?,
+        player: row.parse("player_id")?,
+        pool: PoolKey { time_control, mode: row.parse::<Mode>("mode")?.into(), synthetic: row.flag("synthetic")? },
+        region: row.get("region")?,
+        rating: row.int("rating")?,
+        whites: row.int("whites")?,
+        last_opponent: row.maybe_parse("last_opponent")?,
+        blocked: Vec::new(),
+        joined_at: row.moment("joined_at")?,
+    };
+    Ok(QueueEntry { entry, status: row.parse("status")?, game: row.maybe_parse("game_id")? })
+}
+
+/// A condition that holds for the waiting entries of a list of players, and locks them.
+pub(crate) const WAITING: &str = "player_id IN (
+    SELECT player_id FROM queue_entries WHERE player_id IN ? AND status = 'waiting' ORDER BY player_id FOR UPDATE)";
+
+pub(crate) async fn cancel_waiting(transaction: &mut Transaction, players: &[PlayerId]) -> Result<()> {
+    if !players.is_empty() {
+        let cancel = sql!("UPDATE queue_entries SET status = 'cancelled' WHERE {WAITING}", Value::list(players));
+        transaction.run(cancel).await?;
+    }
+    Ok(())
+}
+
+impl Directory {
+    /// Enters those who neither wait already nor still play their last game from the queue, and gives everyone's
+    /// latest entry. If a player is listed twice, one of the two is entered.
+    pub async fn join_queue(&self, new_entries: &[NewEntry], now: Moment) -> Result<HashMap<PlayerId, QueueEntry>> {
+        let once = HashMap::<PlayerId, &NewEntry>::from_iter(
+            new_entries.iter().map(|new_entry| (new_entry.player, new_entry)),
+        );
+        let rows = once.values().map(|NewEntry { id, player, device, pool, region }| {
+            let control = pool.time_control;
+            let mode = Value::word(Mode::from(pool.mode));
+            let base_ms = control.base_ms();
+            let increment_ms = control.increment_ms();
+            let speed = Variant::Standard.rating_key(control.speed()).name();
+            values![*player, *id, *device, base_ms, increment_ms, mode, pool.synthetic, pool.slot(), &**region, speed]
+        });
+        let recent = "FROM seats JOIN games ON games.id = game_id
+            WHERE seats.player_id = player AND games.status <> 'aborted' ORDER BY seats.created_at DESC";
+        // A game that a matchmaker has just committed may be unknown to this statement, so it must be seen to be over.
+        let upsert = sql!(
+            "WITH joining (player, id, device, base_ms, increment_ms, mode, synthetic, slot, region, speed) AS (VALUES ?)
+             INSERT INTO queue_entries (player_id, id, device, base_ms, increment_ms, mode, synthetic, slot, region,
+                 rating, whites, last_opponent, status, taken, game_id, joined_at, seen_at, expires_at)
+             SELECT player, joining.id, device, base_ms, increment_ms, mode, synthetic, slot, region,
+                 COALESCE((SELECT CAST(ROUND(rating) AS BIGINT) FROM ratings
+                     WHERE player_id = player AND speed = joining.speed), initial_rating),
+                 (SELECT COALESCE(SUM(white), 0) FROM (
+                     SELECT CASE WHEN white_id = player THEN 1 ELSE -1 END AS white {recent} LIMIT {COLOR_MEMORY}
+                 ) AS colors),
+                 (SELECT CASE WHEN white_id = player THEN black_id ELSE white_id END {recent} LIMIT 1),
+                 'waiting', 0, NULL, ?, ?, ?
+             FROM joining JOIN players ON players.id = player WHERE true ORDER BY players.id
+             ON CONFLICT (player_id) DO UPDATE SET
+                 id = excluded.id, device = excluded.device, base_ms = excluded.base_ms,
+                 increment_ms = excluded.increment_ms, mode = excluded.mode, slot = excluded.slot,
+                 region = excluded.region, rating = excluded.rating, whites = excluded.whites,
+                 last_opponent = excluded.last_opponent, status = 'waiting', taken = 0, game_id = NULL,
+                 joined_at = excluded.joined_at, seen_at = excluded.seen_at, expires_at = excluded.expires_at
+             WHERE queue_entries.status <> 'waiting' AND (queue_entries.game_id IS NULL
+                 OR (SELECT stage FROM games WHERE games.id = queue_entries.game_id) > {RUNNING})",
+            Value::rows(rows),
+            now,
+            now,
+            now + AFTER_REQUEST_MS
+        );
+        let mut transaction = self.db.begin().await?;
+        transaction.run(upsert).await?;
+        let select = sql!("SELECT {ENTRY} FROM queue_entries WHERE player_id IN ?", Value::list(once.keys()));
+        let entries = transaction.run(select).await?.all(read_entry)?;
+        transaction.commit().await?;
+        Ok(entries.into_iter().map(|latest| (latest.entry.player, latest)).collect())
+    }
+
+    pub async fn queue_entry(&self, player: PlayerId) -> Result<Option<QueueEntry>> {
+        self.db.read(sql!("SELECT {ENTRY} FROM queue_entries WHERE player_id = ?", player)).await?.one(read_entry)
+    }
+
+    /// Cancels the entry if it waits, and gives its status.
+    pub async fn leave_queue(&self, player: PlayerId, entry: EntryId) -> Result<Option<EntryStatus>> {
+        let update = sql!(
+            "UPDATE queue_entries SET status = CASE status WHEN 'waiting' THEN 'cancelled' ELSE status END
+             WHERE player_id = ? AND id = ? RETURNING status",
+            player,
+            entry
+        );
+        self.db.write(update).await?.one(|row| row.parse("status"))
+    }
+
+    /// Some of this share's entries that no call has given before.
+    pub async fn take_new_entries(&self, share: Share) -> Result<Vec<Entry>> {
+        let new = "SELECT player_id FROM queue_entries WHERE status = 'waiting' AND taken = 0 AND slot % ? = ?";
+        if self.db.read(sql!("{new} LIMIT 1", share.count, share.index)).await?.is_empty() {
+            return Ok(Vec::new());
+        }
+        let take = sql!(
+            "UPDATE queue_entries SET taken = 1 WHERE player_id IN ({new} LIMIT 5000 FOR UPDATE SKIP LOCKED)
+             RETURNING {ENTRY}",
+            share.count,
+            share.index
+        );
+        self.db.write(take).await?.all(|row| Ok(read_entry(row)?.entry))
+    }
+
+    /// All of this share's waiting entries that have been taken, by whichever matchmaker.
+    pub async fn taken_entries(&self, share: Share) -> Result<Vec<Entry>> {
+        let select = sql!(
+            "SELECT {ENTRY} FROM queue_entries WHERE status = 'waiting' AND taken = 1 AND slot % ? = ?",
+            share.count,
+            share.index
+        );
+        self.db.read(select).await?.all(|row| Ok(read_entry(row)?.entry))
+    }
+
+    /// Expires the entries whose time is up, unless their player has a socket.
+    pub async fn expire_entries(&self, now: Moment) -> Result<()> {
+        let due = "SELECT player_id FROM queue_entries WHERE status = 'waiting' AND expires_at <= ?";
+        if self.db.read(sql!("{due} LIMIT 1", now)).await?.is_empty() {
+            return Ok(());
+        }
+        let update = sql!(
+            "UPDATE queue_entries SET expires_at = ?, status = CASE
+                 WHEN EXISTS (SELECT 1 FROM presence WHERE presence.player_id = queue_entries.player_id) THEN 'waiting'
+                 ELSE 'expired' END
+             WHERE player_id IN ({due} LIMIT 5000 FOR UPDATE SKIP LOCKED)",
+            now + AFTER_REQUEST_MS,
+            now
+        );
+        self.db.write(update).await.map(drop)
+    }
+}

@@ -1,0 +1,167 @@
+//! Tokens. Only their hashes are stored, so a copy of the database signs nobody in.
+
+use std::collections::HashMap;
+
+use flagfall_game::{Moment, PlayerId};
+use flagfall_model::Account;
+use sha2::{Digest, Sha256};
+
+use super::{
+    account_row::{ACCOUNT, lock_players, read_account},
+    handle::Directory,
+};
+use crate::sql::{NOW, Result, Row, Rows, Value, check_room, sql};
+
+const MAX_PERSONAL_TOKENS: usize = 20;
+
+/// How many devices stay signed in. One more signs the oldest out.
+const MAX_SESSIONS: usize = 50;
+
+/// Also a personal token's public id: nothing leads back from it to the token.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct TokenHash(pub String);
+
+impl TokenHash {
+    /// A token is long and random, so a fast hash is enough.
+    pub fn of(token: &str) -> Self {
+        Self(format!("{:x}", Sha256::digest(token)))
+    }
+}
+
+impl From<&TokenHash> for Value {
+    fn from(hash: &TokenHash) -> Self {
+        hash.0.as_str().into()
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Token {
+    pub hash: TokenHash,
+    /// Only a personal API token has one.
+    pub label: Option<String>,
+    pub created_at: Moment,
+}
+
+/// Which tokens a new password revokes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SignOut {
+    Devices,
+    /// Personal tokens too.
+    Everything,
+}
+
+pub(super) fn read_hash(row: &Row) -> Result<TokenHash> {
+    row.get("hash").map(TokenHash)
+}
+
+fn read_token(row: &Row) -> Result<Token> {
+    Ok(Token { hash: read_hash(row)?, label: row.get("label")?, created_at: row.moment("token_created_at")? })
+}
+
+impl Directory {
+    /// Those of these tokens that are valid, each with its account.
+    pub async fn authenticate(&self, hashes: &[TokenHash]) -> Result<HashMap<TokenHash, (Token, Account)>> {
+        let select = sql!(
+            "SELECT {ACCOUNT}, hash, label, tokens.created_at AS token_created_at
+             FROM tokens JOIN accounts ON id = player_id
+             WHERE hash IN ? AND revoked_at IS NULL AND admission = 'admitted'",
+            Value::list(hashes.iter().map(|hash| &hash.0))
+        );
+        let read = |row: &Row| Ok((read_hash(row)?, (read_token(row)?, read_account(row)?)));
+        Ok(self.db.read(select).await?.all(read)?.into_iter().collect())
+    }
+
+    /// Signs a device in, unless the password has changed since it was checked against `password_hash`.
+    pub async fn open_session(&self, player: PlayerId, password_hash: &str, token: &TokenHash) -> Result<bool> {
+        let mut transaction = self.db.begin().await?;
+        let check = sql!("SELECT id FROM players WHERE id = ? AND password_hash = ? FOR UPDATE", player, password_hash);
+        if transaction.run(check).await?.is_empty() {
+            return Ok(false);
+        }
+        let sessions = "player_id = ? AND label IS NULL AND revoked_at IS NULL";
+        let make_room = sql!(
+            "UPDATE tokens SET revoked_at = {NOW} WHERE {sessions}
+                 AND hash NOT IN (SELECT hash FROM tokens WHERE {sessions} ORDER BY created_at DESC LIMIT ?)",
+            player,
+            player,
+            MAX_SESSIONS - 1
+        );
+        transaction.run(make_room).await?;
+        let insert = sql!("INSERT INTO tokens (hash, player_id, created_at) VALUES (?, ?, {NOW})", token, player);
+        transaction.run(insert).await?;
+        transaction.commit().await.map(|()| true)
+    }
+
+    /// Also revokes tokens, but for `keep`, and gives them.
+    pub async fn set_password(
+        &self,
+        player: PlayerId,
+        hash: &str,
+        keep: &TokenHash,
+        sign_out: SignOut,
+    ) -> Result<Vec<TokenHash>> {
+        let mut transaction = self.db.begin().await?;
+        transaction.run(sql!("UPDATE players SET password_hash = ? WHERE id = ?", hash, player)).await?;
+        let which = match sign_out {
+            SignOut::Devices => "label IS NULL",
+            SignOut::Everything => "true",
+        };
+        let revoke = sql!(
+            "UPDATE tokens SET revoked_at = {NOW}
+             WHERE player_id = ? AND {which} AND revoked_at IS NULL AND hash <> ? RETURNING hash",
+            player,
+            keep
+        );
+        let revoked = transaction.run(revoke).await?.all(read_hash)?;
+        transaction.commit().await?;
+        Ok(revoked)
+    }
+
+    pub async fn add_personal_token(&self, player: PlayerId, token: &Token) -> Result<()> {
+        let insert = sql!(
+            "INSERT INTO tokens (hash, player_id, label, created_at) VALUES (?, ?, ?, ?)",
+            &token.hash,
+            player,
+            token.label.as_deref(),
+            token.created_at
+        );
+        let held = sql!(
+            "SELECT COUNT(*) AS count FROM tokens WHERE player_id = ? AND label IS NOT NULL AND revoked_at IS NULL",
+            player
+        );
+        let mut transaction = self.db.begin().await?;
+        lock_players(&mut transaction, &[player]).await?;
+        check_room(transaction.run(held).await?.count()?, MAX_PERSONAL_TOKENS, "tokens")?;
+        transaction.run(insert).await?;
+        transaction.commit().await
+    }
+
+    pub async fn personal_tokens(&self, player: PlayerId) -> Result<Vec<Token>> {
+        let select = sql!(
+            "SELECT hash, label, created_at AS token_created_at FROM tokens
+             WHERE player_id = ? AND label IS NOT NULL AND revoked_at IS NULL ORDER BY created_at",
+            player
+        );
+        self.db.read(select).await?.all(read_token)
+    }
+
+    /// Says whether the player had such a token.
+    pub async fn revoke(&self, player: PlayerId, token: &TokenHash) -> Result<bool> {
+        let update = sql!(
+            "UPDATE tokens SET revoked_at = {NOW} WHERE hash = ? AND player_id = ? AND revoked_at IS NULL RETURNING hash",
+            token,
+            player
+        );
+        Ok(!self.db.write(update).await?.is_empty())
+    }
+
+    pub async fn revoked_since(&self, since: Moment) -> Result<Vec<(PlayerId, TokenHash)>> {
+        let select = sql!("SELECT player_id, hash FROM tokens WHERE revoked_at >= ?", since);
+        self.db.read(select).await?.all(|row| Ok((row.parse("player_id")?, read_hash(row)?)))
+    }
+
+    /// A revoked token is kept only until every gateway has seen that it is.
+    pub async fn forget_revoked(&self, before: Moment) -> Result<()> {
+        self.db.write(sql!("DELETE FROM tokens WHERE revoked_at < ?", before)).await.map(drop)
+    }
+}

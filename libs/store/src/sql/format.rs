@@ -1,0 +1,65 @@
+//! The format level. Nothing that a release of a lower level would misread or drop is written until the stored level
+//! allows it, so old and new processes can share a database for as long as a rollout takes.
+
+use super::{
+    database::Database,
+    error::{Result, StoreError},
+    row::Rows,
+    statement::sql,
+};
+
+/// The highest level that this release reads and writes. `docs/operations.md` says what each level adds.
+pub const FORMAT_LEVEL: u32 = 2;
+
+/// Postgres reads a process's level from this: see the migrations.
+pub(super) fn application_name() -> String {
+    format!("flagfall level {FORMAT_LEVEL}")
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RaiseError {
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error("this release knows the format levels up to {FORMAT_LEVEL}")]
+    Unknown,
+    #[error("an older release is still connected from {}: finish the rollout first", .0.join(", "))]
+    RolloutUnfinished(Vec<String>),
+}
+
+impl Database {
+    /// The stored level. One that this release does not know is an error.
+    pub async fn format_level(&self) -> Result<u32> {
+        let stored = self.read(sql!("SELECT level FROM format")).await?.one(|row| row.int("level"))?;
+        match stored.ok_or_else(|| StoreError::Unreadable("the format level is missing".into()))? {
+            found if found > FORMAT_LEVEL => Err(StoreError::LaterFormat { found, known: FORMAT_LEVEL }),
+            level => Ok(level),
+        }
+    }
+
+    /// For Postgres only. A level is never lowered, and never raised beyond that of a process that is connected.
+    pub async fn raise_format_level(&self, level: u32) -> Result<(), RaiseError> {
+        if level > FORMAT_LEVEL {
+            return Err(RaiseError::Unknown);
+        }
+        let mut transaction = self.begin().await?;
+        // First, so that a process which joins from here on waits for the outcome.
+        if transaction
+            .run(sql!("UPDATE format SET level = ? WHERE level < ? RETURNING level", level, level))
+            .await?
+            .is_empty()
+        {
+            return Ok(());
+        }
+        let older = sql!(
+            "SELECT DISTINCT COALESCE(host(client_addr), 'an address that Postgres does not show') AS address
+             FROM pg_stat_activity WHERE datname = current_database() AND format_level_of(application_name) < ?
+             ORDER BY address LIMIT 10",
+            level
+        );
+        let addresses = transaction.run(older).await?.column("address")?;
+        if !addresses.is_empty() {
+            return Err(RaiseError::RolloutUnfinished(addresses));
+        }
+        Ok(transaction.commit().await?)
+    }
+}

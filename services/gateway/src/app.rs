@@ -1,0 +1,47 @@
+//! What can be done on the site. Each use case is one function, which the site's routes, the socket, the Lichess
+//! adapter and the admin routes all call. It takes who is acting, checks what they may do, and knows no HTTP.
+
+// What a gateway holds.
+mod actor;
+mod batcher;
+mod error;
+mod gateway;
+mod hub;
+pub mod limits;
+mod passwords;
+pub mod sessions;
+pub mod streams;
+mod views;
+
+// What anyone, or a player, can do.
+pub mod accounts;
+pub mod attendance;
+pub mod challenges;
+pub mod friends;
+pub mod games;
+pub mod identity;
+pub mod leaderboards;
+pub mod live;
+pub mod play;
+pub mod players;
+pub mod queue;
+pub mod rematch;
+pub mod reports;
+pub mod tokens;
+
+// What an operator can do.
+pub mod arbiter;
+pub mod load_tests;
+pub mod members;
+pub mod rounds;
+
+// What several of those share, and the work that no request starts.
+mod jobs;
+mod notices;
+mod replaying;
+mod starting;
+
+pub use actor::{Actor, Player};
+pub use error::{Error, Result};
+pub use gateway::{Adapters, App, Gateway};
+pub use jobs::{hand_off_sockets, run};

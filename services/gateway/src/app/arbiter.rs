@@ -1,0 +1,95 @@
+//! An operator's work on games: listing, ending and exporting them.
+
+use flagfall_api::{ApiError, Code, Verdict};
+use flagfall_game::{GameId, Key, Rejection};
+use flagfall_link::Ask;
+use flagfall_model::{ClientId, EventSummary, Tag, Viewer, VisibleGame};
+use flagfall_store::NewAuditEntry;
+
+use super::{
+    actor::Actor,
+    error::Result,
+    gateway::App,
+    live,
+    play::ask_owner,
+    replaying::{self, Render},
+};
+
+/// The latest to begin of the games that are live as far as the public knows.
+pub async fn running<T: Send + 'static>(
+    app: &App,
+    actor: &Actor,
+    render: impl Render<Vec<VisibleGame>, T>,
+) -> Result<T> {
+    actor.require_operator()?;
+    let read = replaying::read(app, actor.payer(), async move |replayer| {
+        let ids = replayer.app.directory.live_games(replayer.app.clock.now()).await?;
+        Ok(render(replayer.games(&ids, Viewer::Public).await?, replayer.app.clock.now()))
+    });
+    read.await
+}
+
+/// The game's owner writes the end, so the audit entry cannot share its transaction, and comes first. The decision
+/// travels under a key, so that it succeeds once however often it must be sent.
+pub async fn end(
+    app: &App,
+    actor: &Actor,
+    game: GameId,
+    verdict: Verdict,
+    reason: &str,
+    key: Option<&ClientId>,
+) -> Result<()> {
+    actor.require_operator()?;
+    let has_ended = app.bridge.game(game).await?.ok_or_else(ApiError::no_such_game)?.has_ended;
+    if has_ended && key.is_none() {
+        return Err(Rejection::GameOver.into());
+    }
+    let key = key.map_or_else(|| Key(rand::random()), |key| Key::of_administrator(key.as_str()));
+    let detail = format!("{}: {reason}", <&str>::from(verdict));
+    let entry = NewAuditEntry::new("end_game", detail.trim_end_matches([':', ' ']));
+    let written = if has_ended { None } else { app.directory.audit_ahead(game, key, entry, app.clock.now()).await? };
+    let ended = ask_owner(app, game, Ask::Adjudicate(verdict.into(), Some(key))).await;
+    if let Some(entry) = written.filter(|_| ended.as_ref().is_err_and(|error| error.code() == Code::GameOver)) {
+        app.directory.amend_audit_entry(entry, " (not done: the game had just ended)").await?;
+    }
+    ended.map(drop)
+}
+
+/// An export shows what the public may know, so that passing one on cannot beat a broadcast delay.
+pub async fn export_standings(
+    app: &App,
+    actor: &Actor,
+    tag: Tag,
+    render: impl Render<EventSummary, String>,
+) -> Result<String> {
+    actor.require_operator()?;
+    let entry = NewAuditEntry::new("export_standings", format!("event: {tag}"));
+    let read = replaying::read(app, actor.payer(), async move |replayer| {
+        Ok(render(live::summary(replayer.app, &tag).await?, replayer.app.clock.now()))
+    });
+    let file = read.await?;
+    app.directory.audit(entry).await?;
+    Ok(file)
+}
+
+/// All of an event's games, in the order of their rounds and boards. `action` is what the audit log calls it.
+pub async fn export_games(
+    app: &App,
+    actor: &Actor,
+    tag: Tag,
+    action: &'static str,
+    render: impl Render<Vec<VisibleGame>, String>,
+) -> Result<String> {
+    actor.require_operator()?;
+    let entry = NewAuditEntry::new(action, format!("event: {tag}"));
+    let read = replaying::read(app, actor.payer(), async move |replayer| {
+        let ids = replayer.app.directory.latest_event_games(tag.as_str(), u32::MAX as usize).await?;
+        if ids.is_empty() {
+            return Err(ApiError::no_such_event().into());
+        }
+        Ok(render(replayer.games(&ids, Viewer::Public).await?, replayer.app.clock.now()))
+    });
+    let file = read.await?;
+    app.directory.audit(entry).await?;
+    Ok(file)
+}

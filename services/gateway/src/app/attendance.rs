@@ -1,0 +1,49 @@
+//! Being there: what a socket, or a stream in its place, does when it opens and closes.
+
+use flagfall_cache::Notice;
+use flagfall_game::{GameId, Moment, PlayerId};
+use flagfall_link::{Caller, Client, Deliveries, Greeting};
+use flagfall_store::TokenHash;
+
+use super::{actor::Player, error::Result, gateway::App, notices, streams::Open};
+
+/// The client can follow games. It must be given to [`disconnect`] in the end.
+pub async fn connect(app: &App, caller: Caller) -> (Client, Deliveries) {
+    app.shards.open(caller).await
+}
+
+/// The player is online, and the client hears of all their games: these running ones, and any that start.
+pub async fn attend(
+    app: &App,
+    client: &Client,
+    player: PlayerId,
+    token: TokenHash,
+    greeting: Greeting,
+) -> Result<Vec<GameId>> {
+    // It enters the hub first, so that a game which starts now is in the list, or is pushed to it, or both.
+    app.hub.enter(player, client.clone(), token)?;
+    let games = app.running_games.ask(player).await?;
+    for &game in &games {
+        client.subscribe(game, greeting).await;
+    }
+    Ok(games)
+}
+
+/// `evicted` if the server, not the player, ends the connection.
+pub async fn disconnect(app: &App, client: &Client, player: PlayerId, evicted: bool) {
+    app.hub.leave(player, client, app.clock.now());
+    client.close(evicted).await;
+}
+
+/// Ends, on every gateway, the other streams that this token had opened by `at`: those of `game`, or without one its
+/// event streams.
+pub async fn dismiss_streams(app: &App, player: &Player, by: &Open, game: Option<GameId>, at: Moment) {
+    let token_hash = player.session.token.hash.0.clone();
+    notices::announce(app, vec![Notice::Dismissed { player: player.id(), token_hash, game, at_ms: at.0, by: by.id }])
+        .await;
+}
+
+/// Whether a crowd has just connected at once, so that every queue on the way to a player is longer than usual.
+pub fn is_stormy(app: &App) -> bool {
+    app.shards.is_stormy()
+}

@@ -1,0 +1,79 @@
+//! How a use case fails, and what a client is told when the store does.
+
+use flagfall_api::{ApiError, Code, ErrorReason};
+use flagfall_game::{BrokenLog, Rejection};
+use flagfall_store::{Denial, StoreError};
+use flagfall_telemetry::warn_rarely;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, Clone)]
+pub struct Error(pub ApiError);
+
+impl Error {
+    pub fn code(&self) -> Code {
+        self.0.code
+    }
+}
+
+impl From<Error> for ApiError {
+    fn from(error: Error) -> Self {
+        error.0
+    }
+}
+
+impl From<ApiError> for Error {
+    fn from(error: ApiError) -> Self {
+        Self(error)
+    }
+}
+
+impl From<Rejection> for Error {
+    fn from(rejection: Rejection) -> Self {
+        Self(rejection.into())
+    }
+}
+
+impl From<BrokenLog> for Error {
+    fn from(error: BrokenLog) -> Self {
+        StoreError::from(error).into()
+    }
+}
+
+/// The cause of a failure goes to the log, not to the client.
+impl From<StoreError> for Error {
+    fn from(error: StoreError) -> Self {
+        if let StoreError::Denied(denial) = error {
+            return denial.into();
+        }
+        warn_rarely!(%error, "a request failed in the database");
+        Self(match error {
+            StoreError::Unwritable(_) => {
+                ErrorReason::DiskFull.because("The server's disk is full or read-only. Tell its administrator.")
+            }
+            _ => ApiError::unavailable(),
+        })
+    }
+}
+
+impl From<Denial> for Error {
+    fn from(denial: Denial) -> Self {
+        Self(match denial {
+            Denial::NameTaken(name) => {
+                let message = format!("The name \"{name}\" is taken. Choose another.");
+                ErrorReason::NameTaken.because(message).with_text("name", name).at("name")
+            }
+            // One answer for both, so that neither a ban nor a block can be told from it.
+            Denial::NotAdmitted(_) | Denial::Blocked => {
+                ErrorReason::PlayerUnavailable.because("This player is not available to you.")
+            }
+            Denial::FriendsOnly => ErrorReason::FriendsOnly.because("This player takes challenges from friends only."),
+            Denial::NotAGuest => Code::Forbidden.because("This token is not a guest's. Leave out keep_guest."),
+            Denial::AlreadyPlaying => Code::AlreadyPlaying.because("One of you is in another game. It must end first."),
+            Denial::PartlyStarted => Code::KeyReused.because("This key has started another round. Give each its own."),
+            Denial::TooMany { what, most } => {
+                ApiError::too_many(most, format!("A player may have {most} {what}. There is no room for more."))
+            }
+        })
+    }
+}

@@ -1,0 +1,80 @@
+//! From a token to who is acting. A wrong token counts against its sender's address.
+
+use std::sync::Arc;
+
+use flagfall_api::{ClientId, Code};
+use flagfall_http::Peer;
+use flagfall_model::Account;
+use flagfall_store::{Activity, TokenHash};
+use subtle::ConstantTimeEq;
+
+use super::{
+    actor::{Actor, Player},
+    error::{Error, Result},
+    gateway::App,
+    sessions::Session,
+};
+
+fn counted(app: &App, peer: Peer, error: Error) -> Error {
+    app.limits.visit(peer).err().map_or(error, Error)
+}
+
+pub fn visitor(app: &App, peer: Peer) -> Result<Actor> {
+    app.limits.visit(peer)?;
+    Ok(Actor::Visitor(peer.address))
+}
+
+async fn session(app: &App, peer: Peer, token: Option<&str>) -> Result<Arc<Session>> {
+    let found = match token {
+        Some(token) => app.sessions.find(token).await,
+        None => Err(Code::Unauthorized.because("Sign in, and send the token as `Authorization: Bearer TOKEN`.").into()),
+    };
+    found.map_err(|error| counted(app, peer, error))
+}
+
+/// A player who is about to move, which no rate may prevent. One who floods is slowed instead.
+pub async fn mover(app: &App, peer: Peer, token: Option<&str>, device: Option<&ClientId>) -> Result<Player> {
+    let player = present(app, session(app, peer, token).await?, device);
+    if !player.session.is_synthetic() {
+        app.limits.pace_move(player.id()).await;
+    }
+    Ok(player)
+}
+
+/// A player who is within their rate of requests.
+pub async fn player(app: &App, peer: Peer, token: Option<&str>, device: Option<&ClientId>) -> Result<Player> {
+    let player = present(app, session(app, peer, token).await?, device);
+    if !player.session.is_synthetic() {
+        app.limits.request(player.id())?;
+    }
+    Ok(player)
+}
+
+fn present(app: &App, session: Arc<Session>, device: Option<&ClientId>) -> Player {
+    app.hub.note(session.account.id, Activity::Request(app.clock.now()));
+    Player { caller: session.caller(device), session }
+}
+
+/// It asks the database. A socket does so once, so caching would only cost memory.
+pub async fn for_socket(app: &App, peer: Peer, token: &str) -> Result<Session> {
+    app.sessions.look_up(token).await.map_err(|error| counted(app, peer, error))
+}
+
+pub fn operator(app: &App, token: Option<&str>) -> Result<Actor> {
+    let refuse = |message: &str| Err(Code::Unauthorized.because(message).into());
+    match &app.config.admin_token {
+        None => refuse("Start the server with --admin-token to use admin routes."),
+        Some(expected) if token.is_some_and(|token| token.as_bytes().ct_eq(expected.as_bytes()).into()) => {
+            Ok(Actor::Operator)
+        }
+        Some(_) => refuse("Send the admin token as `Authorization: Bearer TOKEN`."),
+    }
+}
+
+/// Whose each of these tokens is.
+pub async fn holders(app: &App, peer: Peer, tokens: &[&str]) -> Result<Vec<Option<Account>>> {
+    app.limits.visit(peer)?;
+    let hashes = Vec::from_iter(tokens.iter().map(|token| TokenHash::of(token)));
+    let found = app.directory.authenticate(&hashes).await?;
+    Ok(hashes.iter().map(|hash| found.get(hash).map(|(_, account)| account.clone())).collect())
+}

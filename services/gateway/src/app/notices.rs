@@ -1,0 +1,116 @@
+//! Telling players of what has happened elsewhere. Notices travel through the cache, which may lose them, so new
+//! games and revoked tokens are also polled for.
+
+use std::time::Duration;
+
+use flagfall_api::ServerMessage;
+use flagfall_cache::Notice;
+use flagfall_game::{Moment, PlayerId};
+use flagfall_link::{Delivery, Greeting};
+use flagfall_store::{CellStore, StartedGame, TokenHash};
+use flagfall_telemetry::warn_rarely;
+use futures::StreamExt;
+use tokio::time::{Instant, sleep, timeout};
+
+use super::{actor::Player, gateway::App, streams::Purpose};
+
+const POLL_EVERY: Duration = Duration::from_secs(1);
+const ANNOUNCE_PATIENCE: Duration = Duration::from_millis(100);
+
+fn of_start(game: StartedGame) -> Notice {
+    Notice::Started { game: game.id, players: [game.players.white, game.players.black] }
+}
+
+fn of_revocation((player, token): (PlayerId, TokenHash)) -> Notice {
+    Notice::Revoked { player, token_hash: token.0 }
+}
+
+pub(super) async fn started(app: &App, games: impl IntoIterator<Item = StartedGame>) {
+    announce(app, games.into_iter().map(of_start).collect()).await;
+}
+
+/// Ends the sockets and streams of tokens that the store has just revoked.
+pub(super) async fn revoked(app: &App, player: PlayerId, tokens: Vec<TokenHash>) {
+    announce(app, tokens.into_iter().map(|token| of_revocation((player, token))).collect()).await;
+}
+
+/// The session's copy of its account is out of date.
+pub(super) async fn account_changed(app: &App, player: &Player) {
+    announce(app, vec![Notice::Stale { token_hash: player.session.token.hash.0.clone() }]).await;
+}
+
+/// Sends a message to all the sockets of these players.
+pub(super) async fn tell(app: &App, players: impl Iterator<Item = PlayerId>, message: &ServerMessage) {
+    announce(app, players.map(|player| Notice::Message { player, json: message.to_json() }).collect()).await;
+}
+
+/// Tells every gateway. What is safe to hear twice is acted on here first, whatever the cache does.
+pub(super) async fn announce(app: &App, notices: Vec<Notice>) {
+    if notices.is_empty() {
+        return;
+    }
+    for notice in notices.iter().filter(|notice| !matches!(notice, Notice::Message { .. })) {
+        act_on(app, notice.clone()).await;
+    }
+    if let Ok(Err(error)) = timeout(ANNOUNCE_PATIENCE, app.cache.announce(&notices)).await {
+        warn_rarely!(%error, "cannot tell the other gateways; they will find out from the database");
+    }
+}
+
+async fn act_on(app: &App, notice: Notice) {
+    match notice {
+        Notice::Started { game, players } => {
+            if app.hub.note_start(game, app.clock.now()) {
+                for client in players.into_iter().flat_map(|player| app.hub.clients(player, None)) {
+                    client.subscribe(game, Greeting::Matched).await;
+                }
+            }
+        }
+        Notice::Message { player, json } => {
+            let message = Delivery::Message(json.into(), Instant::now());
+            app.hub.clients(player, None).iter().for_each(|client| client.offer(message.clone()));
+        }
+        Notice::Stale { token_hash } => app.sessions.forget(&TokenHash(token_hash)).await,
+        Notice::Revoked { player, token_hash } => {
+            let token = TokenHash(token_hash);
+            app.sessions.forget(&token).await;
+            app.streams.revoke(player, &token);
+            app.hub.clients(player, Some(&token)).iter().for_each(|client| client.offer(Delivery::Revoked));
+        }
+        Notice::Dismissed { player, token_hash, game, at_ms, by } => {
+            let purpose = game.map_or(Purpose::Events, Purpose::Game);
+            app.streams.dismiss(player, &TokenHash(token_hash), purpose, Moment(at_ms), by);
+        }
+    }
+}
+
+pub(super) async fn follow(app: &App) {
+    let mut notices = app.cache.notices().flat_map(futures::stream::iter);
+    while let Some(notice) = notices.next().await {
+        act_on(app, notice).await;
+    }
+}
+
+/// It never ends.
+pub(super) async fn poll_for_missed(app: &App) {
+    let mut read_from = None;
+    loop {
+        match poll(app, read_from).await {
+            Ok(next) => read_from = Some(next),
+            Err(error) => warn_rarely!(%error, "cannot look for new games"),
+        }
+        sleep(POLL_EVERY).await;
+    }
+}
+
+/// Gives the time from which the next poll must read.
+async fn poll(app: &App, since: Option<Moment>) -> flagfall_store::Result<Moment> {
+    let horizon = app.directory.horizon().await?;
+    let since = since.map_or(horizon, |since| since.min(horizon));
+    let (games, tokens) = tokio::try_join!(app.cell.started_since(since), app.directory.revoked_since(since))?;
+    for notice in games.into_iter().map(of_start).chain(tokens.into_iter().map(of_revocation)) {
+        act_on(app, notice).await;
+    }
+    app.hub.forget_starts(since);
+    Ok(horizon)
+}

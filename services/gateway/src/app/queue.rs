@@ -1,0 +1,74 @@
+//! The queue. A gateway only writes an entry; a matchmaker pairs it.
+
+use flagfall_api::Code;
+use flagfall_game::{EntryId, Mode, TimeControl};
+use flagfall_model::{EntryStatus, Region};
+use flagfall_pairing::PoolKey;
+pub use flagfall_store::QueueEntry;
+use flagfall_store::{Activity, NewEntry};
+
+use super::{
+    actor::Player,
+    error::Result,
+    gateway::App,
+    sessions::unauthorized,
+    starting::{check_mode, check_room},
+};
+
+pub struct Search {
+    pub time_control: TimeControl,
+    pub mode: Mode,
+    pub region: Option<Region>,
+    pub default_region: Region,
+}
+
+/// The player's entry, and whether this request made it.
+pub async fn join(app: &App, player: &Player, search: Search) -> Result<(QueueEntry, bool)> {
+    if player.session.account.is_bot {
+        return Err(Code::Forbidden.because("Bots play by challenge only.").into());
+    }
+    check_mode(player, search.mode)?;
+    check_room(app)?;
+    let id = EntryId::from_entropy(rand::random());
+    let names_region = search.region.is_some();
+    let pool =
+        PoolKey { time_control: search.time_control, mode: search.mode, synthetic: player.session.is_synthetic() };
+    let region = search.region.unwrap_or(search.default_region).to_string();
+    let entry = NewEntry { id, player: player.id(), device: player.caller.device, pool, region: region.clone() };
+    let latest = app.joins.ask(entry).await?.ok_or_else(unauthorized)?;
+    // A retry may have come through a gateway with another default region.
+    let is_same = latest.entry.pool == pool && (latest.entry.region == region || !names_region);
+    match latest.status {
+        _ if latest.entry.id == id => Ok((latest, true)),
+        EntryStatus::Waiting if is_same => Ok((latest, false)),
+        EntryStatus::Waiting => {
+            let message = format!("You are waiting for another game. Cancel entry {} first.", latest.entry.id);
+            Err(Code::AlreadyQueued.because(message).into())
+        }
+        _ => {
+            Err(Code::AlreadyPlaying.because("Your last game from the queue is still running. Finish it first.").into())
+        }
+    }
+}
+
+pub async fn latest_entry(app: &App, player: &Player) -> Result<QueueEntry> {
+    let latest = app.directory.queue_entry(player.id()).await?;
+    Ok(latest.ok_or_else(|| Code::NotFound.because("You have not joined the queue yet."))?)
+}
+
+/// Keeps an entry from expiring, and says whether it still waits.
+pub async fn keep_waiting(app: &App, player: &Player, id: EntryId) -> Result<bool> {
+    app.hub.note(player.id(), Activity::Request(app.clock.now()));
+    let latest = app.directory.queue_entry(player.id()).await?;
+    Ok(latest.is_some_and(|latest| latest.entry.id == id && latest.status == EntryStatus::Waiting))
+}
+
+pub async fn leave(app: &App, player: &Player, id: EntryId) -> Result<()> {
+    match app.directory.leave_queue(player.id(), id).await? {
+        None => Err(Code::NotFound.because("That is not your latest entry in the queue.").into()),
+        Some(EntryStatus::Matched) => {
+            Err(Code::AlreadyMatched.because("You already have an opponent. Open the game.").into())
+        }
+        Some(_) => Ok(()),
+    }
+}

@@ -1,0 +1,23 @@
+//! What several of the admin's requests have in common.
+
+use flagfall_api::{ApiError, BroadcastDelay, Code, Mode, Remark};
+use flagfall_game::{Terms, Timing};
+
+const MAX_AT_ONCE: usize = 1_000;
+
+pub(super) fn check_count(count: usize, what: &str) -> Result<(), ApiError> {
+    if (1..=MAX_AT_ONCE).contains(&count) {
+        Ok(())
+    } else {
+        Err(Code::BadRequest.because(format!("Send from 1 to {MAX_AT_ONCE} {what} at once.")))
+    }
+}
+
+pub(super) fn stated(reason: &Option<Remark>) -> &str {
+    reason.as_ref().map_or("", Remark::as_str)
+}
+
+pub(super) fn terms(timing: Timing, mode: Option<Mode>, delay: Option<BroadcastDelay>) -> Terms {
+    let mode = mode.map(Into::into).unwrap_or_default();
+    Terms { timing, mode, broadcast_delay_s: delay.unwrap_or_default().0, ..Terms::default() }
+}

@@ -95,7 +95,8 @@ impl TryFrom<v1::Outcome> for Outcome {
 impl From<&Event> for v1::Event {
     fn from(event: &Event) -> Self {
         let change = match event.change {
-            Change::Moved { uci, left_ms, lag_credit_ms, outcome } => Wire::Moved(v1::Moved {
+            Change::Moved { uci, left_ms, lag_credit_ms, is_premove, outcome } => Wire::Moved(v1::Moved {
+                is_premove,
                 uci: pack_uci(uci),
                 left_ms,
                 lag_credit_ms: lag_credit_ms.into(),
@@ -133,6 +134,7 @@ impl v1::Event {
     pub(crate) fn read(self, seq: Seq) -> Result<Event, Undecodable> {
         let change = match self.change.ok_or(Undecodable::Field("kind of event"))? {
             Wire::Moved(moved) => Change::Moved {
+                is_premove: moved.is_premove,
                 uci: unpack_uci(moved.uci)?,
                 left_ms: moved.left_ms,
                 lag_credit_ms: narrow(moved.lag_credit_ms, "lag credit")?,

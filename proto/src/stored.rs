@@ -25,18 +25,20 @@ pub fn encode_log(events: &[Event]) -> Vec<u8> {
         lag_credits_ms: Vec::with_capacity(events.len()),
         keys: Vec::with_capacity(events.len()),
         others: Vec::new(),
+        premoves: Vec::new(),
     };
     let mut previous_ms = 0;
     for (event, index) in events.iter().zip(0..) {
         log.steps_ms.push(event.at.0.wrapping_sub(previous_ms));
         previous_ms = event.at.0;
-        if let Change::Moved { uci, left_ms, lag_credit_ms, outcome: None } = event.change
+        if let Change::Moved { uci, left_ms, lag_credit_ms, is_premove, outcome: None } = event.change
             && let Some(Receipt { by, key, verb: Verb::Move }) = event.receipt
         {
             log.moves.push(pack_uci(uci) * 2 + u32::from(by.is_white()));
             log.left_ms.push(left_ms);
             log.lag_credits_ms.push(lag_credit_ms.into());
             log.keys.push(key.0);
+            log.premoves.extend(is_premove.then_some(index));
         } else {
             log.others.push(v1::OtherEvent { index, event: Some(v1::Event { at_ms: 0, ..event.into() }) });
         }
@@ -47,6 +49,7 @@ pub fn encode_log(events: &[Event]) -> Vec<u8> {
 pub fn decode_log(bytes: &[u8]) -> Result<Vec<Event>, Undecodable> {
     let log: v1::Log = open(bytes)?;
     let mut others = log.others.into_iter().peekable();
+    let mut premoves = log.premoves.into_iter().peekable();
     let mut moves = log.moves.into_iter().zip(log.left_ms).zip(log.lag_credits_ms).zip(log.keys);
     let mut at = Moment(0);
     let mut events = Vec::with_capacity(log.steps_ms.len());
@@ -60,7 +63,8 @@ pub fn decode_log(bytes: &[u8]) -> Result<Vec<Event>, Undecodable> {
                 let uci = unpack_uci(packed / 2)?;
                 let lag_credit_ms = narrow(lag_ms, "lag credit")?;
                 let receipt = Receipt { by: Color::from_white(packed % 2 == 1), key: Key(key), verb: Verb::Move };
-                let change = Change::Moved { uci, left_ms, lag_credit_ms, outcome: None };
+                let is_premove = premoves.next_if_eq(&index).is_some();
+                let change = Change::Moved { uci, left_ms, lag_credit_ms, is_premove, outcome: None };
                 Event { seq, at, receipt: Some(receipt), change }
             }
         });

@@ -19,7 +19,7 @@ fn change() -> impl Strategy<Value = Change> {
     let moved = (uci, any::<(u32, u16)>(), prop::option::weighted(0.1, outcome()));
     let credited = (any::<(u32, u32, bool, bool)>(), select(vec![Cause::Outage, Cause::Stall, Cause::Gateway]));
     prop_oneof![
-        9 => moved.prop_map(|(uci, (left_ms, lag_credit_ms), outcome)| Change::Moved { uci, left_ms, lag_credit_ms, outcome }),
+        9 => (moved, any::<bool>()).prop_map(|((uci, (left_ms, lag_credit_ms), outcome), is_premove)| Change::Moved { uci, left_ms, lag_credit_ms, is_premove, outcome }),
         1 => credited.prop_map(|((left_ms, credit_ms, white, black), cause)| {
             Change::Credited { left_ms, credit_ms, cause, holds: ByColor { white, black } }
         }),
@@ -74,8 +74,13 @@ proptest! {
 fn stored_events() -> Vec<Event> {
     let white = Color::White;
     let black = Color::Black;
-    let moved =
-        |uci: &str, outcome| Change::Moved { uci: uci.parse().unwrap(), left_ms: 299_000, lag_credit_ms: 40, outcome };
+    let moved = |uci: &str, outcome| Change::Moved {
+        uci: uci.parse().unwrap(),
+        left_ms: 299_000,
+        lag_credit_ms: 40,
+        is_premove: false,
+        outcome,
+    };
     let changes = [
         (None, Change::Reached(white)),
         (Some((white, Verb::Move)), moved("e2e4", None)),

@@ -1,9 +1,8 @@
 //! The cluster's processes, each kept by a supervisor that also kills, freezes and stops it.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use flagfall_bus::{Published, Publisher};
-use flagfall_cache::{Cache, MemoryCache};
 use flagfall_game::Fairness;
 use flagfall_shard::{Config, Shard};
 use flagfall_telemetry::Readiness;
@@ -15,6 +14,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use crate::{
+    cache::Cache,
     database::{Connection, Database},
     gateway::{self, Socket},
     host::Host,
@@ -26,7 +26,7 @@ pub struct Cluster {
     pub world: Arc<World>,
     pub database: Arc<Database>,
     network: Arc<Network>,
-    cache: Arc<MemoryCache>,
+    cache: Arc<Cache>,
     /// Every gateway that has been started. A dead one's is closed.
     gateways: Mutex<Vec<mpsc::UnboundedSender<Socket>>>,
 }
@@ -78,7 +78,7 @@ impl Cluster {
                 entropy: world.roll(0..u64::MAX),
             };
             let cell = Arc::new(Connection(self.database.clone()));
-            let shard = Shard { config, cell, cache: self.cache.clone(), publisher: self.clone() };
+            let shard = Shard { config, cell, snapshots: Some(self.cache.clone()), publisher: self.clone() };
             let (opened, links) = mpsc::channel(16);
             let stop = CancellationToken::new();
             self.network.listeners.lock().insert(name.clone(), opened);
@@ -126,15 +126,11 @@ impl Cluster {
     /// Puts the cache back as it was at the fault before, which is at first empty.
     async fn spoil_cache(self: Arc<Self>) {
         let misfortune = self.world.misfortune();
-        let mut earlier = HashMap::new();
+        let mut earlier = BTreeMap::new();
         loop {
             misfortune.strikes().await;
             self.world.fault("the cache goes back in time");
-            let games = Vec::from_iter(self.database.tables.lock().games.keys().copied());
-            let current = self.cache.snapshots(&games).await.expect("it is in memory");
-            let mut stale = std::mem::replace(&mut earlier, HashMap::from_iter(games.iter().copied().zip(current)));
-            let snapshots = games.into_iter().map(|game| (game, stale.remove(&game).flatten()));
-            self.cache.save_snapshots(snapshots.collect()).await.expect("it is in memory");
+            std::mem::swap(&mut earlier, &mut self.cache.0.lock());
         }
     }
 }

@@ -7,7 +7,7 @@ mod tables;
 use std::{sync::Arc, time::Duration};
 
 use flagfall_game::Moment;
-use flagfall_store::{Result, StoreError};
+use flagfall_store::{FORMAT_LEVEL, Result, StoreError};
 use parking_lot::Mutex;
 use tokio::{
     sync::Notify,
@@ -56,7 +56,7 @@ impl Database {
         Self {
             drift_ppm: world.roll(-500..500),
             world,
-            tables: Mutex::default(),
+            tables: Mutex::new(Tables { format_level: FORMAT_LEVEL, ..Tables::default() }),
             condition: Mutex::new(condition),
             takeover: Notify::new(),
         }

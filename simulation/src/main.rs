@@ -1,6 +1,7 @@
 //! A deterministic simulation: the production shard and router, on tokio's paused clock, with an in-memory database
 //! and network that fail as the seed decides. It checks the three promises, and that every game can be finished.
 
+mod cache;
 mod checks;
 mod cluster;
 mod database;

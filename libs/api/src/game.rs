@@ -121,6 +121,10 @@ pub struct ListedMove {
     #[schema(required)]
     pub black_ms: Option<u32>,
     pub lag_credit_ms: u16,
+    /// Present, and true, if the log says that it was a premove.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schema(required = false)]
+    pub premove: bool,
 }
 
 impl From<ClockReading> for Clock {
@@ -209,6 +213,7 @@ impl MoveList {
                 white_ms: is_timed.then_some(ply.left_ms.white),
                 black_ms: is_timed.then_some(ply.left_ms.black),
                 lag_credit_ms: ply.lag_credit_ms,
+                premove: ply.is_premove,
             }
         });
         Self { moves: moves.collect() }

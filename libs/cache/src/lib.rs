@@ -3,29 +3,25 @@
 //! Nothing here is the truth. Every caller must work, if more slowly, when a call fails or its answer is stale.
 
 pub mod board;
+mod error;
 mod memory;
 mod notice;
 mod remote;
+mod snapshots;
 
 use std::time::Duration;
 
 use async_trait::async_trait;
+pub use error::{CacheError, Result};
 use flagfall_game::{GameId, Moment, PlayerId};
 use futures::stream::BoxStream;
 pub use memory::MemoryCache;
 pub use notice::Notice;
 pub use remote::RedisCache;
+pub use snapshots::{Snapshot, SnapshotWrite, Snapshots};
 
-/// A snapshot expires by itself, because a deposed owner may write one after the game's end has deleted it.
-const SNAPSHOT_LIFE: Duration = Duration::from_secs(3_600);
 /// A fanout process reports its viewers more often than this.
 const VIEWERS_LIFE: Duration = Duration::from_secs(10);
-
-#[derive(Debug, thiserror::Error)]
-#[error("Redis: {0}")]
-pub struct CacheError(#[from] redis::RedisError);
-
-pub type Result<T> = std::result::Result<T, CacheError>;
 
 /// The leaderboards that one player is on, each with their score.
 pub type Scores = Vec<(String, i32)>;
@@ -40,12 +36,6 @@ pub struct Place {
 
 #[async_trait]
 pub trait Cache: Send + Sync {
-    /// `None` deletes a game's snapshot.
-    async fn save_snapshots(&self, snapshots: Vec<(GameId, Option<Vec<u8>>)>) -> Result<()>;
-
-    /// In the order of `games`.
-    async fn snapshots(&self, games: &[GameId]) -> Result<Vec<Option<Vec<u8>>>>;
-
     async fn announce(&self, notices: &[Notice]) -> Result<()>;
 
     /// Everyone's notices from about now on. It goes on after an outage, without those that it missed.

@@ -9,24 +9,16 @@ use parking_lot::Mutex;
 use tokio::{sync::broadcast, time::Instant};
 use tokio_stream::wrappers::BroadcastStream;
 
-use crate::{Cache, Notice, Place, Result, SNAPSHOT_LIFE, Scores, VIEWERS_LIFE, places};
+use crate::{Cache, Notice, Place, Result, Scores, VIEWERS_LIFE, places};
 
 const QUEUED_NOTICES: usize = 1_024;
 
 type ViewerReport = (Instant, HashMap<GameId, u32>);
 
 pub struct MemoryCache {
-    snapshots: Mutex<Expiring<GameId, Vec<u8>>>,
     notices: broadcast::Sender<Vec<Notice>>,
     boards: Mutex<Boards>,
     viewers: Mutex<HashMap<String, ViewerReport>>,
-}
-
-/// Keeps an entry for at least [`SNAPSHOT_LIFE`] after it was written, and at most twice that while writes go on.
-struct Expiring<K, V> {
-    young: HashMap<K, V>,
-    old: HashMap<K, V>,
-    aged_at: Instant,
 }
 
 #[derive(Default)]
@@ -38,37 +30,12 @@ struct Boards {
 
 impl Default for MemoryCache {
     fn default() -> Self {
-        Self {
-            snapshots: Mutex::new(Expiring { young: HashMap::new(), old: HashMap::new(), aged_at: Instant::now() }),
-            notices: broadcast::Sender::new(QUEUED_NOTICES),
-            boards: Mutex::default(),
-            viewers: Mutex::default(),
-        }
+        Self { notices: broadcast::Sender::new(QUEUED_NOTICES), boards: Mutex::default(), viewers: Mutex::default() }
     }
 }
 
 #[async_trait]
 impl Cache for MemoryCache {
-    async fn save_snapshots(&self, snapshots: Vec<(GameId, Option<Vec<u8>>)>) -> Result<()> {
-        let kept = &mut *self.snapshots.lock();
-        if kept.aged_at.elapsed() > SNAPSHOT_LIFE {
-            (kept.old, kept.aged_at) = (std::mem::take(&mut kept.young), Instant::now());
-        }
-        for (game, snapshot) in snapshots {
-            kept.old.remove(&game);
-            match snapshot {
-                Some(snapshot) => kept.young.insert(game, snapshot),
-                None => kept.young.remove(&game),
-            };
-        }
-        Ok(())
-    }
-
-    async fn snapshots(&self, games: &[GameId]) -> Result<Vec<Option<Vec<u8>>>> {
-        let kept = self.snapshots.lock();
-        Ok(games.iter().map(|game| kept.young.get(game).or(kept.old.get(game)).cloned()).collect())
-    }
-
     async fn announce(&self, notices: &[Notice]) -> Result<()> {
         // It fails only if nobody listens.
         self.notices.send(notices.to_vec()).ok();

@@ -11,7 +11,7 @@ use redis::{AsyncCommands, Client, IntoConnectionInfo, io::tcp::TcpSettings};
 use tokio::time::{sleep, timeout};
 
 use self::connection::{Connection, PATIENCE, off_thread};
-use crate::{Cache, Notice, Place, Result, SNAPSHOT_LIFE, Scores, VIEWERS_LIFE, places};
+use crate::{Cache, Notice, Place, Result, Scores, Snapshot, SnapshotWrite, Snapshots, VIEWERS_LIFE, places};
 
 const NOTICES: &str = "flagfall:notices";
 /// For each player, the boards that they are on, a line each.
@@ -20,6 +20,8 @@ const RANKED_UNTIL: &str = "flagfall:ranked-until";
 /// Chosen when it is first asked for, so it changes whenever Redis has been emptied.
 const GENERATION: &str = "flagfall:generation";
 const FANOUTS: &str = "flagfall:fanouts";
+/// A snapshot expires by itself, because a deposed owner may write one after the game's end has deleted it.
+const SNAPSHOT_LIFE_S: i64 = 3_600;
 /// A subscription that stays silent this long may be dead, and is made anew.
 const RESUBSCRIBE_AFTER: Duration = Duration::from_secs(60);
 
@@ -29,7 +31,7 @@ pub struct RedisCache {
 }
 
 fn snapshot_key(game: GameId) -> String {
-    format!("flagfall:game:{game}")
+    format!("flagfall:log:{game}")
 }
 
 fn board_key(board: &str) -> String {
@@ -84,26 +86,38 @@ async fn subscribe(
 }
 
 #[async_trait]
-impl Cache for RedisCache {
-    async fn save_snapshots(&self, snapshots: Vec<(GameId, Option<Vec<u8>>)>) -> Result<()> {
-        let mut pipeline = redis::Pipeline::with_capacity(snapshots.len());
-        for (game, snapshot) in snapshots {
-            match snapshot {
-                Some(snapshot) => pipeline.set_ex(snapshot_key(game), snapshot, SNAPSHOT_LIFE.as_secs()).ignore(),
-                None => pipeline.del(snapshot_key(game)).ignore(),
-            };
+impl Snapshots for RedisCache {
+    async fn save(&self, writes: Vec<(GameId, SnapshotWrite)>) -> Result<Vec<GameId>> {
+        let mut pipeline = redis::Pipeline::with_capacity(writes.len());
+        let mut added_to = Vec::with_capacity(writes.len());
+        for (game, write) in writes {
+            let key = snapshot_key(game);
+            match write {
+                SnapshotWrite::Whole(run) => {
+                    pipeline.del(&key).ignore().rpush(&key, run).ignore().expire(&key, SNAPSHOT_LIFE_S).ignore();
+                }
+                SnapshotWrite::More(run) => {
+                    pipeline.rpush_exists(key, run);
+                    added_to.push(game);
+                }
+                SnapshotWrite::Delete => drop(pipeline.del(key).ignore()),
+            }
         }
-        self.run(&pipeline).await
+        let lengths: Vec<u32> = self.run(&pipeline).await?;
+        Ok(added_to.into_iter().zip(lengths).filter(|&(_, length)| length == 0).map(|(game, _)| game).collect())
     }
 
-    async fn snapshots(&self, games: &[GameId]) -> Result<Vec<Option<Vec<u8>>>> {
+    async fn load(&self, games: &[GameId]) -> Result<Vec<Snapshot>> {
         let mut pipeline = redis::pipe();
         for &game in games {
-            pipeline.get(snapshot_key(game));
+            pipeline.lrange(snapshot_key(game), 0, -1);
         }
         self.run(&pipeline).await
     }
+}
 
+#[async_trait]
+impl Cache for RedisCache {
     async fn announce(&self, notices: &[Notice]) -> Result<()> {
         Ok(self
             .connection

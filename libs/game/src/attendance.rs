@@ -53,6 +53,10 @@ impl Attendance {
         }
     }
 
+    pub fn remove(&mut self, address: SocketAddress) -> Option<Socket> {
+        self.sockets.extract_if(.., |socket| socket.address == address).next()
+    }
+
     pub fn absent_since(&self, color: Color) -> Option<Moment> {
         self.sockets.iter().all(|socket| socket.color != color).then_some(self.player_seen[color])
     }

@@ -47,6 +47,8 @@ pub enum Change {
         uci: UciMove,
         left_ms: u32,
         lag_credit_ms: u16,
+        /// It waited on the server, so its time says nothing of its player.
+        is_premove: bool,
         outcome: Option<Outcome>,
     },
     /// The game has reached this side, or has waited long enough after an outage: their clock may run.

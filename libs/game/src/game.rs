@@ -9,6 +9,8 @@ use crate::{
 
 /// How many of the latest accepted commands can be repeated by their key.
 const REMEMBERED_COMMANDS: usize = 128;
+/// A takeback replays at most this many plies, beyond those that no takeback has replayed before.
+const WAYPOINT_EVERY: usize = 64;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Game {
@@ -16,6 +18,8 @@ pub struct Game {
     log: Vec<Event>,
     position: Chess,
     plies: Vec<Ply>,
+    /// The position after each [`WAYPOINT_EVERY`] plies, as far as takebacks have needed them.
+    waypoints: Vec<Chess>,
     outcome: Option<Outcome>,
     leases: ByColor<Lease>,
     draw_offer: Option<Color>,
@@ -37,6 +41,7 @@ pub struct Ply {
     /// Both clocks after the move. Zero in an untimed game.
     pub left_ms: ByColor<u32>,
     pub lag_credit_ms: u16,
+    pub is_premove: bool,
     pub at: Moment,
     hash: Zobrist64,
 }
@@ -68,6 +73,7 @@ impl Game {
             log: Vec::new(),
             position: setup.terms.start.position(),
             plies: Vec::new(),
+            waypoints: Vec::new(),
             outcome: None,
             leases: setup.seats.as_ref().map(|seat| Lease { device: seat.device, epoch: 1 }),
             draw_offer: None,
@@ -101,8 +107,8 @@ impl Game {
         let turn = self.turn();
         let at = event.at;
         match event.change {
-            Change::Moved { uci, left_ms, lag_credit_ms, .. } => {
-                self.play(uci.to_move(&self.position).or(Err(broken))?, left_ms, lag_credit_ms, at);
+            Change::Moved { uci, left_ms, lag_credit_ms, is_premove, .. } => {
+                self.play(uci.to_move(&self.position).or(Err(broken))?, left_ms, lag_credit_ms, is_premove, at);
             }
             Change::Reached(color) => {
                 let clock = self.clock.as_mut().ok_or(broken)?;
@@ -136,12 +142,12 @@ impl Game {
         Ok(())
     }
 
-    fn play(&mut self, played: Move, left_ms: u32, lag_credit_ms: u16, at: Moment) {
+    fn play(&mut self, played: Move, left_ms: u32, lag_credit_ms: u16, is_premove: bool, at: Moment) {
         let mover = self.turn();
         let san = SanPlus::from_move_and_play_unchecked(&mut self.position, played);
         self.set_clock(mover, left_ms, at);
         let left_ms = self.clock.as_ref().map(|clock| clock.left_ms).unwrap_or_default();
-        self.plies.push(Ply { played, san, left_ms, lag_credit_ms, at, hash: hash_of(&self.position) });
+        self.plies.push(Ply { played, san, left_ms, lag_credit_ms, is_premove, at, hash: hash_of(&self.position) });
         self.has_moved[mover] = true;
         if self.draw_offer.take_if(|by| *by != mover).is_some() {
             self.draw_offer_lapsed = Some(self.seq() + 1);
@@ -151,8 +157,12 @@ impl Game {
 
     fn rewind(&mut self, plies: usize, at: Moment) {
         self.plies.truncate(plies);
-        self.position = self.setup.terms.start.position();
-        self.plies.iter().for_each(|ply| self.position.play_unchecked(ply.played));
+        self.waypoints.truncate(plies / WAYPOINT_EVERY);
+        self.position = self.waypoints.last().cloned().unwrap_or_else(|| self.setup.terms.start.position());
+        for leg in self.plies.chunks(WAYPOINT_EVERY).skip(self.waypoints.len()) {
+            leg.iter().for_each(|ply| self.position.play_unchecked(ply.played));
+            self.waypoints.extend((leg.len() == WAYPOINT_EVERY).then(|| self.position.clone()));
+        }
         if let Some((left_ms, clock)) = self.left_ms_at_last_ply().zip(self.clock.as_mut()) {
             (clock.left_ms, clock.since) = (left_ms, at);
         }
@@ -190,12 +200,17 @@ impl Game {
     }
 
     /// The event that completed the command which `by` sent under this key, and what that command was.
-    pub(crate) fn receipt(&self, by: Color, key: Key) -> Option<(Seq, Verb)> {
+    pub fn receipt(&self, by: Color, key: Key) -> Option<(Seq, Verb)> {
         let receipts = self.log.iter().rev().filter_map(|event| Some((event.seq, event.receipt?)));
         receipts
             .take(REMEMBERED_COMMANDS)
             .find(|(_, receipt)| receipt.by == by && receipt.key == key)
             .map(|(seq, receipt)| (seq, receipt.verb))
+    }
+
+    /// Names are not in the log, and may change while a game is loaded. Says whether this one did.
+    pub fn rename(&mut self, color: Color, name: &str) -> bool {
+        std::mem::replace(&mut self.setup.seats[color].name, name.into()) != name
     }
 
     pub fn setup(&self) -> &Setup {

@@ -9,6 +9,7 @@
 mod attendance;
 mod clock;
 mod command;
+mod company;
 mod event;
 mod game;
 mod id;
@@ -26,6 +27,7 @@ mod tests;
 pub use attendance::{Presence, Socket, SocketAddress};
 pub use clock::ClockReading;
 pub use command::{Action, Answer, Command, PlayedMove, Rejection};
+pub use company::Company;
 pub use event::{Cause, Change, Event, Receipt, Seq, Verb};
 pub use game::{BrokenLog, Game, Lease, Ply};
 pub use id::{DeviceId, EntryId, GameId, InvalidId, Key, PlayerId};

@@ -8,8 +8,8 @@ use shakmaty::{ByColor, Color};
 pub use self::timing::{DEFERRED_DELAY_MS, Fairness, Outage, UNLOGGED_DELAY_MS};
 use self::{decide::Decision, timing::ClockStart};
 use crate::{
-    Change, Command, DeviceId, Event, Game, Key, Moment, Outcome, PlayedMove, PlayerId, Presence, Receipt, Rejection,
-    Seq, Socket, SocketAddress, Verb, attendance::Attendance, clock::Reach,
+    Change, Command, Company, DeviceId, Event, Game, Key, Moment, Outcome, PlayerId, Presence, Receipt, Rejection, Seq,
+    Socket, SocketAddress, Verb, clock::Reach,
 };
 
 /// Is shown each new event, with the table as it stands just after it.
@@ -21,10 +21,10 @@ impl<F: FnMut(&Table, &Event)> EventObserver for F {}
 pub struct Table {
     game: Game,
     fairness: Fairness,
-    attendance: Attendance,
+    company: Company,
     clock_start: ClockStart,
-    premoves: ByColor<Option<(PlayedMove, Key)>>,
-    rematch: ByColor<Option<DeviceId>>,
+    /// Whether the log says of a move that it was a premove. An older release would drop that.
+    pub marks_premoves: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,15 +38,17 @@ pub enum Accepted {
 }
 
 impl Table {
-    pub fn new(game: Game, fairness: Fairness, last_seen: Moment) -> Self {
-        Self {
-            game,
-            fairness,
-            attendance: Attendance::new(last_seen),
-            clock_start: ClockStart::Released { delay_ms: 0 },
-            premoves: ByColor::default(),
-            rematch: ByColor::default(),
-        }
+    pub fn new(game: Game, fairness: Fairness, company: Company) -> Self {
+        Self { game, fairness, company, clock_start: ClockStart::Released { delay_ms: 0 }, marks_premoves: false }
+    }
+
+    /// Gives up what the log has too. Only a table whose clock does not run can be set up again as it was.
+    pub fn into_company(self) -> Company {
+        self.company
+    }
+
+    pub fn rename(&mut self, color: Color, name: &str) -> bool {
+        self.game.rename(color, name)
     }
 
     pub fn game(&self) -> &Game {
@@ -54,7 +56,7 @@ impl Table {
     }
 
     pub fn sockets(&self) -> &[Socket] {
-        &self.attendance.sockets
+        &self.company.attendance.sockets
     }
 
     pub fn holds_lease(&self, socket: &Socket) -> bool {
@@ -91,7 +93,7 @@ impl Table {
                 Accepted::Logged { seq: self.game.seq() }
             }
             Decision::Premove(premove) => {
-                self.premoves[color] = premove.map(|premove| (premove, command.key));
+                self.company.premoves[color] = premove.map(|premove| (premove, command.key));
                 Accepted::Unlogged
             }
             Decision::Repeat(_) => unreachable!("answered above"),
@@ -103,7 +105,7 @@ impl Table {
     /// Notes that a player made a request, and finds their side.
     pub fn visit(&mut self, player: PlayerId, device: DeviceId, now: Moment) -> Result<Color, Rejection> {
         let color = self.game.setup().color_of(player).ok_or(Rejection::NotAPlayer)?;
-        self.attendance.note(color, self.game.lease(color).device == Some(device), now);
+        self.company.attendance.note(color, self.game.lease(color).device == Some(device), now);
         Ok(color)
     }
 
@@ -118,25 +120,29 @@ impl Table {
     /// Seats a socket, in place of any at the same address. The observer does not yet find it at the table, because
     /// the state that it is about to be sent covers these events.
     pub fn arrive(&mut self, socket: Socket, now: Moment, observer: &mut impl EventObserver) {
-        self.attendance.sockets.retain(|seated| seated.address != socket.address);
+        self.company.attendance.sockets.retain(|seated| seated.address != socket.address);
         if socket.listening && self.game.outcome().is_none() {
             if self.game.lease(socket.color).device.is_none() {
                 self.record(self.lease_for(socket.color, socket.device), None, now, observer);
             }
             self.reach(socket.color, now, observer);
         }
-        self.attendance.sockets.push(socket);
+        self.company.attendance.sockets.push(socket);
     }
 
     pub fn depart(&mut self, address: SocketAddress, now: Moment) -> Option<Socket> {
-        let index = self.attendance.sockets.iter().position(|socket| socket.address == address)?;
-        let socket = self.attendance.sockets.remove(index);
-        self.attendance.note(socket.color, self.holds_lease(&socket), now);
+        let socket = self.company.attendance.remove(address)?;
+        self.company.attendance.note(socket.color, self.holds_lease(&socket), now);
+        // Or its maker could find themselves in a game that they are not there for.
+        let is_makers = self.company.rematch[socket.color] == Some(socket.device);
+        if is_makers && self.company.attendance.listeners(socket.color).all(|other| other.device != socket.device) {
+            self.drop_rematch();
+        }
         Some(socket)
     }
 
     pub fn presence(&self, color: Color) -> Presence {
-        match self.attendance.absent_since(color) {
+        match self.company.attendance.absent_since(color) {
             None => Presence::Present,
             Some(since) => Presence::Absent {
                 claimable_at: self.game.setup().terms.timing.speed().map(|speed| since + speed.claim_after_ms()),
@@ -147,18 +153,18 @@ impl Table {
     /// Notes a wish for a rematch. Once both sides have it, gives the devices that they wished from.
     pub fn ask_rematch(&mut self, color: Color, device: DeviceId) -> Result<Option<ByColor<DeviceId>>, Rejection> {
         self.game.outcome().ok_or(Rejection::TooEarlyForRematch)?;
-        self.rematch[color] = Some(device);
-        Ok(self.rematch.white.zip(self.rematch.black).map(|(white, black)| ByColor { white, black }))
+        self.company.rematch[color] = Some(device);
+        Ok(self.company.rematch.white.zip(self.company.rematch.black).map(|(white, black)| ByColor { white, black }))
     }
 
     /// The side that alone has asked for a rematch.
     pub fn rematch_offer(&self) -> Option<Color> {
-        self.rematch.find(Option::is_some).filter(|&color| self.rematch[!color].is_none())
+        self.company.rematch.find(Option::is_some).filter(|&color| self.company.rematch[!color].is_none())
     }
 
     /// Forgets both sides' wishes for a rematch, and says whether there was any.
     pub fn drop_rematch(&mut self) -> bool {
-        std::mem::take(&mut self.rematch).iter().any(Option::is_some)
+        std::mem::take(&mut self.company.rematch).iter().any(Option::is_some)
     }
 
     /// An administrator ends the game. The same decision under the same key succeeds again.
@@ -183,11 +189,12 @@ impl Table {
 
     fn play_premove(&mut self, now: Moment, observer: &mut impl EventObserver) {
         let by = self.game.turn();
-        if let Some((premove, key)) = self.premoves[by].take()
+        if let Some((premove, key)) = self.company.premoves[by].take()
             && self.game.outcome().is_none()
             && let Ok(played) = self.check_move(by, premove)
         {
-            self.record(self.moved(played, 0, 0), Some(Receipt { by, key, verb: Verb::Move }), now, observer);
+            let moved = self.moved(played, 0, 0, self.marks_premoves);
+            self.record(moved, Some(Receipt { by, key, verb: Verb::Move }), now, observer);
         }
     }
 
@@ -197,10 +204,10 @@ impl Table {
         self.game.apply(event).expect("a decided event applies");
         self.clock_start = self.clock_start.after(&event, self.game.turn());
         match change {
-            Change::TakenBack { .. } => self.premoves = ByColor::default(),
+            Change::TakenBack { .. } => self.company.premoves = ByColor::default(),
             Change::Leased { color, .. } => {
-                self.premoves[color] = None;
-                self.attendance.note(color, true, now);
+                self.company.premoves[color] = None;
+                self.company.attendance.note(color, true, now);
             }
             _ => {}
         }

@@ -64,7 +64,12 @@ fn ignore(_: &Table, _: &Event) {}
 impl Play {
     /// Neither player has come yet.
     fn empty(setup: Setup, fairness: Fairness) -> Self {
-        Self { table: Table::new(Game::new(setup), fairness, Moment(0)), now: Moment(0), round_trip_ms: 0, last_key: 0 }
+        Self {
+            table: Table::new(Game::new(setup), fairness, Company::absent_since(Moment(0))),
+            now: Moment(0),
+            round_trip_ms: 0,
+            last_key: 0,
+        }
     }
 
     fn seated(setup: Setup) -> Self {

@@ -22,6 +22,7 @@ const QUEUED_DELIVERIES: usize = 1_024;
 pub(crate) enum Order {
     Open { client: u64, caller: Caller, outbox: flume::Sender<Delivery> },
     Subscribe { client: u64, game: GameId, greeting: Greeting },
+    Follow { client: u64, game: GameId },
     Ask { game: GameId, ask: Ask, since: Instant, asker: Asker, span: Span },
     Close { client: u64, evicted: bool },
 }
@@ -132,6 +133,11 @@ impl Client {
     /// Only [`Greeting::State`] greets a socket that is already listening.
     pub async fn subscribe(&self, game: GameId, greeting: Greeting) {
         self.shards.order(Order::Subscribe { client: self.id, game, greeting }).await;
+    }
+
+    /// Subscribes, unless the socket is listening already.
+    pub async fn follow(&self, game: GameId) {
+        self.shards.order(Order::Follow { client: self.id, game }).await;
     }
 
     /// The answer comes among the deliveries.

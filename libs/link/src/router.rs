@@ -25,7 +25,7 @@ use self::{
     links::{Happening, LinkId, Links},
 };
 use crate::{
-    Answer, Ask, BEAT_MS, Dialer, Pace, Reply, Request, Shards, Via,
+    Answer, Ask, BEAT_MS, Dialer, Greeting, Pace, Reply, Request, Shards, Via,
     handle::{Asker, Order, Shared},
 };
 
@@ -135,6 +135,10 @@ impl Router {
                 if let Some(request) = self.clients.subscribe(client, game, greeting, self.next_id) {
                     self.send(request);
                 }
+            }
+            Order::Follow { client, game } if self.clients.is_listening(client, game) => {}
+            Order::Follow { client, game } => {
+                self.on_order(Order::Subscribe { client, game, greeting: Greeting::State })
             }
             Order::Ask { game, ask, since, asker, span } => self.admit(Pending { game, ask, since, asker, span }),
             Order::Close { client, evicted } => self.clients.close(client, evicted),

@@ -28,7 +28,8 @@ pub fn fools_mate(broadcast_delay_s: u16) -> Record {
     };
     let events = ["f2f3", "e7e5", "g2g4", "d8h4"].into_iter().zip(1..).map(|(uci, seq)| {
         let outcome = (seq == 4).then(|| Outcome::won(game::Color::Black, game::Reason::Checkmate));
-        let change = Change::Moved { uci: uci.parse().unwrap(), left_ms: 302_000, lag_credit_ms: 0, outcome };
+        let change =
+            Change::Moved { uci: uci.parse().unwrap(), left_ms: 302_000, lag_credit_ms: 0, is_premove: false, outcome };
         Event { seq, at: Moment(1_000 * i64::from(seq)), receipt: None, change }
     });
     Record { setup, events: events.collect(), rating_changes: Some(ByColor { white: -9, black: 9 }) }

@@ -10,9 +10,9 @@ pub(crate) mod logs;
 pub(crate) mod ownership;
 
 pub use append::{Append, GameEnd};
-pub use chat::ChatLine;
+pub use chat::{ChatLine, ERASED_TEXT};
 pub use clock::{Clock, ClockJumped};
-pub use game::{GameRow, StartedGame};
+pub use game::{GameRow, Renamed, StartedGame};
 pub use interface::CellStore;
 pub use logs::Logs;
 pub use ownership::{Claim, Heartbeat, ShardRun};

@@ -17,7 +17,7 @@ pub use database::Database;
 pub(crate) use database::{Backend, Transaction};
 pub use error::{Denial, Result, StoreError};
 pub(crate) use error::{PATIENCE, check_room};
-pub use format::{FORMAT_LEVEL, RaiseError};
+pub use format::{FORMAT_LEVEL, PREMOVES_LEVEL, RaiseError};
 pub(crate) use row::{Row, Rows};
 pub use run::RunId;
 pub(crate) use schema::VERSION;

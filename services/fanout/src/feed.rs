@@ -1,10 +1,13 @@
 //! One watched game: its events in order, each shown once when its delay has passed, encoded once for all viewers.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
 
 use bytes::Bytes;
 use flagfall_api::{GameView, SYNC_EVERY_MS, ServerMessage};
-use flagfall_game::{Event, GameId, Moment, Seq};
+use flagfall_game::{Color, Event, GameId, Moment, PlayerId, Seq};
 use flagfall_model::{VisibleGame, is_public};
 use flagfall_store::Clock;
 use futures::Stream;
@@ -110,6 +113,18 @@ impl Feed {
         {
             inner.clock_sent_at = now;
             self.send(&ServerMessage::clock_sync(&visible.game, clock, now));
+        }
+    }
+
+    pub fn rename(&self, names: &HashMap<PlayerId, String>, now: Moment) {
+        let inner = &mut *self.inner.lock();
+        let Some(visible) = &mut inner.visible else { return };
+        for color in Color::ALL {
+            let name = names.get(&visible.game.setup().seats[color].player);
+            if name.is_some_and(|name| visible.game.rename(color, name)) {
+                inner.state = None;
+                self.send(&ServerMessage::state(GameView::of(visible, now)));
+            }
         }
     }
 

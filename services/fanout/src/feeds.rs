@@ -171,6 +171,26 @@ impl Fanout {
         }
     }
 
+    /// An account that is closed or renamed changes no log, so the bus says nothing of it.
+    pub(crate) async fn follow_names(&self) {
+        let mut since = self.clock.now();
+        loop {
+            sleep(REPAIR_EVERY).await;
+            let read = async {
+                let horizon = self.cell.horizon().await?;
+                self.cell.renamed_since(since.min(horizon)).await.map(|renamed| (horizon, renamed))
+            };
+            match read.await {
+                Ok((horizon, renamed)) => {
+                    since = horizon;
+                    let names = HashMap::from_iter(renamed.into_iter().map(|each| (each.player, each.name)));
+                    self.feeds.watched().iter().for_each(|feed| feed.rename(&names, self.clock.now()));
+                }
+                Err(error) => warn_rarely!(%error, "cannot look for changed names"),
+            }
+        }
+    }
+
     pub(crate) async fn count_viewers(&self) {
         let process = RunId::from_entropy(rand::random()).0;
         loop {

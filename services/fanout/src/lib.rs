@@ -80,6 +80,7 @@ impl Fanout {
             self.follow(&*bus),
             self.show_when_due(),
             self.repair(),
+            self.follow_names(),
             self.count_viewers(),
             self.keep_programmes(),
             self.tidy_arrivals()

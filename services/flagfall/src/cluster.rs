@@ -54,10 +54,11 @@ pub async fn shard(process: Process, flags: flags::Shard) -> Result<()> {
     ensure!(flags.advertise.is_some() || !bound.ip().is_unspecified(), "gateways cannot dial {bound}: set --advertise");
     let address = flags.advertise.unwrap_or(bound.to_string());
     let publisher = Arc::new(flags.services.kafka()?.publisher().context("the settings for Kafka are not valid")?);
-    let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
+    let cache = Arc::new(flags.services.cache()?);
+    let Some(base) = Base::start(&process, flags.services.database()?, cache.clone()).await else { return Ok(()) };
 
     let config = flags.play.shard_config(flags.name.unwrap_or(address.clone()), address);
-    let shard = Shard { config, cell: Arc::new(Cell::on(&base.database)), cache: base.cache, publisher };
+    let shard = Shard { config, cell: Arc::new(Cell::on(&base.database)), snapshots: Some(cache), publisher };
     let (opened, links) = mpsc::channel(QUEUED_LINKS);
     let mut grpc = tokio::spawn(flagfall_link::serve_grpc(listener, opened, tokens));
     tokio::select! {

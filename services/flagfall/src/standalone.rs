@@ -50,7 +50,7 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
     let shard = Shard {
         config,
         cell: Arc::new(Cell::on(&base.database.in_own_lane())),
-        cache: base.cache.clone(),
+        snapshots: None,
         publisher: bus.clone(),
     };
     let shard = tokio::spawn(shard.run(links, shard_ready, shard_stop.clone()));

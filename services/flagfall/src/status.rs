@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anyhow::{Context, Result, ensure};
 use flagfall_shard::DOUBT_MS;
-use flagfall_store::{Overview, ShardOverview};
+use flagfall_store::{FORMAT_LEVEL, Overview, ShardOverview};
 use serde_json::json;
 
 use crate::{flags, output::aligned};
@@ -72,6 +72,13 @@ fn table(overview: &Overview) -> Result<String> {
     writeln!(text, "\nGames        {games} running, {unsettled_games} to be settled (lag {settlement_lag_ms} ms)")?;
     writeln!(text, "Gateways     {gateways} (players online: {players_online})")?;
     writeln!(text, "Matchmakers  {matchmakers} (players queued: {queued_players}, longest wait {longest_wait_ms} ms)")?;
+    match overview.format_level {
+        FORMAT_LEVEL => writeln!(text, "Format       level {FORMAT_LEVEL}")?,
+        level => writeln!(
+            text,
+            "Format       level {level}: after the rollout, run `flagfall migrate --format-level {FORMAT_LEVEL}`"
+        )?,
+    }
     match overview.synchronous_standbys.as_str() {
         "" => writeln!(text, "Postgres     no synchronous standby is set: a failover to a replica can lose moves")?,
         standbys => writeln!(text, "Postgres     commits wait for {standbys}")?,

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use flagfall_api::{ApiError, ServerMessage};
 use flagfall_game::{Color, GameId, Key, Moment};
-use flagfall_store::ChatLine;
+use flagfall_store::{ChatLine, ERASED_TEXT};
 
 const SHOWN_LINES: usize = 100;
 const MAX_LINES_A_SIDE: usize = 500;
@@ -40,6 +40,10 @@ impl Chat {
         }
         self.latest.push_back(line);
         self.latest.back().expect("it was just added")
+    }
+
+    pub fn erase(&mut self, color: Color) {
+        self.latest.iter_mut().filter(|line| line.from == color).for_each(|line| line.text = ERASED_TEXT.into());
     }
 
     pub fn latest(&self) -> impl Iterator<Item = &ChatLine> {

@@ -7,7 +7,7 @@ use flagfall_bus::Published;
 use flagfall_game::{GameId, Moment};
 use flagfall_store::ChatLine;
 
-use crate::{output::Output, room::Effects};
+use crate::{effects::Effects, output::Output};
 
 pub(crate) type BatchNumber = u64;
 

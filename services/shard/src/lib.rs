@@ -1,18 +1,21 @@
 //! The single writer of each game.
 //!
 //! A shard lives in runs. In each it joins the roster under a new id, claims the partitions that the ring gives it, and
-//! serves them until it stops or anything goes wrong with the database. Then it forgets everything and joins again:
+//! serves them until it stops or a write to the database fails. Then it forgets everything and joins again:
 //! a write that failed may have happened, and it never guesses.
 //!
 //! A shard is one future that spawns nothing and reads only tokio's clock, so the simulation can run it as it is.
 
+mod allowance;
 mod chat;
+mod effects;
 mod gate;
 mod gateways;
 mod loading;
 mod membership;
 mod output;
 mod partitions;
+mod retry;
 mod room;
 mod stalls;
 mod traces;
@@ -21,7 +24,7 @@ mod writer;
 use std::{sync::Arc, time::Duration};
 
 use flagfall_bus::Publisher;
-use flagfall_cache::Cache;
+use flagfall_cache::Snapshots;
 use flagfall_game::{Fairness, Moment};
 use flagfall_link::ShardEnd;
 use flagfall_store::{CellStore, Clock, ClockJumped, RunId, StoreError};
@@ -52,7 +55,8 @@ pub struct Config {
 pub struct Shard {
     pub config: Config,
     pub cell: Arc<dyn CellStore>,
-    pub cache: Arc<dyn Cache>,
+    /// They are of use only if they outlive this process.
+    pub snapshots: Option<Arc<dyn Snapshots>>,
     pub publisher: Arc<dyn Publisher>,
 }
 
@@ -87,6 +91,7 @@ impl Shard {
         ready: &Condition,
         stop: &CancellationToken,
     ) -> Result<(), Fault> {
+        let format_level = self.cell.format_level().await?;
         let clock = Clock::start(&*self.cell).await?;
         for earlier in self.cell.roster().await?.iter().filter(|member| member.name == self.config.name) {
             self.cell.depose(&earlier.run, Moment(i64::MAX)).await?;
@@ -100,7 +105,7 @@ impl Shard {
         tokio::select! {
             biased;
             left = membership.run(stop) => left,
-            fault = Writer::new(self, run, clock, handle).run(links) => Err(fault.into()),
+            fault = Writer::new(self, run, clock, handle, format_level).run(links) => Err(fault.into()),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, time::Duration};
 
-use flagfall_cache::Cache;
+use flagfall_cache::{Snapshot, Snapshots};
 use flagfall_game::{ByColor, Game, GameId, Setup};
 use flagfall_proto::decode_log;
 use flagfall_store::{CellStore, GameRow, Result};
@@ -17,39 +17,51 @@ pub(crate) struct Stored {
     pub game: Game,
     pub chat: Chat,
     pub rating_changes: Option<ByColor<i32>>,
+    /// Whether its snapshot has the whole log.
+    pub has_snapshot: bool,
 }
 
 /// A game that does not exist is left out, and one that cannot be read spoils no other.
 pub(crate) async fn load(
     cell: &dyn CellStore,
-    cache: &dyn Cache,
+    snapshots: Option<&dyn Snapshots>,
     ids: &[GameId],
 ) -> Result<HashMap<GameId, Result<Stored>>> {
     let rows = cell.games(ids).await?;
     let setups = Vec::from_iter(ids.iter().filter_map(|id| Some(&rows.get(id)?.as_ref().ok()?.setup)));
-    let mut games = replay(cell, cache, &setups).await?;
+    let mut games = replay(cell, snapshots, &setups).await?;
     let mut chats = HashMap::<GameId, Chat>::new();
     for line in cell.chats(&Vec::from_iter(setups.iter().map(|setup| setup.id))).await? {
         chats.entry(line.game).or_default().remember(line);
     }
     let stored = rows.into_iter().map(|(id, row)| {
         let stored = row.and_then(|GameRow { rating_changes, .. }| {
-            let game = games.remove(&id).expect("each readable row was replayed")?;
-            Ok(Stored { game, chat: chats.remove(&id).unwrap_or_default(), rating_changes })
+            let (game, has_snapshot) = games.remove(&id).expect("each readable row was replayed")?;
+            Ok(Stored { game, chat: chats.remove(&id).unwrap_or_default(), rating_changes, has_snapshot })
         });
         (id, stored)
     });
     Ok(stored.collect())
 }
 
-async fn replay(cell: &dyn CellStore, cache: &dyn Cache, setups: &[&Setup]) -> Result<HashMap<GameId, Result<Game>>> {
+/// The game as far as the snapshot goes without a gap.
+fn restore(setup: &Setup, snapshot: Snapshot) -> Game {
+    let mut game = Game::new(setup.clone());
+    let mut events = snapshot.iter().map_while(|run| decode_log(run).ok()).flatten();
+    events.try_for_each(|event| game.apply(event)).ok();
+    game
+}
+
+/// Each game, and whether its snapshot was all of it.
+async fn replay(
+    cell: &dyn CellStore,
+    snapshots: Option<&dyn Snapshots>,
+    setups: &[&Setup],
+) -> Result<HashMap<GameId, Result<(Game, bool)>>> {
     let ids = Vec::from_iter(setups.iter().map(|setup| setup.id));
-    let cached = timeout(SNAPSHOT_PATIENCE, cache.snapshots(&ids)).await.ok().and_then(|read| read.ok());
-    let snapshots = cached.into_iter().flatten().chain(std::iter::repeat(None));
-    let mut games = Vec::from_iter(setups.iter().zip(snapshots).map(|(&setup, bytes)| {
-        let snapshot = bytes.and_then(|bytes| Game::replay(setup.clone(), &decode_log(&bytes).ok()?).ok());
-        snapshot.unwrap_or_else(|| Game::new(setup.clone()))
-    }));
+    let cached = async { timeout(SNAPSHOT_PATIENCE, snapshots?.load(&ids)).await.ok()?.ok() }.await;
+    let cached = cached.into_iter().flatten().chain(std::iter::repeat(Snapshot::new()));
+    let mut games = Vec::from_iter(setups.iter().zip(cached).map(|(setup, snapshot)| restore(setup, snapshot)));
 
     let mut loaded = HashMap::new();
     // The second round is for the games whose snapshot proves not to be of their log.
@@ -67,7 +79,8 @@ async fn replay(cell: &dyn CellStore, cache: &dyn Cache, setups: &[&Setup]) -> R
                 }
                 Ok(tail) => {
                     let applied = tail[overlap..].iter().try_for_each(|&event| game.apply(event));
-                    loaded.insert(id, applied.map(|()| game).map_err(Into::into));
+                    loaded
+                        .insert(id, applied.map(|()| (game, overlap > 0 && tail.len() == overlap)).map_err(Into::into));
                 }
                 Err(error) => drop(loaded.insert(id, Err(error))),
             }

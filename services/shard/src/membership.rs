@@ -13,7 +13,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::{Fault, Shard};
+use crate::{Fault, Shard, retry::until_read};
 
 const HEARTBEAT_EVERY: Duration = Duration::from_millis(250);
 const REVIEW_EVERY: Duration = Duration::from_millis(200);
@@ -168,12 +168,13 @@ async fn keep_share(
 ) -> Result<(), StoreError> {
     let cell = &pulse.shard.cell;
     let run = &pulse.run;
+    let read_roster = || until_read("the list of shards", || cell.roster());
     let mut holdings = Holdings::default();
     let mut leaving_since = None;
     loop {
-        let mut roster = cell.roster().await?;
+        let mut roster = read_roster().await;
         if pulse.depose_overdue(&roster).await? {
-            roster = cell.roster().await?;
+            roster = read_roster().await;
         }
         let is_leaving = stop.is_cancelled();
         roster.retain(|member| if member.run == *run { !is_leaving } else { !member.leaving });

@@ -5,8 +5,10 @@
 
 mod commit;
 mod loads;
+mod news;
 mod ownership;
 mod requests;
+mod resting;
 
 use std::{
     cmp::Reverse,
@@ -17,7 +19,7 @@ use std::{
 use flagfall_game::{ByColor, GameId, Moment, Outage, UNLOGGED_DELAY_MS};
 use flagfall_link::{Pace, ShardEnd};
 use flagfall_ring::Partition;
-use flagfall_store::{Clock, Result, RunId, StartedGame, StoreError};
+use flagfall_store::{Clock, PREMOVES_LEVEL, Result, RunId, StoreError};
 use futures::{FutureExt, StreamExt, future::BoxFuture, stream::FuturesUnordered};
 use rustc_hash::FxHashMap;
 use tokio::{
@@ -25,15 +27,20 @@ use tokio::{
     time::{Instant, sleep_until},
 };
 
-use self::loads::Loads;
+use self::{
+    loads::Loads,
+    news::{News, NextLook},
+    resting::Resting,
+};
 use crate::{
     Shard,
+    effects::Effects,
     gate::Gate,
     gateways::Gateways,
     loading::Stored,
     membership::MembershipHandle,
     partitions::Partitions,
-    room::{Effects, Room},
+    room::Room,
     stalls::{STALL_MS, Stalls},
     traces::Traces,
 };
@@ -55,8 +62,12 @@ pub(crate) struct Writer<'a> {
     gateways: Gateways,
     partitions: Partitions,
     rooms: FxHashMap<GameId, Box<Room>>,
+    resting: FxHashMap<GameId, Resting>,
     alarms: BinaryHeap<Reverse<(Moment, GameId)>>,
     loads: Loads,
+    /// `None` while a look is under way.
+    next_look: Option<NextLook>,
+    format_level: u32,
     gate: Gate,
     pace: Pace,
     stalls: Stalls,
@@ -68,17 +79,20 @@ pub(crate) struct Writer<'a> {
 
 /// A call to the database that has come back.
 enum Done {
-    Committed,
+    Committed { without_snapshot: Vec<GameId> },
     Loaded { ticket: u64, ids: Vec<GameId>, games: HashMap<GameId, Result<Stored>> },
     Listed { claim: u64, partitions: Vec<Partition>, games: Vec<GameId> },
-    Scanned(Vec<StartedGame>),
+    News(News),
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(shard: &'a Shard, run: RunId, clock: Clock, membership: MembershipHandle) -> Self {
+    pub fn new(shard: &'a Shard, run: RunId, clock: Clock, membership: MembershipHandle, format_level: u32) -> Self {
         Self {
             effects: Effects { now: clock.now(), ..Effects::default() },
-            loads: Loads::new(clock.now()),
+            loads: Loads::default(),
+            next_look: Some(NextLook::first(clock.now())),
+            format_level,
+            resting: FxHashMap::default(),
             pace: Pace::new(shard.config.commit_interval),
             shard,
             run,
@@ -95,7 +109,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Runs until a call to the database fails.
+    /// Runs until a commit fails.
     pub async fn run(mut self, links: &mut mpsc::Receiver<ShardEnd>) -> StoreError {
         let mut next_tick = Instant::now();
         let mut timer = std::pin::pin!(sleep_until(next_tick));
@@ -121,10 +135,10 @@ impl<'a> Writer<'a> {
             let now = self.look_at_clock();
             for call in done {
                 match call {
-                    Ok(Done::Committed) => self.release(),
+                    Ok(Done::Committed { without_snapshot }) => self.release(&without_snapshot),
                     Ok(Done::Loaded { ticket, ids, games }) => self.on_loaded(ticket, ids, games),
                     Ok(Done::Listed { claim, partitions, games }) => self.on_listed(claim, &partitions, games),
-                    Ok(Done::Scanned(games)) => self.on_scanned(games),
+                    Ok(Done::News(news)) => self.on_news(news),
                     Err(error) => return error,
                 }
             }
@@ -184,10 +198,11 @@ impl<'a> Writer<'a> {
             && at <= now
         {
             self.alarms.pop();
+            self.ring_resting(game, at);
             let Some(room) = self.rooms.get_mut(&game).filter(|room| room.alarm == Some(at)) else { continue };
             room.alarm = None;
             if room.idle_from().is_some_and(|from| from <= now) && self.gate.is_committed(room.batch) {
-                self.rooms.remove(&game);
+                self.unload(game);
             } else if room.next_wake().is_some_and(|at| at <= now) {
                 self.enter(game, 0, Room::wake);
             } else {
@@ -195,7 +210,7 @@ impl<'a> Writer<'a> {
                 self.change(game, |_, _, _| {});
             }
         }
-        self.scan_for_new_games();
+        self.look_for_news();
         *self.membership.shared.served_until.lock() = self.served_until();
         metrics::gauge!("flagfall_shard_games").set(self.rooms.len() as f64);
         metrics::gauge!("flagfall_shard_backlog").set(self.gate.backlog() as f64);
@@ -225,6 +240,7 @@ impl<'a> Writer<'a> {
         let Some(room) = self.rooms.get_mut(&game).filter(|_| self.partitions.serves(game)) else { return };
         let effects = &mut self.effects;
         let seq = room.table.game().seq();
+        room.table.marks_premoves = self.format_level >= PREMOVES_LEVEL;
         act(room, effects, &self.stalls);
 
         if room.table.game().seq() > seq || effects.chat.is_some() {

@@ -6,7 +6,8 @@ use async_trait::async_trait;
 use flagfall_game::{Event, GameId, Moment, Seq};
 use flagfall_ring::Partition;
 use flagfall_store::{
-    Append, CellStore, ChatLine, Claim, GameRow, Heartbeat, Logs, Result, RunId, ShardRun, StartedGame, StoreError,
+    Append, CellStore, ChatLine, Claim, GameRow, Heartbeat, Logs, Renamed, Result, RunId, ShardRun, StartedGame,
+    StoreError,
 };
 
 use super::{Connection, tables::duplicate_key};
@@ -16,6 +17,15 @@ use crate::world::{Promise, Sabotage};
 impl CellStore for Connection {
     async fn now(&self) -> Result<Moment> {
         self.read(|_, now| now).await
+    }
+
+    async fn horizon(&self) -> Result<Moment> {
+        // The clock may be set back by this much.
+        self.read(|_, now| now - 5_000).await
+    }
+
+    async fn format_level(&self) -> Result<u32> {
+        self.read(|tables, _| tables.format_level).await
     }
 
     async fn roster(&self) -> Result<Vec<ShardRun>> {
@@ -117,6 +127,13 @@ impl CellStore for Connection {
     async fn started_since(&self, since: Moment) -> Result<Vec<StartedGame>> {
         self.read(|tables, _| tables.running().filter(|setup| setup.created_at >= since).map(Into::into).collect())
             .await
+    }
+
+    async fn renamed_since(&self, since: Moment) -> Result<Vec<Renamed>> {
+        self.read(|tables, _| {
+            tables.renamed.iter().filter(|(at, _)| *at >= since).map(|(_, each)| each.clone()).collect()
+        })
+        .await
     }
 
     async fn games(&self, ids: &[GameId]) -> Result<HashMap<GameId, Result<GameRow>>> {

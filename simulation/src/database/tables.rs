@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use flagfall_game::{Event, GameId, Moment, Setup};
 use flagfall_ring::Partition;
-use flagfall_store::{Append, ChatLine, Result, RunId, ShardRun, StoreError};
+use flagfall_store::{Append, ChatLine, Renamed, Result, RunId, ShardRun, StoreError};
 
 #[derive(Default)]
 pub struct Tables {
@@ -14,6 +14,8 @@ pub struct Tables {
     pub down_since: BTreeMap<Partition, Moment>,
     pub games: BTreeMap<GameId, (Setup, Vec<Event>)>,
     pub chat: Vec<ChatLine>,
+    pub renamed: Vec<(Moment, Renamed)>,
+    pub format_level: u32,
 }
 
 pub fn duplicate_key() -> StoreError {

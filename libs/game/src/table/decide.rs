@@ -39,7 +39,7 @@ impl Table {
             Action::Move(sent) | Action::Premove(Some(sent)) => {
                 let played = self.check_move(color, sent)?;
                 let lag_credit_ms = self.lag_allowance_ms(command.round_trip_ms).min(self.turn_cost_ms(now));
-                self.moved(played, self.think_ms(now), lag_credit_ms)
+                self.moved(played, self.think_ms(now), lag_credit_ms, false)
             }
             Action::Resign => self.end(Outcome::won(!color, Reason::Resign), now),
             Action::Abort if self.game.both_have_moved() => return Err(Rejection::TooLateToAbort),
@@ -70,7 +70,7 @@ impl Table {
         if command.epoch.is_some_and(|epoch| epoch != lease.epoch) {
             return Err(Rejection::StaleEpoch { current: lease.epoch });
         }
-        let is_free = |holder| holder == command.device || self.attendance.lease_has_lapsed(color, holder, now);
+        let is_free = |holder| holder == command.device || self.company.attendance.lease_has_lapsed(color, holder, now);
         if command.action == Action::Takeover || lease.device.is_none_or(is_free) {
             Ok(())
         } else {
@@ -106,7 +106,7 @@ impl Table {
         sent.uci.to_move(self.game.position()).or(Err(Rejection::IllegalMove(sent.uci)))
     }
 
-    pub(super) fn moved(&self, played: Move, think_ms: u32, lag_credit_ms: u32) -> Change {
+    pub(super) fn moved(&self, played: Move, think_ms: u32, lag_credit_ms: u32, is_premove: bool) -> Change {
         let left_ms =
             self.game.clock.as_ref().zip(self.game.setup().terms.timing.control()).map_or(0, |(clock, control)| {
                 (clock.left_ms[self.game.turn()] + lag_credit_ms).saturating_sub(think_ms) + control.increment_ms()
@@ -115,6 +115,7 @@ impl Table {
             uci: UciMove::from_standard(played),
             left_ms,
             lag_credit_ms: lag_credit_ms.try_into().expect("the cap is a u16"),
+            is_premove,
             outcome: self.game.outcome_after(played),
         }
     }

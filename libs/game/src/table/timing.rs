@@ -118,7 +118,7 @@ impl Table {
         let think_ms = self.think_ms(now);
         let credit_ms = outage.lost_ms.min(think_ms);
         let holds = ByColor::new_with(|color| {
-            outage.cut_off[color] && self.attendance.listeners(color).all(|socket| !self.holds_lease(socket))
+            outage.cut_off[color] && self.company.attendance.listeners(color).all(|socket| !self.holds_lease(socket))
         });
         let matters = credit_ms > 0 || outage.cut_off[self.game.turn()] || holds[!self.game.turn()];
         if matters && self.fairness.outage_credit && self.game.outcome().is_none() {

@@ -133,7 +133,7 @@ fn an_adjudication_under_its_key_can_be_sent_again_even_to_a_new_owner() {
     let won = Outcome::won(Black, Reason::Adjudication);
     let [key, other] = ["1", "2"].map(|name| Some(Key::of_administrator(name)));
     play.table.adjudicate(won, key, play.now, &mut ignore).unwrap();
-    let mut successor = Table::new(play.game().clone(), Fairness::default(), play.now);
+    let mut successor = Table::new(play.game().clone(), Fairness::default(), Company::absent_since(play.now));
     let mut again = |outcome, key| successor.adjudicate(outcome, key, play.now, &mut ignore);
     assert_eq!(again(won, key), Ok(()));
     assert_eq!(again(won, other), Err(Rejection::GameOver));

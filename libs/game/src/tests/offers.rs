@@ -118,3 +118,43 @@ fn a_side_that_has_used_up_its_offers_can_still_play_and_resign() {
     play.moves("g1f3");
     play.act(White, Action::Resign).unwrap();
 }
+
+#[test]
+fn takebacks_deep_in_a_long_game_give_the_positions_that_were_played() {
+    use shakmaty::Position;
+    let mut play = Play::new("");
+    let mut fens = vec![fen_of(play.game().position())];
+    let advance = |play: &mut Play, fens: &mut Vec<String>, plies: usize, skip: usize| {
+        while play.game().plies().len() < plies {
+            let moves = play.game().position().legal_moves();
+            let goes_on = |played: &&shakmaty::Move| play.game().outcome_after(**played).is_none();
+            let played = moves.iter().cycle().skip(skip * fens.len()).take(moves.len()).find(goes_on).unwrap();
+            play.moves(&UciMove::from_standard(*played).to_string());
+            fens.push(fen_of(play.game().position()));
+        }
+    };
+    // Back across two waypoints, and then another way past them.
+    for (forward_to, back_to, skip) in [(131, 60, 7), (135, 127, 11)] {
+        advance(&mut play, &mut fens, forward_to, skip);
+        while fens.len() > back_to + 1 {
+            let turn = play.game().turn();
+            play.act(!turn, Action::Takeback(Answer::Offer)).unwrap();
+            play.act(turn, Action::Takeback(Answer::Accept)).unwrap();
+            fens.pop();
+            assert_eq!(fens.last(), Some(&fen_of(play.game().position())));
+        }
+    }
+}
+
+#[test]
+fn a_rematch_offer_lapses_with_the_last_socket_of_the_device_that_made_it() {
+    let mut play = Play::opened("5+0");
+    play.act(White, Action::Resign).unwrap();
+    play.arrive(socket(White, PHONE));
+    play.table.ask_rematch(White, HOME).unwrap();
+    play.leave(White, PHONE);
+    play.leave(Black, HOME);
+    assert_eq!(play.table.rematch_offer(), Some(White));
+    play.leave(White, HOME);
+    assert_eq!(play.table.ask_rematch(Black, HOME), Ok(None));
+}

@@ -7,7 +7,8 @@ fn outage(lost_ms: u32, is_cut_off: bool) -> Outage {
 /// White has thought for 55 s of a minute when the owner dies. Its successor loads the log 20 s later.
 fn after_a_crash(fairness: Fairness) -> Play {
     let before = Play::opened("1+0");
-    let mut play = Play { table: Table::new(before.game().clone(), fairness, Moment(75_000)), ..before };
+    let mut play =
+        Play { table: Table::new(before.game().clone(), fairness, Company::absent_since(Moment(75_000))), ..before };
     play.now = Moment(75_000);
     play.table.credit(outage(20_000, true), play.now, &mut ignore);
     play.commit();

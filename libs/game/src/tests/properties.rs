@@ -78,7 +78,11 @@ impl Play {
             Step::Leave(color, device) => self.leave(color, device),
             Step::Crash(lost_ms) => {
                 self.now = self.now + lost_ms;
-                self.table = Table::new(self.game().as_of(self.game().seq()), Fairness::default(), self.now);
+                self.table = Table::new(
+                    self.game().as_of(self.game().seq()),
+                    Fairness::default(),
+                    Company::absent_since(self.now),
+                );
                 let outage = Outage { lost_ms, cause: Cause::Outage, cut_off: ByColor::new_with(|_| true) };
                 self.table.credit(outage, self.now, &mut ignore);
                 self.commit();

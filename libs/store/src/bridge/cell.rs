@@ -9,8 +9,8 @@ use flagfall_ring::Partition;
 use super::setups;
 use crate::{
     cell::{
-        Append, CellStore, ChatLine, Claim, GameRow, Heartbeat, Logs, ShardRun, StartedGame, append, chat, logs,
-        ownership,
+        Append, CellStore, ChatLine, Claim, GameRow, Heartbeat, Logs, Renamed, ShardRun, StartedGame, append, chat,
+        logs, ownership,
     },
     sql::{Database, Result, RunId},
 };
@@ -30,6 +30,14 @@ impl Cell {
 impl CellStore for Cell {
     async fn now(&self) -> Result<Moment> {
         self.db.now().await
+    }
+
+    async fn horizon(&self) -> Result<Moment> {
+        self.db.horizon().await
+    }
+
+    async fn format_level(&self) -> Result<u32> {
+        self.db.format_level().await
     }
 
     async fn roster(&self) -> Result<Vec<ShardRun>> {
@@ -66,6 +74,10 @@ impl CellStore for Cell {
 
     async fn started_since(&self, since: Moment) -> Result<Vec<StartedGame>> {
         setups::started_since(&self.db, since).await
+    }
+
+    async fn renamed_since(&self, since: Moment) -> Result<Vec<Renamed>> {
+        setups::renamed_since(&self.db, since).await
     }
 
     async fn games(&self, ids: &[GameId]) -> Result<HashMap<GameId, Result<GameRow>>> {

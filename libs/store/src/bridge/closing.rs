@@ -5,6 +5,7 @@ use flagfall_model::Admission;
 
 use super::handle::Bridge;
 use crate::{
+    cell::ERASED_TEXT,
     directory::{
         NewAuditEntry, TokenHash,
         moderation::{begin_moderation, revoke_all_tokens, shut_out},
@@ -22,7 +23,7 @@ async fn anonymise(transaction: &mut Transaction, player: PlayerId, name: &str) 
     );
     // The rows stay, because a game's owner may have numbered its next line by them.
     let unsay = sql!(
-        "UPDATE chat SET text = '(removed)' WHERE (game_id, color) IN (
+        "UPDATE chat SET text = '{ERASED_TEXT}' WHERE (game_id, color) IN (
              SELECT id, CASE white_id WHEN player_id THEN 'white' ELSE 'black' END
              FROM seats JOIN games ON id = game_id WHERE player_id = ?)",
         player

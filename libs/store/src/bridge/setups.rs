@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use flagfall_game::{ByColor, GameId, Moment, Seat, Setup};
-use flagfall_model::Origin;
+use flagfall_model::{Admission, Origin};
 use flagfall_ring::Partition;
 
 use crate::{
-    cell::{GameRow, StartedGame},
+    cell::{GameRow, Renamed, StartedGame},
     sql::{Database, MAX_ROWS, Result, Row, Rows, TERMS, Value, read_terms, sql, stage::RUNNING},
 };
 
@@ -74,5 +74,14 @@ pub(super) async fn started_since(db: &Database, since: Moment) -> Result<Vec<St
             players: ByColor { white: row.parse("white_id")?, black: row.parse("black_id")? },
             timing: row.timing()?,
         })
+    })
+}
+
+pub(super) async fn renamed_since(db: &Database, since: Moment) -> Result<Vec<Renamed>> {
+    let select =
+        sql!("SELECT id, name, admission FROM marks JOIN players ON id = player_id WHERE changed_at >= ?", since);
+    db.read(select).await?.all(|row| {
+        let is_closed = row.parse::<Admission>("admission")? == Admission::Closed;
+        Ok(Renamed { player: row.parse("id")?, name: row.get("name")?, is_closed })
     })
 }

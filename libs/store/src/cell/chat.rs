@@ -6,6 +6,8 @@ use flagfall_telemetry::warn_rarely;
 use crate::sql::{Database, Result, Row, Rows, Value, sql};
 
 pub(super) const CHAT: &str = "game_id, line, color, message_id, text, at";
+/// What a closed account has said.
+pub const ERASED_TEXT: &str = "(removed)";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ChatLine {

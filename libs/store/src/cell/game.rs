@@ -21,3 +21,12 @@ impl From<&Setup> for StartedGame {
         Self { id: setup.id, players: setup.seats.as_ref().map(|seat| seat.player), timing: setup.terms.timing }
     }
 }
+
+/// A player whose name may have changed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Renamed {
+    pub player: PlayerId,
+    pub name: String,
+    /// Their chat has been erased too.
+    pub is_closed: bool,
+}

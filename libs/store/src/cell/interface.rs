@@ -9,7 +9,7 @@ use flagfall_ring::Partition;
 use super::{
     append::Append,
     chat::ChatLine,
-    game::{GameRow, StartedGame},
+    game::{GameRow, Renamed, StartedGame},
     logs::Logs,
     ownership::{Claim, Heartbeat, ShardRun},
 };
@@ -19,6 +19,11 @@ use crate::sql::{Result, RunId};
 #[async_trait]
 pub trait CellStore: Send + Sync {
     async fn now(&self) -> Result<Moment>;
+
+    /// See [`crate::Database::horizon`].
+    async fn horizon(&self) -> Result<Moment>;
+
+    async fn format_level(&self) -> Result<u32>;
 
     /// Every run of a shard that has not been deposed.
     async fn roster(&self) -> Result<Vec<ShardRun>>;
@@ -44,6 +49,8 @@ pub trait CellStore: Send + Sync {
 
     /// The games that began since then and have not ended.
     async fn started_since(&self, since: Moment) -> Result<Vec<StartedGame>>;
+
+    async fn renamed_since(&self, since: Moment) -> Result<Vec<Renamed>>;
 
     /// A game that does not exist is left out.
     async fn games(&self, ids: &[GameId]) -> Result<HashMap<GameId, Result<GameRow>>>;

@@ -10,6 +10,8 @@ use super::{
 
 /// The highest level that this release reads and writes. `docs/operations.md` says what each level adds.
 pub const FORMAT_LEVEL: u32 = 2;
+/// From this level a log says which moves were premoves.
+pub const PREMOVES_LEVEL: u32 = 2;
 
 /// Postgres reads a process's level from this: see the migrations.
 pub(super) fn application_name() -> String {

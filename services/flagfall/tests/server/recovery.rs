@@ -89,16 +89,19 @@ async fn a_stale_or_missing_snapshot_costs_no_move() {
     let mut game = site.game(json!({})).await;
     game.play("e2e4 e7e5").await;
 
-    use flagfall_cache::Cache;
+    use flagfall_cache::{
+        SnapshotWrite::{Delete, Whole},
+        Snapshots,
+    };
     let cache = flagfall_cache::RedisCache::new(&services.redis_url).unwrap();
     let id = game.id.parse().unwrap();
-    let stale = eventually("a snapshot", async || cache.snapshots(&[id]).await.ok()?.remove(0)).await;
+    let stale = eventually("a snapshot", async || cache.load(&[id]).await.ok()?.remove(0).into_iter().next()).await;
     let mut expected = vec!["e2e4", "e7e5"];
-    for (uci, snapshot) in [("g1f3", Some(stale)), ("b8c6", Some(b"\x01garbage".to_vec())), ("f1b5", None)] {
+    for (uci, snapshot) in [("g1f3", Whole(stale)), ("b8c6", Whole(b"\x01garbage".to_vec())), ("f1b5", Delete)] {
         game.play(uci).await;
         expected.push(uci);
         shard.kill();
-        cache.save_snapshots(vec![(id, snapshot)]).await.unwrap();
+        cache.save(vec![(id, snapshot)]).await.unwrap();
         shard.restart().await;
         assert_eq!(read(&game).await["moves"], json!(expected));
     }

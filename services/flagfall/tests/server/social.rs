@@ -115,8 +115,9 @@ async fn a_player_who_was_banned_after_asking_gets_no_rematch(site: Site) {
     white.send(rematch.clone()).await;
     black.next_of("game.rematch").await;
     site.admin.post(&format!("/admin/members/{}/ban", game.white.name), Value::Null).await.ok();
+    black.next_of("game.rematch_off").await;
     black.send(rematch).await;
-    assert_eq!(black.next_of("error").await["code"], "forbidden");
+    assert_eq!(black.next_of("game.rematch").await["offer"], "black");
     assert_eq!(game.black.get("/api/me/games").await.ok()["games"], json!([]));
 }
 

@@ -2,7 +2,7 @@
 
 use flagfall_api::{ApiError, Code, ErrorReason, RematchAction};
 use flagfall_game::{ByColor, DeviceId, GameId, Origin};
-use flagfall_link::{Ask, Caller, Reply};
+use flagfall_link::{Ask, Caller, Client, Reply};
 use flagfall_store::{NewGame, NewSeat, Overlap};
 
 use super::{
@@ -13,14 +13,20 @@ use super::{
     starting::check_room,
 };
 
-pub async fn act(app: &App, caller: Caller, game: GameId, action: Option<RematchAction>) -> Result<()> {
+pub async fn act(
+    app: &App,
+    client: &Client,
+    caller: Caller,
+    game: GameId,
+    action: Option<RematchAction>,
+) -> Result<()> {
     match action {
-        None => offer(app, caller, game, Overlap::Allowed).await,
+        None => offer(app, client, caller, game, Overlap::Allowed).await,
         Some(RematchAction::Offer) if app.bridge.game(game.rematch()).await?.is_some() => {
             let error = ErrorReason::RematchPlayed.because("This game has had its rematch. Send a challenge instead.");
             Err(error.with_text("game_id", game.rematch()).into())
         }
-        Some(RematchAction::Offer) => offer(app, caller, game, Overlap::Denied).await,
+        Some(RematchAction::Offer) => offer(app, client, caller, game, Overlap::Denied).await,
         Some(RematchAction::Decline) => decline(app, caller, game).await,
     }
 }
@@ -29,11 +35,15 @@ async fn decline(app: &App, caller: Caller, game: GameId) -> Result<()> {
     ask_owner(app, game, Ask::DeclineRematch(caller)).await.map(drop)
 }
 
-async fn offer(app: &App, caller: Caller, game: GameId, overlap: Overlap) -> Result<()> {
+async fn offer(app: &App, client: &Client, caller: Caller, game: GameId, overlap: Overlap) -> Result<()> {
     let offered = async {
         check_not_blocked(app, caller, game).await?;
         match app.shards.ask(game, Ask::Rematch(caller)).await {
-            Reply::Done(_) => Ok(()),
+            Reply::Done(_) => {
+                // The offer lapses with its socket, so the owner must know of that socket.
+                client.follow(game).await;
+                Ok(())
+            }
             Reply::Refused { error, .. } => Err(error.into()),
             Reply::Rematch(devices) => start(app, game, devices, overlap).await,
         }

@@ -181,7 +181,8 @@ impl Conversation {
             Intent::Chat(chat) => self.say(game, chat, echo),
             Intent::Rematch(action) => {
                 let app = self.app.clone();
-                self.run_errand(game, echo, async move { rematch::act(&app, caller, game, action).await });
+                let client = self.client.clone();
+                self.run_errand(game, echo, async move { rematch::act(&app, &client, caller, game, action).await });
             }
             Intent::Subscribe => self.client.subscribe(game, Greeting::State).await,
         }

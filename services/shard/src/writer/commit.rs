@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use flagfall_bus::Published;
+use flagfall_cache::{SnapshotWrite, Snapshots};
+use flagfall_game::GameId;
 use flagfall_link::{Answer, Reply};
 use flagfall_proto::encode_log;
 use flagfall_store::{Append, GameEnd};
@@ -16,6 +18,23 @@ use crate::output::{Output, encode_at_release};
 /// How long a release waits for its snapshots. Missing one only makes a later load slower.
 const SNAPSHOT_PATIENCE: Duration = Duration::from_millis(20);
 
+/// Gives the games whose next snapshot must be whole.
+async fn save(snapshots: Option<&dyn Snapshots>, writes: Vec<(GameId, SnapshotWrite)>) -> Vec<GameId> {
+    let Some(snapshots) = snapshots else { return Vec::new() };
+    let games = Vec::from_iter(writes.iter().map(|&(game, _)| game));
+    let unsaved = match timeout(SNAPSHOT_PATIENCE, snapshots.save(writes)).await {
+        Ok(Ok(missing)) => return missing,
+        Ok(Err(error)) => {
+            warn_rarely!(%error, "cannot save snapshots; games go on without them");
+            games
+        }
+        // They are on their way, and writing whole logs would only make a slow cache slower.
+        Err(_) => Vec::new(),
+    };
+    metrics::counter!("flagfall_snapshot_failures_total").increment(1);
+    unsaved
+}
+
 impl Writer<'_> {
     /// Sends the open batch to the log, and then its snapshots to the cache.
     pub(super) fn start_commit(&mut self) {
@@ -25,7 +44,7 @@ impl Writer<'_> {
         }
         let batch = self.gate.seal();
         let mut append = Append { chat: std::mem::take(&mut batch.chat), ..Append::default() };
-        let mut snapshots = Vec::with_capacity(batch.games.len());
+        let mut snapshots = Vec::new();
         for &id in &batch.games {
             let room = self.rooms.get_mut(&id).expect("a game stays loaded until its writes are committed");
             let game = room.table.game();
@@ -33,7 +52,14 @@ impl Writer<'_> {
             if !events.is_empty() {
                 append.events.extend(events.iter().map(|&event| (id, event)));
                 append.ends.extend(game.outcome().map(|_| GameEnd::of(game)));
-                snapshots.push((id, game.outcome().is_none().then(|| encode_log(game.log()))));
+                if self.shard.snapshots.is_some() {
+                    let write = match std::mem::replace(&mut room.has_snapshot, true) {
+                        _ if game.outcome().is_some() => SnapshotWrite::Delete,
+                        true => SnapshotWrite::More(encode_log(events)),
+                        false => SnapshotWrite::Whole(encode_log(game.log())),
+                    };
+                    snapshots.push((id, write));
+                }
                 batch.events.push(Published { game: id, events: events.to_vec(), trace: None });
             }
         }
@@ -47,19 +73,16 @@ impl Writer<'_> {
             shard.cell.append(&run, append).await?;
             drop(spans);
             metrics::histogram!("flagfall_commit_seconds").record(began.elapsed());
-            match timeout(SNAPSHOT_PATIENCE, shard.cache.save_snapshots(snapshots)).await {
-                Ok(Ok(())) => return Ok(Done::Committed),
-                Ok(Err(error)) => warn_rarely!(%error, "cannot save snapshots; games go on without them"),
-                Err(_) => {}
-            }
-            metrics::counter!("flagfall_snapshot_failures_total").increment(1);
-            Ok(Done::Committed)
+            Ok(Done::Committed { without_snapshot: save(shard.snapshots.as_deref(), snapshots).await })
         };
         self.calls.push(commit.boxed());
     }
 
     /// The sealed batch is in the log. Its outputs go, the clocks that it began start, and spectators are told.
-    pub(super) fn release(&mut self) {
+    pub(super) fn release(&mut self, without_snapshot: &[GameId]) {
+        for game in without_snapshot {
+            self.rooms.entry(*game).and_modify(|room| room.has_snapshot = false);
+        }
         let now = self.effects.now;
         let since = self.gate.waiting_since();
         self.stalls.note_commit(since.map_or(0, |since| now.ms_since(since)), now);

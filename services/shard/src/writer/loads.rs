@@ -3,10 +3,10 @@
 use std::collections::{HashMap, VecDeque};
 
 use flagfall_api::ApiError;
-use flagfall_game::{ByColor, Cause, GameId, Moment, Outage};
+use flagfall_game::{ByColor, Cause, Company, GameId, Moment, Outage, SocketAddress};
 use flagfall_link::{Ask, Request};
 use flagfall_ring::Partition;
-use flagfall_store::{Result, StartedGame};
+use flagfall_store::Result;
 use futures::FutureExt;
 use rustc_hash::FxHashMap;
 
@@ -15,6 +15,7 @@ use crate::{
     gateways::GatewayId,
     loading::{Stored, load},
     partitions::{State, Waiting},
+    retry::until_read,
     room::Room,
 };
 
@@ -23,11 +24,8 @@ const GAMES_A_LOAD: usize = 200;
 /// How many games may be waiting to be loaded before requests for others are refused, and how many requests for one.
 const MAX_WANTED: usize = 200_000;
 const MAX_WAITING: usize = 1_024;
-/// How often to look for new games that nobody has told us of, and how far back each look reaches: a game's
-/// transaction may commit that long after the time in its row.
-const SCAN_EVERY_MS: u32 = 5_000;
-const SCAN_OVERLAP_MS: u32 = 10_000;
 
+#[derive(Default)]
 pub(super) struct Loads {
     wanted: FxHashMap<GameId, Wanted>,
     /// Games that someone waits for are loaded before the rest.
@@ -36,7 +34,6 @@ pub(super) struct Loads {
     in_flight: usize,
     /// Numbers loads and claims.
     last_ticket: u64,
-    scanned_at: Moment,
 }
 
 #[derive(Default)]
@@ -47,11 +44,6 @@ struct Wanted {
 }
 
 impl Loads {
-    pub fn new(now: Moment) -> Self {
-        let (urgent, rest) = Default::default();
-        Self { wanted: FxHashMap::default(), urgent, rest, in_flight: 0, last_ticket: 0, scanned_at: now }
-    }
-
     pub fn new_ticket(&mut self) -> u64 {
         self.last_ticket += 1;
         self.last_ticket
@@ -71,28 +63,13 @@ impl Loads {
 }
 
 impl Writer<'_> {
-    pub(super) fn scan_for_new_games(&mut self) {
-        if self.effects.now >= self.loads.scanned_at + SCAN_EVERY_MS {
-            let shard = self.shard;
-            let since = std::mem::replace(&mut self.loads.scanned_at, self.effects.now);
-            self.calls.push(
-                async move { shard.cell.started_since(since - SCAN_OVERLAP_MS).await.map(Done::Scanned) }.boxed(),
-            );
-        }
-    }
-
-    pub(super) fn on_scanned(&mut self, games: Vec<StartedGame>) {
-        for game in games {
-            if game.timing.has_deadlines() && self.partitions.serves(game.id) && !self.rooms.contains_key(&game.id) {
-                self.loads.want(game.id);
-            }
-        }
-    }
-
     pub(super) fn wait_for_load(&mut self, gateway: GatewayId, request: Request) {
         let waiting = self.loads.wanted.get(&request.game).map(|wanted| wanted.waiting.len());
         match (&request.ask, waiting) {
-            (Ask::Unsubscribe { .. }, None) => {}
+            (Ask::Unsubscribe { .. }, None) => {
+                self.gateways.get(gateway).map(|gateway| gateway.subscriptions.remove(&request.id));
+                self.part_resting(request.game, SocketAddress { gateway, subscription: request.id });
+            }
             // It must reach the subscription that waits before it, however many wait.
             (Ask::Unsubscribe { .. }, Some(_)) | (_, Some(..MAX_WAITING)) => self.queue_for_load(gateway, request),
             (_, None) if self.loads.wanted.len() < MAX_WANTED => self.queue_for_load(gateway, request),
@@ -123,7 +100,8 @@ impl Writer<'_> {
                 loads.in_flight += 1;
                 let shard = self.shard;
                 let call = async move {
-                    Ok(Done::Loaded { ticket, games: load(&*shard.cell, &*shard.cache, &ids).await?, ids })
+                    let games = until_read("games", || load(&*shard.cell, shard.snapshots.as_deref(), &ids)).await;
+                    Ok(Done::Loaded { ticket, games, ids })
                 };
                 self.calls.push(call.boxed());
             }
@@ -144,9 +122,12 @@ impl Writer<'_> {
                 recovery.uncredited.as_mut().map(|uncredited| uncredited.remove(&game));
                 recovery.down_since
             });
+            let company = self.resting.remove(&game).map(|resting| resting.company);
             let error = match games.remove(&game) {
                 Some(Ok(stored)) => {
-                    let room = Room::new(stored, self.shard.config.fairness, *since, self.effects.now);
+                    let last_seen = stored.game.last_changed_at().max(*since);
+                    let company = company.unwrap_or_else(|| Company::absent_since(last_seen));
+                    let room = Room::new(stored, self.shard.config.fairness, company, self.effects.now);
                     self.install(game, room, down_since);
                     waiting.into_iter().for_each(|(gateway, request)| self.serve(gateway, request));
                     continue;
@@ -179,5 +160,6 @@ impl Writer<'_> {
         }
         self.rooms.insert(game, Box::new(room));
         self.enter(game, 0, Room::wake);
+        self.part_unsubscribed(game);
     }
 }

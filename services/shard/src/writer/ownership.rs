@@ -14,6 +14,7 @@ use crate::{
     membership::{Duty, Report},
     output::Output,
     partitions::{Recovery, State},
+    retry::until_read,
 };
 
 impl Writer<'_> {
@@ -51,6 +52,7 @@ impl Writer<'_> {
             partitions.iter().for_each(|&partition| self.disown(partition));
             let is_kept = |game: GameId| !matches!(self.partitions[Partition::of(game)], State::Foreign);
             self.rooms.retain(|&game, _| is_kept(game));
+            self.resting.retain(|&game, _| is_kept(game));
             self.gateways.each().for_each(|(_, gateway)| gateway.subscriptions.retain(|_, game| is_kept(*game)));
         }
         // The membership outlives this loop.
@@ -68,8 +70,10 @@ impl Writer<'_> {
         }
         let shard = self.shard;
         let partitions = Vec::from_iter(claims.iter().map(|claim| claim.partition));
-        let list =
-            async move { Ok(Done::Listed { claim, games: shard.cell.ticking_games(&partitions).await?, partitions }) };
+        let list = async move {
+            let games = until_read("a partition's games", || shard.cell.ticking_games(&partitions)).await;
+            Ok(Done::Listed { claim, games, partitions })
+        };
         self.calls.push(list.boxed());
     }
 

@@ -99,6 +99,7 @@ impl Writer<'_> {
         for (subscription, game) in gateway.subscriptions {
             let address = SocketAddress { gateway: id, subscription };
             self.enter(game, 0, |room, effects| room.part(address, Some(lost_ms), effects));
+            self.part_resting(game, address);
         }
     }
 }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use flagfall_cache::{Cache, MemoryCache, Notice, Place, RedisCache};
+use flagfall_cache::{Cache, MemoryCache, Notice, Place, RedisCache, SnapshotWrite, Snapshots};
 use flagfall_game::{GameId, Moment, PlayerId};
 use futures::{FutureExt, StreamExt};
 
@@ -9,7 +9,6 @@ use crate::harness::{Services, eventually, unique};
 type Shared = Arc<dyn Cache>;
 
 conformance! { [memory, redis]:
-    a_snapshot_is_the_last_one_saved,
     a_notice_reaches_every_follower,
     a_player_is_on_exactly_the_boards_last_given_and_ties_share_a_rank,
     boards_are_complete_only_once_a_round_has_finished,
@@ -26,13 +25,18 @@ async fn redis() -> (Shared, ()) {
     (cache, ())
 }
 
-async fn a_snapshot_is_the_last_one_saved(cache: Shared) {
+#[tokio::test]
+async fn a_snapshot_grows_by_what_is_added_and_only_a_whole_one_begins_it() {
+    use SnapshotWrite::{Delete, More, Whole};
+    let cache = RedisCache::new(&Services::fresh().await.redis_url).unwrap();
     let [a, b, c] = [1, 2, 3].map(GameId::from_entropy);
-    cache.save_snapshots(vec![(a, Some(vec![1])), (b, Some(vec![2]))]).await.unwrap();
-    cache.save_snapshots(vec![(a, Some(vec![0, 255])), (b, None)]).await.unwrap();
-    assert_eq!(cache.snapshots(&[c, b, a]).await.unwrap(), [None, None, Some(vec![0, 255])]);
-    assert_eq!(cache.snapshots(&[a]).await.unwrap(), [Some(vec![0, 255])]);
-    assert!(cache.snapshots(&[]).await.unwrap().is_empty());
+    eventually("a connection", async || cache.save(vec![(a, Whole(vec![9])), (b, Whole(vec![2]))]).await.ok()).await;
+    let writes = vec![(a, Whole(vec![1])), (c, More(vec![3])), (a, More(vec![0, 255])), (b, Delete)];
+    assert_eq!(cache.save(writes).await.unwrap(), [c]);
+    assert_eq!(cache.load(&[c, b, a]).await.unwrap(), [vec![], vec![], vec![vec![1], vec![0, 255]]]);
+    assert_eq!(cache.load(&[a]).await.unwrap(), [vec![vec![1], vec![0, 255]]]);
+    assert_eq!(cache.save(vec![(b, More(vec![4]))]).await.unwrap(), [b]);
+    assert!(cache.load(&[]).await.unwrap().is_empty());
 }
 
 async fn a_notice_reaches_every_follower(cache: Shared) {

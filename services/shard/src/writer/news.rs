@@ -1,0 +1,73 @@
+//! Looking for what nobody may have told us of: new games, new names and the format level.
+
+use flagfall_game::Moment;
+use flagfall_store::{CellStore, Renamed, Result, StartedGame};
+use futures::FutureExt;
+use rustc_hash::FxHashMap;
+
+use super::{Done, Writer};
+use crate::retry::until_read;
+
+const LOOK_EVERY_MS: u32 = 2_500;
+
+pub(super) struct News {
+    started: Vec<StartedGame>,
+    renamed: Vec<Renamed>,
+    format_level: u32,
+    horizon: Moment,
+}
+
+/// When the next look is due, and from when it must read.
+#[derive(Clone, Copy)]
+pub(super) struct NextLook {
+    at: Moment,
+    since: Moment,
+}
+
+impl NextLook {
+    pub fn first(now: Moment) -> Self {
+        Self { at: now, since: now }
+    }
+}
+
+async fn read(cell: &dyn CellStore, since: Moment) -> Result<News> {
+    let horizon = cell.horizon().await?;
+    let since = since.min(horizon);
+    let started = cell.started_since(since).await?;
+    Ok(News { started, renamed: cell.renamed_since(since).await?, format_level: cell.format_level().await?, horizon })
+}
+
+impl Writer<'_> {
+    pub(super) fn look_for_news(&mut self) {
+        if let Some(NextLook { since, .. }) = self.next_look.take_if(|look| look.at <= self.effects.now) {
+            let cell = &*self.shard.cell;
+            self.calls
+                .push(until_read("new games", move || read(cell, since)).map(|news| Ok(Done::News(news))).boxed());
+        }
+    }
+
+    pub(super) fn on_news(&mut self, News { started, renamed, format_level, horizon }: News) {
+        self.next_look = Some(NextLook { at: self.effects.now + LOOK_EVERY_MS, since: horizon });
+        self.format_level = format_level;
+        for game in started.into_iter().filter(|game| game.timing.has_deadlines()).map(|game| game.id) {
+            if self.partitions.serves(game) && !self.rooms.contains_key(&game) && !self.resting.contains_key(&game) {
+                self.loads.want(game);
+            }
+        }
+        if !renamed.is_empty() {
+            self.rename(&renamed);
+        }
+    }
+
+    fn rename(&mut self, renamed: &[Renamed]) {
+        let by_player = FxHashMap::from_iter(renamed.iter().map(|each| (each.player, each)));
+        let seats = self
+            .rooms
+            .iter()
+            .flat_map(|(&game, room)| room.table.game().setup().seats.iter().map(move |seat| (game, seat.player)));
+        for (game, renamed) in Vec::from_iter(seats.filter_map(|(game, player)| Some((game, *by_player.get(&player)?))))
+        {
+            self.change(game, |room, effects, _| room.rename(renamed, effects));
+        }
+    }
+}

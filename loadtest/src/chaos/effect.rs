@@ -13,9 +13,14 @@ pub enum Target {
     StallUnder {
         ms: u64,
     },
-    /// Counted from when the victim is back.
+    /// Counted from when the victim is back, or replaced.
     ResumesWithin {
         ms: u64,
+        of: &'static str,
+    },
+    OnlySpectatorsWait {
+        stall_ms: u64,
+        lag_ms: u64,
     },
     /// Players lose their sockets, and the first attempt of each succeeds.
     OneReconnect,
@@ -45,7 +50,10 @@ impl Effect<'_> {
     /// Nothing, for a kind of fault that has no target.
     pub fn meets_target(&self) -> Option<bool> {
         let in_time = match self.fault.kind.target()? {
-            Target::StallUnder { ms } | Target::ResumesWithin { ms } => self.stall_ms < ms,
+            Target::StallUnder { ms } | Target::ResumesWithin { ms, .. } => self.stall_ms < ms,
+            Target::OnlySpectatorsWait { stall_ms, lag_ms } => {
+                self.stall_ms < stall_ms && self.during.spectators_lag_ms() < lag_ms
+            }
             Target::OneReconnect => self.during.most_attempts == 1,
         };
         let Second { moves, lost_moves, forked_games, errors, .. } = self.during;
@@ -61,7 +69,10 @@ impl fmt::Display for Target {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::StallUnder { ms } => write!(f, "under {ms} ms"),
-            Self::ResumesWithin { ms } => write!(f, "under {ms} ms after it is back"),
+            Self::ResumesWithin { ms, of } => write!(f, "under {ms} ms after {of}"),
+            Self::OnlySpectatorsWait { stall_ms, lag_ms } => {
+                write!(f, "under {stall_ms} ms, and spectators under {lag_ms} ms")
+            }
             Self::OneReconnect => write!(f, "one reconnect"),
         }
     }
@@ -84,5 +95,16 @@ mod tests {
         let judged: Vec<_> =
             effects(&faults, &seconds).iter().map(|each| (each.stall_ms, each.meets_target())).collect();
         assert_eq!(judged, [(200, Some(false)), (1_400, Some(true)), (0, Some(false))]);
+    }
+
+    #[test]
+    fn kafkas_leader_may_hold_up_spectators_but_not_for_long() {
+        let faults = [Fault { kind: Kind::KafkaLeaderKilled, victim: String::new(), at_s: 0, back_at_ms: 0 }];
+        let met = |lag_ms: u64| {
+            let mut second = Second { moves: 1, ..Second::default() };
+            second.views.record_value(lag_ms * 1_000);
+            effects(&faults, &[second])[0].meets_target()
+        };
+        assert_eq!([2_500, 3_500].map(met), [Some(true), Some(false)]);
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use rustix::process::{Pid, Signal, kill_process};
+use serde::Deserialize;
 use tokio::process::Command;
 use tokio::time::{Instant, sleep};
 
@@ -19,6 +20,16 @@ pub struct LocalCluster {
     pub folder: PathBuf,
 }
 
+/// What a verb that breaks or mends the cluster prints. Times are Unix milliseconds.
+#[derive(Deserialize)]
+pub struct Report {
+    #[serde(default)]
+    pub victims: Vec<String>,
+    pub promoted_at_ms: Option<u64>,
+    /// When a standby was seen to confirm a commit.
+    pub writable_at_ms: Option<u64>,
+}
+
 impl LocalCluster {
     /// Returns what it printed.
     pub async fn call(&self, verb: &str, arguments: &[&str]) -> Result<String> {
@@ -29,6 +40,11 @@ impl LocalCluster {
         let output = command.spawn().with_context(hint)?.wait_with_output().await?;
         ensure!(output.status.success(), "`local-cluster {verb}` failed");
         Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    }
+
+    pub async fn order(&self, verb: &str, arguments: &[&str]) -> Result<Report> {
+        let printed = self.call(verb, arguments).await?;
+        serde_json::from_str(&printed).with_context(|| format!("`local-cluster {verb}` printed {printed:?}"))
     }
 
     pub fn describe(&self) -> Result<Cluster> {

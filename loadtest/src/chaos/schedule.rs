@@ -1,24 +1,31 @@
 //! Draws faults from a seed, and inflicts them one after another on a running load.
 
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result, ensure};
 use rand::rngs::StdRng;
-use rand::seq::SliceRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use tokio::sync::watch;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
-use super::{Blow, Fault, Kind, LocalCluster};
+use super::kind::{Blow, Recipe};
+use super::partition::{Cut, Dropped};
+use super::stores::Loss;
+use super::{Deck, Fault, Kind, LocalCluster, Sides};
 use crate::cluster::Cluster;
 use crate::procfs;
 use crate::run::Pulse;
 
-/// On average, and only to bound the run.
-pub const LONGEST_FAULT_S: u32 = 40;
+/// On average.
+const LONGEST_FAULT_S: u32 = 40;
+/// What a failover may take beyond that, until every standby is back.
+const LONGEST_REJOINING_S: u32 = 60;
 /// A victim's return is a change too. This long after it, a stall that it caused shows in the pulse.
 const AFTERMATH: Duration = Duration::from_millis(500);
+/// TCP has backed off by then, and spectators, who are not in the pulse, have yet to catch up.
+const AFTERMATH_OF_HEALING: Duration = Duration::from_secs(7);
 /// If the games have not caught up by then, the next fault comes anyway.
 const LONGEST_RECOVERY_S: u32 = 15;
 const ROLLING_ORDER: [&str; 4] = ["shard", "matchmaker", "fanout", "gateway"];
@@ -29,10 +36,19 @@ pub struct Planned {
     /// Picks the victim from those with its role.
     lot: usize,
     absence: Duration,
+    action: Action,
+}
+
+/// A recipe with nothing left to draw.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Action {
+    Signal(&'static str, Blow),
+    Store(Loss),
+    Cut(Cut),
 }
 
 /// Deals from a shuffled deck of the kinds, so that every kind comes up before any comes again.
-pub fn schedule(mut deck: Vec<Kind>, count: usize, seed: u64) -> Vec<Planned> {
+pub fn schedule(mut deck: Vec<Kind>, between: &[Sides], count: usize, seed: u64) -> Vec<Planned> {
     let mut rng = StdRng::seed_from_u64(seed);
     let plan = |number: usize| {
         if number.is_multiple_of(deck.len()) {
@@ -40,9 +56,25 @@ pub fn schedule(mut deck: Vec<Kind>, count: usize, seed: u64) -> Vec<Planned> {
         }
         let kind = deck[number % deck.len()];
         let absence = kind.least_absence() + Duration::from_millis(rng.random_range(0..400));
-        Planned { kind, lot: rng.random::<u16>().into(), absence }
+        let lot = rng.random::<u16>().into();
+        let action = match kind.recipe() {
+            Recipe::Signal(role, blow) => Action::Signal(role, blow),
+            Recipe::Store(loss) => Action::Store(loss),
+            Recipe::Cut { sides, one_way } => {
+                let sides = sides.unwrap_or_else(|| *between.choose(&mut rng).expect("--between takes at least one"));
+                let way = if rng.random() { Dropped::Sent } else { Dropped::Received };
+                Action::Cut(Cut { sides, dropped: if one_way { way } else { Dropped::All } })
+            }
+        };
+        Planned { kind, lot, absence, action }
     };
     (0..count).map(plan).collect()
+}
+
+/// Only to bound the run.
+pub fn longest_run_s(deck: &[Kind], count: u32) -> u32 {
+    let failovers = deck.iter().filter(|kind| kind.deck() == Deck::Failovers).count() as u32;
+    (count + 1) * LONGEST_FAULT_S + count.div_ceil(deck.len() as u32) * failovers * LONGEST_REJOINING_S
 }
 
 /// Each fault starts with a second of the run, once the games have got over the last one. So every second's
@@ -59,42 +91,74 @@ pub async fn inflict(
     for planned in schedule.iter().take_while(|_| !stop.is_cancelled()) {
         let kind = planned.kind;
         let victims = victims(&cluster.describe()?, planned);
-        let victim = if let [only] = &victims[..] { only.clone() } else { String::new() };
+        let mut victim = match (&victims[..], planned.action) {
+            ([only], Action::Cut(cut)) => cut.describe(only),
+            ([only], _) => only.clone(),
+            _ => String::new(),
+        };
         eprintln!("Fault {} of {}: {kind} {victim}\n", faults.len() + 1, schedule.len());
-        let struck = strike(cluster, planned, &victims).await.with_context(|| format!("{kind} at {at_s} s"));
-        let back_at = start.elapsed()?;
+        let struck = strike(cluster, planned, &victims, &mut victim).await;
+        let over_at = start.elapsed()?;
+        let back_at = match struck {
+            Ok(Some(unix_ms)) => (UNIX_EPOCH + Duration::from_millis(unix_ms)).duration_since(start)?,
+            _ => over_at,
+        };
         faults.push(Fault { kind, victim, at_s, back_at_ms: back_at.as_millis() as u64 });
-        struck?;
-        at_s = calm(&mut pulses, back_at + AFTERMATH).await?;
+        struck.with_context(|| format!("{kind} at {at_s} s"))?;
+        let aftermath = if kind.deck() == Deck::Processes { AFTERMATH } else { AFTERMATH_OF_HEALING };
+        at_s = calm(&mut pulses, over_at + aftermath).await?;
         ensure!(cluster.describe()?.processes.len() == everyone, "a process died by itself after {kind}");
     }
     Ok(())
 }
 
+/// None for a store, whose leader only the cluster knows.
 fn victims(cluster: &Cluster, planned: &Planned) -> Vec<String> {
-    let chosen: Vec<_> = match planned.kind.recipe() {
-        (_, Blow::Add) => Vec::new(),
-        (_, Blow::Roll) => ROLLING_ORDER.into_iter().flat_map(|role| cluster.with_role(role)).collect(),
+    let one_of = |role: &str| match role {
         // Sockets stay where an earlier fault drove them, and hitting an empty gateway would prove nothing.
-        ("gateway", _) => Vec::from_iter(cluster.with_role("gateway").max_by_key(|each| procfs::descriptors(each.pid))),
-        (role, _) => Vec::from_iter(cluster.with_role(role).nth(planned.lot % cluster.with_role(role).count().max(1))),
+        "gateway" => cluster.with_role(role).max_by_key(|each| procfs::descriptors(each.pid)),
+        _ => cluster.with_role(role).nth(planned.lot % cluster.with_role(role).count().max(1)),
+    };
+    let chosen: Vec<_> = match planned.action {
+        Action::Signal(_, Blow::Add) | Action::Store(_) => Vec::new(),
+        Action::Signal(_, Blow::Roll) => ROLLING_ORDER.into_iter().flat_map(|role| cluster.with_role(role)).collect(),
+        Action::Signal(role, _) => Vec::from_iter(one_of(role)),
+        Action::Cut(cut) => Vec::from_iter(one_of(&cut.sides.one.to_string())),
     };
     chosen.into_iter().map(|process| process.name.clone()).collect()
 }
 
-async fn strike(cluster: &LocalCluster, Planned { kind, absence, .. }: &Planned, victims: &[String]) -> Result<()> {
-    let (_, blow) = kind.recipe();
+/// Returns once the cluster is whole again. For a database, gives the Unix milliseconds from which it could be used.
+async fn strike(
+    cluster: &LocalCluster,
+    &Planned { action, absence, .. }: &Planned,
+    victims: &[String],
+    victim: &mut String,
+) -> Result<Option<u64>> {
+    let struck = match action {
+        Action::Signal(_, blow) => return signal(cluster, blow, absence, victims).await.map(|()| None),
+        Action::Store(loss) => loss.inflict(cluster, absence, victim).await,
+        Action::Cut(cut) => {
+            cut.inflict(cluster, victims.first().context("nothing has that role")?, absence).await.map(|()| None)
+        }
+    };
+    // Also after a failure, so that the games can be checked.
+    let healed = cluster.order("heal", &[]).await;
+    Ok(struck?.or(healed?.writable_at_ms))
+}
+
+async fn signal(cluster: &LocalCluster, blow: Blow, absence: Duration, victims: &[String]) -> Result<()> {
     if blow == Blow::Add {
         let added = cluster.call("add-shard", &[]).await?;
-        sleep(*absence).await;
+        sleep(absence).await;
         return cluster.stop(&added).await;
     }
     for victim in victims {
         match blow {
-            Blow::Freeze => return cluster.freeze(victim, *absence).await,
+            Blow::Freeze => return cluster.freeze(victim, absence).await,
             Blow::Kill => {
                 cluster.kill(victim)?;
-                sleep(*absence).await;
+                sleep(absence).await;
             }
             Blow::Stop | Blow::Roll | Blow::Add => cluster.stop(victim).await?,
         }
@@ -119,12 +183,42 @@ mod tests {
 
     use super::*;
 
+    fn talking() -> Vec<Sides> {
+        Sides::TALKING.split(',').map(|sides| sides.parse().unwrap()).collect()
+    }
+
+    fn cuts(kind: Kind, between: &[Sides]) -> BTreeSet<String> {
+        let describe = |planned: Planned| match planned.action {
+            Action::Cut(cut) => cut.describe(&cut.sides.one.to_string().to_uppercase()),
+            other => panic!("{other:?} is no cut"),
+        };
+        schedule(vec![kind], between, 500, 1).into_iter().map(describe).collect()
+    }
+
     #[test]
     fn a_seed_decides_the_faults_and_every_kind_comes_up() {
         let kinds = Kind::value_variants();
-        let drawn = |seed| schedule(kinds.to_vec(), kinds.len(), seed);
+        let drawn = |seed| schedule(kinds.to_vec(), &talking(), kinds.len(), seed);
         assert_eq!(drawn(1), drawn(1));
         assert_ne!(drawn(1), drawn(2));
         assert_eq!(drawn(1).iter().map(|planned| planned.kind).collect::<BTreeSet<_>>().len(), kinds.len());
+    }
+
+    #[test]
+    fn a_published_seed_keeps_its_faults() {
+        let drawn = schedule(Kind::in_decks(&[Deck::Processes]), &talking(), 20, 90_417);
+        let told = [0, 1, 19].map(|at| format!("{} {} {:?}", drawn[at].kind, drawn[at].lot, drawn[at].absence));
+        assert_eq!(told, ["broker-frozen 14913 862ms", "broker-killed 55595 1.071s", "shard-frozen 6011 3.008s"]);
+    }
+
+    #[test]
+    fn partitions_come_between_all_the_sides_that_were_asked_for_and_both_ways() {
+        assert_eq!(cuts(Kind::Partition, &talking()).len(), talking().len());
+        assert_eq!(cuts(Kind::PartitionOneWay, &talking()).len(), 2 * talking().len());
+        assert_eq!(Vec::from_iter(cuts(Kind::Partition, &["fanout:redis".parse().unwrap()])), ["FANOUT and redis"]);
+        assert_eq!(
+            Vec::from_iter(cuts(Kind::ShardGatewaysOneWay, &talking())),
+            ["SHARD to gateway", "gateway to SHARD"]
+        );
     }
 }

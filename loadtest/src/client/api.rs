@@ -62,9 +62,14 @@ impl Api {
         Ok(Self { patience: Duration::ZERO, ..Self::new(site)? })
     }
 
+    /// Keeps trying for at least this long.
+    pub fn patient(site: Site, patience: Duration) -> Result<Self> {
+        Ok(Self { patience: PATIENCE.max(patience), ..Self::new(site)? })
+    }
+
     pub async fn admin<T: DeserializeOwned>(&self, method: Method, path: &str, body: Option<Value>) -> Result<T> {
         let url = format!("{}/admin/{path}", self.site.admin_url);
-        self.send(&self.site.admin_token, body, || self.client.request(method.clone(), &url)).await
+        self.send(Some(&self.site.admin_token), body, || self.client.request(method.clone(), &url)).await
     }
 
     pub async fn chess<T: DeserializeOwned>(
@@ -74,11 +79,12 @@ impl Api {
         path: &str,
         body: Option<Value>,
     ) -> Result<T> {
-        let request = || {
-            let url = &self.site.urls[self.turn.replace(self.turn.get() + 1) % self.site.urls.len()];
-            self.client.request(method.clone(), format!("{url}/api/chess/{path}"))
-        };
-        self.send(token, body, request).await
+        self.send(Some(token), body, || self.to_next_url(method.clone(), path)).await
+    }
+
+    /// Reads as someone who has not signed in.
+    pub async fn public<T: DeserializeOwned>(&self, path: &str) -> Result<T> {
+        self.send(None, None, || self.to_next_url(Method::GET, path)).await
     }
 
     /// One synthetic player for each rating.
@@ -103,7 +109,7 @@ impl Api {
         }
         let url = format!("{}/admin/players/synthetic", self.site.admin_url);
         let request = || self.client.delete(&url).timeout(Duration::from_secs(3_600));
-        Ok(self.send::<Removed>(&self.site.admin_token, None, request).await?.removed)
+        Ok(self.send::<Removed>(Some(&self.site.admin_token), None, request).await?.removed)
     }
 
     /// Takes the names of White and Black, and returns the games' ids in the same order.
@@ -131,16 +137,22 @@ impl Api {
         Ok(self.chess::<GameState>(&black.token, Method::POST, &accept, None).await?.game_id)
     }
 
+    fn to_next_url(&self, method: Method, path: &str) -> RequestBuilder {
+        let url = &self.site.urls[self.turn.replace(self.turn.get() + 1) % self.site.urls.len()];
+        self.client.request(method, format!("{url}/api/chess/{path}"))
+    }
+
     async fn send<T: DeserializeOwned>(
         &self,
-        token: &str,
+        token: Option<&str>,
         body: Option<Value>,
         request: impl Fn() -> RequestBuilder,
     ) -> Result<T> {
         let _slot = self.slots.acquire().await?;
         let began = Instant::now();
         loop {
-            let request = body.iter().fold(request().bearer_auth(token), RequestBuilder::json);
+            let request = token.iter().fold(request(), RequestBuilder::bearer_auth);
+            let request = body.iter().fold(request, RequestBuilder::json);
             match exchange(request).await {
                 Err(error) if is_passing(&error) && began.elapsed() < self.patience => sleep(RETRY_PAUSE).await,
                 reply => return reply,

@@ -9,5 +9,5 @@ mod site;
 pub use api::{Api, Player, Refusal, Terms};
 pub use dialer::Dialer;
 pub use link::{Heard, Link};
-pub use push::{Event, GameState, Push};
+pub use push::{Event, GameState, Push, ShownMove};
 pub use site::{BaseUrl, Site};

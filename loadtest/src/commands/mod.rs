@@ -64,7 +64,7 @@ pub enum Command {
     },
     /// Find the highest rate that meets the requirements (by default, p95_ms < 150)
     Ramp(ramp::Ramp),
-    /// Start a local cluster, and kill, freeze and restart its processes under load
+    /// Start a local cluster, and kill, freeze, cut off and fail over its processes under load
     Chaos(chaos::Chaos),
     /// Save a time range of a deployment's games as an anonymous traffic file
     Record(record::Record),

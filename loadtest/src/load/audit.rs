@@ -1,24 +1,25 @@
-//! Holds what the players saw of a game against the server's record of it.
+//! Holds what was seen of a game against the server's record of it.
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::time::Duration;
 
 use futures::{StreamExt, stream};
 use reqwest::Method;
 use serde::Deserialize;
+use shakmaty::Color;
 use shakmaty::uci::UciMove;
-use shakmaty::{ByColor, Color};
 
+use super::sightings::{Sightings, Witness};
 use super::stage::Stage;
-use crate::client::Refusal;
+use crate::client::{Refusal, ShownMove};
 use crate::games::{Script, TimeControl};
 
 /// Games are checked after the run, when that disturbs no measurement and every fault has had its chance. Beyond this
 /// many in one process, the oldest is checked at once.
 const MOST_UNCHECKED_GAMES: usize = 20_000;
 const CHECKS_AT_ONCE: usize = 16;
-const UNREADABLE: &str = "a game could not be checked";
+pub const UNREADABLE: &str = "a game could not be checked";
 
 #[derive(Default)]
 pub struct PlayedGame {
@@ -41,13 +42,13 @@ pub struct SeenPly {
 }
 
 #[derive(Deserialize)]
-struct Record {
-    moves: Vec<RecordedPly>,
+pub struct Record {
+    pub moves: Vec<RecordedPly>,
 }
 
 #[derive(Deserialize)]
-struct RecordedPly {
-    uci: UciMove,
+pub struct RecordedPly {
+    pub uci: UciMove,
     white_ms: Option<i64>,
     black_ms: Option<i64>,
 }
@@ -55,6 +56,7 @@ struct RecordedPly {
 #[derive(Default)]
 pub struct Audit {
     unchecked: RefCell<VecDeque<PlayedGame>>,
+    sightings: RefCell<HashMap<String, Sightings>>,
 }
 
 impl Audit {
@@ -62,16 +64,25 @@ impl Audit {
         self.unchecked.borrow_mut().push_back(game);
         if self.unchecked.borrow().len() > MOST_UNCHECKED_GAMES {
             let oldest = self.unchecked.borrow_mut().pop_front().expect("it is not empty");
-            check(stage, oldest).await;
+            self.check(stage, oldest).await;
         }
     }
 
+    pub fn add_sighting(&self, game_id: &str, shown: ShownMove, witness: Witness, second: Option<u32>) {
+        self.sightings.borrow_mut().entry(game_id.to_owned()).or_default().add(shown, witness, second);
+    }
+
     pub async fn finish(&self, stage: &Stage) {
-        stream::iter(self.unchecked.take()).for_each_concurrent(CHECKS_AT_ONCE, |game| check(stage, game)).await;
+        stream::iter(self.unchecked.take()).for_each_concurrent(CHECKS_AT_ONCE, |game| self.check(stage, game)).await;
+    }
+
+    async fn check(&self, stage: &Stage, game: PlayedGame) {
+        let sightings = self.sightings.borrow_mut().remove(&game.id).unwrap_or_default();
+        check(stage, game, sightings).await;
     }
 }
 
-async fn check(stage: &Stage, game: PlayedGame) {
+async fn check(stage: &Stage, game: PlayedGame, sightings: Sightings) {
     if stage.tally.borrow().has_problem(UNREADABLE) {
         return stage.problem(UNREADABLE, game.id); // Waiting out every request to a dead server would take days.
     }
@@ -88,6 +99,7 @@ async fn check(stage: &Stage, game: PlayedGame) {
     for lost in game.seen.iter().skip(kept) {
         tally.second(second_of(Some(lost))).lost_moves += 1;
     }
+    sightings.check(&game.id, &record, kept..game.seen.len(), &mut tally);
     if game.forked || kept < record.len() {
         tally.second(second_of(game.seen.get(kept).or(game.seen.last()))).forked_games += 1;
     }
@@ -101,6 +113,12 @@ async fn check(stage: &Stage, game: PlayedGame) {
                 *worst = Some((wrong_ms, format!("game {}, ply {}", game.id, ply + 1)));
             }
         }
+    }
+}
+
+impl RecordedPly {
+    pub fn clock_ms(&self, color: Color) -> Option<i64> {
+        color.fold_wb(self.white_ms, self.black_ms)
     }
 }
 
@@ -138,7 +156,7 @@ impl PlayedGame {
 
     fn excess_ms(&self, record: &[RecordedPly], ply: usize) -> Option<i64> {
         let TimeControl { base_ms, increment_ms } = self.time_control?;
-        let clock_ms = |after: &RecordedPly| ByColor { white: after.white_ms, black: after.black_ms }[self.mover(ply)];
+        let clock_ms = |after: &RecordedPly| after.clock_ms(self.mover(ply));
         let before_ms = if ply < 2 { base_ms.into() } else { clock_ms(record.get(ply - 2)?)? };
         let billed_ms = before_ms + i64::from(increment_ms) - clock_ms(record.get(ply)?)?;
         Some(billed_ms - i64::from(self.seen.get(ply)?.fair_bill_ms?))

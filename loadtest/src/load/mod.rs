@@ -6,10 +6,12 @@ mod players;
 mod queue;
 mod seat;
 mod seen;
+mod sightings;
 mod stage;
 mod starter;
 mod table;
 mod viewers;
+mod visitors;
 
 use std::io::Write;
 use std::rc::Rc;

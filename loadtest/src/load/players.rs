@@ -14,6 +14,7 @@ use super::audit::Audit;
 use super::stage::Stage;
 use super::starter::Starter;
 use super::table::Table;
+use super::visitors;
 use crate::client::Player;
 use crate::games::source::{self, Scripts};
 use crate::games::{Ending, Script};
@@ -26,7 +27,7 @@ const LATE_START: Duration = Duration::from_secs(1);
 struct Room {
     stage: Rc<Stage>,
     starter: Starter,
-    audit: Audit,
+    audit: Rc<Audit>,
     scripts: RefCell<Scripts>,
 }
 
@@ -43,7 +44,7 @@ pub async fn play(stage: &Rc<Stage>, scenario: &Scenario, share: Share) -> Resul
     // A small part of the time between two moves of a table.
     let slack_s = players.rate.map_or(0.0, |rate| (players.games as f64 / rate / 8.0).min(1.0));
     let starter = Starter::new(stage, Duration::from_secs_f64(slack_s));
-    let room = Rc::new(Room { stage: stage.clone(), starter, audit: Audit::default(), scripts });
+    let room = Rc::new(Room { stage: stage.clone(), starter, audit: Rc::default(), scripts });
     let numbers = share.of_range(players.games);
     let pairs = make_pairs(stage, numbers.len()).await?;
     let epoch = Instant::now();
@@ -58,9 +59,11 @@ pub async fn play(stage: &Rc<Stage>, scenario: &Scenario, share: Share) -> Resul
         let pace = players.rate.map_or(Pace::Recorded, |rate| Pace::even(epoch, number, players.games, rate));
         Ok((spawn_local(room.clone().keep_playing(table, pace, first)), (number, storm)))
     });
-    let (tables, storm_signals): (_, Vec<_>) = Stage::set_up(setups).await?.into_iter().unzip();
+    let (mut clients, storm_signals): (Vec<_>, Vec<_>) = Stage::set_up(setups).await?.into_iter().unzip();
+    let visit = |rank| spawn_local(visitors::visit(stage.clone(), room.audit.clone(), rank));
+    clients.extend((0..scenario.visitors).map(visit));
     let storms = join_all(scenario.storms.iter().map(|storm| blow(stage, storm, &storm_signals)));
-    tokio::join!(stage.run(tables, Vec::new()), storms).0?;
+    tokio::join!(stage.run(clients, Vec::new()), storms).0?;
     room.audit.finish(stage).await;
     Ok(())
 }

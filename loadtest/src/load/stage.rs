@@ -12,7 +12,7 @@ use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
 use crate::client::{Api, Dialer, Link, Push};
-use crate::protocol::{Assignment, Job, Progress, Report};
+use crate::protocol::{Assignment, Progress, Report};
 use crate::results::{Second, Tally};
 
 const LAG_PROBE: Duration = Duration::from_millis(10);
@@ -24,6 +24,9 @@ const SETUP_WIDTH: usize = 250;
 pub struct Stage {
     pub api: Api,
     pub dialer: Rc<Dialer>,
+    pub watch_dialer: Rc<Dialer>,
+    /// How long a command may go unanswered before its game is given up.
+    pub patience: Duration,
     pub tally: RefCell<Tally>,
     /// Cancelled when the measured time is up.
     pub over: CancellationToken,
@@ -32,24 +35,32 @@ pub struct Stage {
     seconds: Cell<u32>,
     /// How late the last probe ran, and when the next one should.
     lag: Cell<(Duration, Instant)>,
-    /// For each table, when its undelivered move is or was due.
-    dues: RefCell<Vec<Option<Instant>>>,
+    tables: RefCell<Vec<Waiting>>,
+}
+
+#[derive(Default)]
+struct Waiting {
+    game_id: String,
+    /// When the table's undelivered move is or was due.
+    due: Option<Instant>,
 }
 
 impl Stage {
     pub async fn new(assignment: &Assignment) -> Result<Self> {
-        let Assignment { site, job, scenario, number, .. } = assignment;
-        let urls = if matches!(job, Job::Viewers { .. }) { &site.watch_urls } else { &site.urls };
+        let Assignment { site, scenario, number, .. } = assignment;
+        let patience = Duration::from_secs(scenario.patience_s.into());
         Ok(Self {
-            api: Api::new(site.clone())?,
-            dialer: Rc::new(Dialer::new(urls, *number).await?),
+            api: Api::patient(site.clone(), patience)?,
+            dialer: Rc::new(Dialer::new(&site.urls, *number).await?),
+            watch_dialer: Rc::new(Dialer::new(&site.watch_urls, *number).await?),
+            patience,
             tally: RefCell::default(),
             over: CancellationToken::new(),
             announced: CancellationToken::new(),
             start: Cell::new(None),
             seconds: Cell::new(scenario.seconds()),
             lag: Cell::new((Duration::ZERO, Instant::now())),
-            dues: RefCell::default(),
+            tables: RefCell::default(),
         })
     }
 
@@ -129,18 +140,30 @@ impl Stage {
     }
 
     pub fn add_table(&self) -> usize {
-        let mut dues = self.dues.borrow_mut();
-        dues.push(None);
-        dues.len() - 1
+        let mut tables = self.tables.borrow_mut();
+        tables.push(Waiting::default());
+        tables.len() - 1
+    }
+
+    pub fn set_game(&self, table: usize, id: &str) {
+        id.clone_into(&mut self.tables.borrow_mut()[table].game_id);
     }
 
     pub fn set_due(&self, table: usize, due: Option<Instant>) {
-        self.dues.borrow_mut()[table] = due;
+        self.tables.borrow_mut()[table].due = due;
+    }
+
+    /// The game whose move was due first, for rank 0, and so on.
+    pub fn longest_waiting(&self, rank: usize) -> Option<String> {
+        let tables = self.tables.borrow();
+        let mut waiting: Vec<_> = tables.iter().filter_map(|table| Some((table.due?, &table.game_id))).collect();
+        (rank < waiting.len()).then(|| waiting.select_nth_unstable(rank).1.1.clone())
     }
 
     pub fn progress(&self, second: u32) -> Box<Progress> {
         let now = Instant::now();
-        let games_behind = self.dues.borrow().iter().flatten().filter(|&&due| due + BEHIND < now).count();
+        let games_behind =
+            self.tables.borrow().iter().filter_map(|table| table.due).filter(|&due| due + BEHIND < now).count();
         Box::new(Progress { games_behind, second: self.tally.borrow_mut().second(second).clone() })
     }
 

@@ -1,5 +1,6 @@
 //! Spectators. Each checks that it is shown every move of its board once, in order, and never before it is due.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -8,7 +9,9 @@ use shakmaty::uci::UciMove;
 use tokio::task::spawn_local;
 use tokio::time::{Instant, sleep};
 
+use super::audit::{Record, UNREADABLE};
 use super::seen::Seen;
+use super::sightings::{Sightings, Witness};
 use super::stage::Stage;
 use crate::client::{Event, Heard, Link};
 use crate::scenario::{Broadcast, Scenario, Share};
@@ -23,6 +26,8 @@ struct Board {
     game_id: String,
     moves: Vec<UciMove>,
     broadcast: Broadcast,
+    /// If they are to be checked.
+    sightings: Option<RefCell<Sightings>>,
 }
 
 struct Viewer {
@@ -39,7 +44,8 @@ pub async fn watch(stage: &Rc<Stage>, scenario: &Scenario, share: Share, game_id
     let board = |(number, game_id): (usize, &String)| {
         let script = scenario.broadcast.script(scenario.seed, number, scenario.seconds());
         let moves = script.plies.iter().map(|ply| ply.uci).collect();
-        Rc::new(Board { number, game_id: game_id.clone(), moves, broadcast: scenario.broadcast.clone() })
+        let sightings = (scenario.visitors > 0).then(RefCell::default);
+        Rc::new(Board { number, game_id: game_id.clone(), moves, broadcast: scenario.broadcast.clone(), sightings })
     };
     let boards: Vec<_> = game_ids.iter().enumerate().map(board).collect();
     let arrivals = scenario.crowds.iter().flat_map(|crowd| std::iter::repeat_n(crowd.at_s, crowd.viewers));
@@ -59,10 +65,25 @@ pub async fn watch(stage: &Rc<Stage>, scenario: &Scenario, share: Share, game_id
             }
         }))
     });
-    stage.run(Stage::set_up(setups).await?, Vec::new()).await
+    stage.run(Stage::set_up(setups).await?, Vec::new()).await?;
+    for board in &boards {
+        if let Err(error) = board.check(stage).await {
+            stage.problem(UNREADABLE, format_args!("{error:#}"));
+            break; // Each of the others would wait as long for a dead server.
+        }
+    }
+    Ok(())
 }
 
 impl Board {
+    async fn check(&self, stage: &Stage) -> Result<()> {
+        if let Some(sightings) = &self.sightings {
+            let Record { moves } = stage.api.public(&format!("games/{}/moves", self.game_id)).await?;
+            sightings.borrow().check(&self.game_id, &moves, 0..0, &mut stage.tally.borrow_mut());
+        }
+        Ok(())
+    }
+
     fn delay(&self) -> Duration {
         Duration::from_secs(self.broadcast.delay_s.into())
     }
@@ -80,7 +101,7 @@ struct Early;
 impl Viewer {
     async fn arrive(stage: &Rc<Stage>, board: Rc<Board>, turn: usize) -> Result<Self> {
         let arrived_at = Some(Instant::now());
-        let link = Link::open(&stage.dialer, turn, format!("/ws/watch/{}", board.game_id)).await?;
+        let link = Link::open(&stage.watch_dialer, turn, format!("/ws/watch/{}", board.game_id)).await?;
         Ok(Self { stage: stage.clone(), board, link, seen: Seen::default(), plies: 0, arrived_at })
     }
 
@@ -111,14 +132,17 @@ impl Viewer {
     }
 
     fn receive(&mut self, text: &str) {
-        let seen = match self.stage.parse(text).map(|push| push.event) {
-            Some(Event::State(game)) => self.seen.see_state(&game.moves, &self.board.moves),
-            Some(Event::Move { number, uci }) => self.seen.see_move(number, uci, &self.board.moves),
+        let (seen, shown) = match self.stage.parse(text).map(|push| push.event) {
+            Some(Event::State(game)) => (self.seen.see_state(&game.moves, &self.board.moves), game.last_move()),
+            Some(Event::Move(shown)) => (self.seen.see_move(shown.ply + 1, shown.uci, &self.board.moves), Some(shown)),
             Some(Event::Error { code, message }) => {
                 return self.stage.problem(&format!("a viewer got `{code}`"), message);
             }
             _ => return,
         };
+        if let Some((sightings, shown)) = self.board.sightings.as_ref().zip(shown) {
+            sightings.borrow_mut().add(shown, Witness::Spectator, self.stage.current_second());
+        }
         if let Err(breach) = seen {
             self.stage.problem(&format!("to a viewer, {}", breach.describe()), &self.board.game_id);
         }
@@ -149,7 +173,7 @@ mod tests {
     #[test]
     fn a_move_is_early_until_its_turn_and_the_delay_have_passed() {
         let broadcast = Broadcast { boards: 2, board_rate: 1.0, delay_s: 5 };
-        let board = Board { number: 1, game_id: String::new(), moves: Vec::new(), broadcast };
+        let board = Board { number: 1, game_id: String::new(), moves: Vec::new(), broadcast, sightings: None };
         let shown_at = |ms| board.lateness(3, Some(Duration::from_millis(ms)));
         assert_eq!(shown_at(6_490), Some(Err(Early)));
         assert_eq!(shown_at(6_530), Some(Ok(Duration::from_millis(30))));

@@ -42,6 +42,7 @@ impl Results {
             section("Players", self.scenario.players.is_some() || has_viewers, self.players(&total)),
             section("Queue", has_queue, self.queue(&total)),
             section("Spectators", has_viewers, self.spectators(&total)),
+            section("Visitors", self.scenario.visitors > 0, self.visitors()),
             section("Faults", !self.faults.is_empty(), self.fault_figures()),
             section("Ramp", !self.ramp.is_empty(), counts([("highest_rate", self.highest_rate() as u64)])),
             section("Connections", true, self.connections(&total)),
@@ -80,6 +81,11 @@ impl Results {
         figures.push(("viewer_join_p99_ms".to_owned(), viewer_joins.percentile_ms(99.0)));
         figures.extend(counts([("missed_by_viewers", *missed_by_viewers), ("shown_early", *shown_early)]));
         figures
+    }
+
+    fn visitors(&self) -> Vec<Figure> {
+        let Tally { gateway_visits, fanout_visits, sightings, .. } = self.tally;
+        counts([("gateway_visits", gateway_visits), ("fanout_visits", fanout_visits), ("sightings_checked", sightings)])
     }
 
     fn fault_figures(&self) -> Vec<Figure> {

@@ -75,7 +75,7 @@ fn tables(results: &Results) -> Markup {
         @for table in results.tables() {
             h2 { (table.title) }
             table {
-                tr { @for cell in table.head { th scope="col" { (cell) } } }
+                tr { @for cell in &table.head { th scope="col" { (cell) } } }
                 @for row in &table.rows { tr { @for cell in row { td { (cell) } } } }
             }
         }

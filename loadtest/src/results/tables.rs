@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use super::figures::rounded;
 use super::{Cost, Results, Second};
-use crate::chaos::{self, Effect};
+use crate::chaos::{self, Deck, Effect};
 
 pub struct Table {
     pub title: &'static str,
-    pub head: &'static [&'static str],
+    pub head: Vec<&'static str>,
     pub rows: Vec<Vec<String>>,
 }
 
@@ -37,39 +37,46 @@ impl Results {
             let peak_kib = cost.memory_kib.iter().max().unwrap_or(&0);
             row![cost.name, format!("{cores:.2}"), cpu_us, cost.idle_memory_kib / 1_024, peak_kib / 1_024]
         };
-        Table { title: "Processes", head, rows: self.costs.iter().map(row).collect() }
+        Table { title: "Processes", head: head.to_vec(), rows: self.costs.iter().map(row).collect() }
     }
 
     fn endings(&self) -> Table {
         let rows = self.tally.endings.iter().map(|(reason, count)| row![reason, count]).collect();
-        Table { title: "Endings", head: &["Reason", "Games"], rows }
+        Table { title: "Endings", head: vec!["Reason", "Games"], rows }
     }
 
     fn steps(&self) -> Table {
         let steps = self.ramp.iter();
         let rows = steps.map(|step| row![step.rate, rounded(step.p95_ms), step.miss.as_deref().unwrap_or("met")]);
-        Table { title: "Steps of the ramp", head: &["Moves/s", "p95 ms", "Goal"], rows: rows.collect() }
+        Table { title: "Steps of the ramp", head: vec!["Moves/s", "p95 ms", "Goal"], rows: rows.collect() }
     }
 
     fn problems(&self) -> Table {
         let rows = self.tally.problems.iter().map(|(kind, problem)| row![kind, problem.count, problem.example]);
-        Table { title: "Errors", head: &["Error", "Times", "First"], rows: rows.collect() }
+        Table { title: "Errors", head: vec!["Error", "Times", "First"], rows: rows.collect() }
     }
 }
 
 fn each_fault(effects: &[Effect]) -> Table {
+    let is_wide = is_wide(effects);
     let row = |effect: &Effect| {
         let Effect { fault, during, .. } = effect;
         let met = effect.meets_target().map_or("", |met| if met { "met" } else { "MISSED" });
         let worst_bill = during.worst_bill.as_ref().filter(|_| !effect.billed_fairly()).map_or("", |(_, ply)| ply);
-        [row![fault.kind, fault.victim, fault.at_s], harm(during, effect.stall_ms), row![met, worst_bill]].concat()
+        let harm = harm(during, effect.stall_ms, is_wide);
+        [row![fault.kind, fault.victim, fault.at_s], harm, row![met, worst_bill]].concat()
     };
-    let head =
-        &["Fault", "Process", "At s", "Stall ms", "Reconnects", "Lost", "Forked", "Billed ms", "Target", "Billed"];
+    let head = [
+        &["Fault", "Process", "At s", "Stall ms", "Reconnects", "Lost", "Forked", "Billed ms"],
+        wide_head(is_wide),
+        &["Target", "Billed"],
+    ]
+    .concat();
     Table { title: "Each fault", head, rows: effects.iter().map(row).collect() }
 }
 
 fn kinds(effects: &[Effect]) -> Table {
+    let is_wide = is_wide(effects);
     let mut by_kind = BTreeMap::<_, Vec<_>>::new();
     effects.iter().for_each(|effect| by_kind.entry(effect.fault.kind).or_default().push(effect));
     let row = |(kind, effects): (chaos::Kind, Vec<&Effect>)| {
@@ -77,12 +84,27 @@ fn kinds(effects: &[Effect]) -> Table {
         let stall_ms = effects.iter().map(|effect| effect.stall_ms).max().unwrap_or(0);
         let met = effects.iter().filter(|effect| effect.meets_target() == Some(true)).count();
         let target = kind.target().map_or_else(String::new, |target| format!("{target}: met by {met}"));
-        [row![kind, effects.len()], harm(&during, stall_ms), row![target]].concat()
+        [row![kind, effects.len()], harm(&during, stall_ms, is_wide), row![target]].concat()
     };
-    let head = &["Fault", "Times", "Longest stall ms", "Reconnects", "Lost", "Forked", "Wrongly billed ms", "Target"];
+    let head = ["Fault", "Times", "Longest stall ms", "Reconnects", "Lost", "Forked", "Wrongly billed ms"];
+    let head = [&head, wide_head(is_wide), &["Target"]].concat();
     Table { title: "The worst of each kind of fault", head, rows: by_kind.into_iter().map(row).collect() }
 }
 
-fn harm(during: &Second, stall_ms: u64) -> Vec<String> {
-    row![stall_ms, during.most_attempts, during.lost_moves, during.forked_games, during.wrongly_billed_ms()]
+/// Faults of hosts and networks get more columns than those of processes.
+fn is_wide(effects: &[Effect]) -> bool {
+    effects.iter().any(|effect| effect.fault.kind.deck() != Deck::Processes)
+}
+
+fn wide_head(is_wide: bool) -> &'static [&'static str] {
+    if is_wide { &["Whole stall ms", "Spectators ms"] } else { &[] }
+}
+
+fn harm(during: &Second, stall_ms: u64, is_wide: bool) -> Vec<String> {
+    let mut cells =
+        row![stall_ms, during.most_attempts, during.lost_moves, during.forked_games, during.wrongly_billed_ms()];
+    if is_wide {
+        cells.extend(row![during.longest_stall_ms, during.spectators_lag_ms()]);
+    }
+    cells
 }

@@ -27,6 +27,14 @@ pub struct Tally {
     pub viewer_joins: Histogram,
     pub missed_by_viewers: u64,
     pub shown_early: u64,
+    /// Those that were shown a move.
+    #[serde(default)]
+    pub gateway_visits: u64,
+    #[serde(default)]
+    pub fanout_visits: u64,
+    /// The moves of visitors and spectators that were held against the record.
+    #[serde(default)]
+    pub sightings: u64,
     pub problems: BTreeMap<String, Problem>,
 }
 
@@ -92,6 +100,9 @@ impl Tally {
         self.viewer_joins.merge(&other.viewer_joins);
         self.missed_by_viewers += other.missed_by_viewers;
         self.shown_early += other.shown_early;
+        self.gateway_visits += other.gateway_visits;
+        self.fanout_visits += other.fanout_visits;
+        self.sightings += other.sightings;
         for (kind, Problem { count, example }) in other.problems {
             self.problems.entry(kind).or_insert(Problem { count: 0, example }).count += count;
         }
@@ -113,6 +124,10 @@ impl Second {
         if stall >= OUTAGE {
             self.outage_end_ms = elapsed.as_millis() as u64;
         }
+    }
+
+    pub fn spectators_lag_ms(&self) -> u64 {
+        self.views.percentile_ms(100.0) as u64
     }
 
     pub fn wrongly_billed_ms(&self) -> u64 {

@@ -21,6 +21,8 @@ impl Results {
         if self.rate().is_some() && self.figure("moves") == Some(0.0) {
             failures.push("no move arrived".to_owned());
         }
+        let unanswered = ["gateway_visits", "fanout_visits"].into_iter().filter(|name| self.figure(name) == Some(0.0));
+        failures.extend(unanswered.map(|name| format!("{name} is 0, so nothing that they show was checked")));
         failures
     }
 

@@ -28,7 +28,10 @@ impl Scenario {
 
 /// The boards come before their viewers.
 pub fn divide(scenario: &Scenario, venue: &Venue, descriptors: usize) -> Result<Vec<(Job, Share)>> {
-    ensure!(scenario.viewers() == 0 || !venue.site.watch_urls.is_empty(), "the cluster has no fanout to watch on");
+    ensure!(
+        scenario.viewers() + scenario.visitors == 0 || !venue.site.watch_urls.is_empty(),
+        "the cluster has no fanout to watch on"
+    );
     let room = descriptors.saturating_sub(SPARE_DESCRIPTORS).clamp(1, MOST_SOCKETS_A_PROCESS);
     let mut plan = Vec::new();
     for (job, sockets) in jobs(scenario) {

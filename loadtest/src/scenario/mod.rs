@@ -18,6 +18,8 @@ use crate::results::Requirement;
 
 const VERSION: u32 = 1;
 pub const MAX_SECONDS: u32 = 86_400;
+/// They fit in the descriptors that a load process keeps spare.
+const MAX_VISITORS: usize = 100;
 const USUAL_SECONDS: u32 = 30;
 /// Time for the last to join to be paired.
 const PAIRING_SECONDS: u32 = 10;
@@ -38,6 +40,10 @@ pub struct Scenario {
     pub broadcast: Broadcast,
     pub crowds: Vec<Crowd>,
     pub storms: Vec<Storm>,
+    /// In each process of players. With any, what they and the viewers are shown is held against the record too.
+    pub visitors: usize,
+    /// How long a command may go unanswered before its game is given up.
+    pub patience_s: u32,
 }
 
 impl Default for Scenario {
@@ -53,6 +59,8 @@ impl Default for Scenario {
             broadcast: Broadcast::default(),
             crowds: Vec::new(),
             storms: Vec::new(),
+            visitors: 0,
+            patience_s: 30,
         }
     }
 }
@@ -119,6 +127,9 @@ impl Scenario {
         ensure!(has_load, "there is no load: add [players], [queue] or [[crowds]]");
         within("`seconds`", self.seconds(), 1..=MAX_SECONDS)?;
         within("`warmup_s`", self.warmup_s, 0..=3_600)?;
+        within("`patience_s`", self.patience_s, 1..=3_600)?;
+        within("`visitors`", self.visitors, 0..=MAX_VISITORS)?;
+        ensure!(self.visitors == 0 || self.players.is_some(), "visitors need [players] to look at");
         if self.viewers() > 0 {
             within("`viewers`", self.viewers(), 1..=loads::MAX_CLIENTS)?;
             self.broadcast.validate(self.seconds())?;

@@ -81,6 +81,15 @@ fn every_viewer_gets_every_move_after_the_delay() {
 }
 
 #[test]
+fn what_visitors_and_viewers_are_shown_is_found_in_the_record() {
+    let server = Server::start();
+    let scenario = "version = 1\nseconds = 5\nvisitors = 4\n[players]\ngames = 4\nrate = 8\n[[crowds]]\nviewers = 2";
+    fs::write(server.file("visits.toml"), scenario).unwrap();
+    let outcome = server.run("run visits.toml --json").exits_with(0);
+    assert!(outcome.figure("sightings_checked") > outcome.figure("views") / 2.0);
+}
+
+#[test]
 fn a_scenario_is_split_over_machines_and_merged_into_one_report() {
     let server = Server::start();
     let scenario = "version = 1\nseconds = 3\n[players]\ngames = 4\nrate = 8\n\

@@ -99,7 +99,7 @@ impl Table {
         let plies_before = seat.seen.plies();
         let (seen, end_reason) = match &event {
             Event::State(game) => (seat.seen.see_state(&game.moves, &self.game.sent), game.reason.as_deref()),
-            Event::Move { number, uci } => (seat.seen.see_move(*number, *uci, &self.game.sent), None),
+            Event::Move(shown) => (seat.seen.see_move(shown.ply + 1, shown.uci, &self.game.sent), None),
             Event::Ended { reason } => (Ok(()), Some(*reason)),
             Event::Error { code, message } => return self.refused(code, message),
             Event::Hello { .. } | Event::Matched(_) | Event::Other => return,

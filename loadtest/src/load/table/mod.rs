@@ -19,9 +19,6 @@ use super::starter::Starter;
 use crate::client::{Player, Terms};
 use crate::games::{Ending, Script};
 
-/// How long a command may go unanswered before its game is given up.
-const PATIENCE: Duration = Duration::from_secs(30);
-
 pub struct Table {
     stage: Rc<Stage>,
     number: usize,
@@ -62,6 +59,7 @@ impl Table {
         let terms = Terms { time_control: script.time_control, rated: script.rated, delay_s };
         let id = self.wait(Box::pin(starter.start(&players, terms, script.fen.as_deref()))).await?;
         self.game = PlayedGame::new(id.clone(), players[0].token.clone(), script);
+        self.stage.set_game(self.number, &id);
         self.spoiled = false;
         self.seats.iter_mut().for_each(Seat::clear_for_next_game);
         self.insist("subscription", &Color::ALL, |table| table.seats.iter().all(|s| s.seen.is_subscribed())).await;
@@ -155,8 +153,9 @@ impl Table {
         for &color in speakers {
             self.speak(color).await;
         }
-        if self.attend(sleep(PATIENCE), |table| table.spoiled || done(table)).await.is_some() {
-            self.spoil(&format!("no {what} arrived in {} s", PATIENCE.as_secs()), "");
+        let patience = self.stage.patience;
+        if self.attend(sleep(patience), |table| table.spoiled || done(table)).await.is_some() {
+            self.spoil(&format!("no {what} arrived in {} s", patience.as_secs()), "");
         }
     }
 

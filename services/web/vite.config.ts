@@ -53,6 +53,8 @@ export default defineConfig({
   define: { ENGINE_DIR: JSON.stringify(`/${ENGINE_DIR}`) },
   build: {
     license: { fileName: 'licences.txt' },
+    // One file for all that every screen needs compresses better than one for each set of screens that share it.
+    rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'index', tags: ['$initial'] }] } } },
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1000,

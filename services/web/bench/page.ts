@@ -3,7 +3,7 @@
 import type { PieceNode } from '@lichess-org/chessground/types';
 import { type Line, movesOf, startAt } from '../client/chess/line.ts';
 import { Server } from '../test/browser/server.ts';
-import { launchChromium, type VisitOptions, Visitor } from '../test/browser/visitor.ts';
+import { LAN_HOST, launchChromium, type VisitOptions, Visitor } from '../test/browser/visitor.ts';
 import { must } from '../test/must.ts';
 import { extended } from '../test/seeded.ts';
 import { startStockfish } from '../test/stockfish.ts';
@@ -22,7 +22,10 @@ async function measure(
   options: VisitOptions,
   take: (visitor: Visitor) => Promise<number>,
 ) {
-  const visitor = await Visitor.arrive(browser, server.url + path, { reducedMotion: 'no-preference', ...options });
+  const visitor = await Visitor.arrive(browser, new URL(path, server.url).href, {
+    reducedMotion: 'no-preference',
+    ...options,
+  });
   // tsx names functions through this, also those that are sent into the page.
   await visitor.page.evaluate('globalThis.__name = (named) => named');
   const figure = await take(visitor);
@@ -31,8 +34,8 @@ async function measure(
   if (!(figure <= target)) process.exitCode = 1;
 }
 
-async function firstPageKb(visitor: Visitor): Promise<number> {
-  await visitor.sees('Quick pairing');
+async function gamePageKb(visitor: Visitor): Promise<number> {
+  await visitor.page.locator('.clock.running').waitFor();
   const files = await visitor.page.evaluate(() =>
     performance.getEntriesByType('resource').map((entry) => entry.toJSON()),
   );
@@ -131,7 +134,20 @@ async function reviewS(visitor: Visitor): Promise<number> {
 
 try {
   const [moving, waiting] = [await server.pair(), await server.pair()];
-  await measure('Script and style of the first page, KB', 150, '/', {}, firstPageKb);
+  // Browsers ask for Brotli only over HTTPS and on localhost.
+  for (const [encoding, host] of Object.entries({ Brotli: '127.0.0.1', gzip: LAN_HOST })) {
+    for (const locale of ['en', 'ru']) {
+      const { id, white } = await server.pair();
+      const url = `${server.url.replace('127.0.0.1', host)}/game/${id}`;
+      await measure(
+        `Script and style of the game page, ${locale}, ${encoding}, KB`,
+        100,
+        url,
+        { as: white, locale },
+        gamePageKb,
+      );
+    }
+  }
   await measure(
     'Frames until one’s own move shows, worst of 8',
     1,

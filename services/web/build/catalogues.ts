@@ -1,4 +1,5 @@
 // Reads the catalogues in `client/language`, and makes the module `virtual:catalogues`, which fetches one language.
+// A language comes in two parts, so that the game page does not pay for the screens that are fetched later.
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { createLiteralElement, type MessageFormatElement, parse, TYPE } from '@formatjs/icu-messageformat-parser';
@@ -7,6 +8,8 @@ import { LANGUAGES, type Language } from '../client/language/languages.ts';
 
 export const FOLDER = join(import.meta.dirname, '../client/language');
 const ID = 'virtual:catalogues';
+/** The catalogues that the first script uses. */
+const FIRST = 'board chess error fen lobby offline online player shell table ui watch'.split(' ');
 const NO_PARSER = [
   { find: /^@formatjs\/icu-messageformat-parser$/, replacement: '@formatjs/icu-messageformat-parser/no-parser.js' },
 ];
@@ -62,13 +65,16 @@ function isolateArguments(message: Message): void {
   message.splice(0, message.length, ...isolated);
 }
 
-function compile(language: Language): string {
-  const direction: string = LANGUAGES[language].direction;
-  const entries = [...readCatalogue(language)].map(([key, message]) => {
-    if (direction === 'rtl') isolateArguments(message);
-    const [first] = message;
-    return [key, message.length === 1 && first?.type === TYPE.literal ? first.value : message];
-  });
+const partOf = (key: string): string => (FIRST.some((name) => key.startsWith(`${name}.`)) ? 'first' : 'later');
+
+function compile(language: Language, part: string): string {
+  const entries = [...readCatalogue(language)]
+    .filter(([key]) => partOf(key) === part)
+    .map(([key, message]) => {
+      if (LANGUAGES[language].direction === 'rtl') isolateArguments(message);
+      const [first] = message;
+      return [key, message.length === 1 && first?.type === TYPE.literal ? first.value : message];
+    });
   return `export default ${JSON.stringify(Object.fromEntries(entries))}`;
 }
 
@@ -80,11 +86,22 @@ export function catalogues(): Plugin {
     resolveId: (id) => (id.startsWith(ID) ? `\0${id}` : null),
     load(id) {
       if (!id.startsWith(`\0${ID}`)) return null;
-      const language = id.split('/')[1] as Language | undefined;
-      if (!language)
-        return `export default {${Object.keys(LANGUAGES).map((each) => `"${each}": () => import("${ID}/${each}")`)}}`;
+      const [, part, language] = id.split('/') as [string, string?, Language?];
+      if (!part || !language) {
+        const parts = (each: string): string[] =>
+          ['first', 'later'].map((name) => `() => import("${ID}/${name}/${each}")`);
+        return `export default {${Object.keys(LANGUAGES).map((each) => `"${each}": [${parts(each)}]`)}}`;
+      }
       for (const file of filesOf(language)) this.addWatchFile(file);
-      return compile(language);
+      return compile(language, part);
+    },
+    renderChunk(code, { isEntry, name }) {
+      if (!isEntry && name !== 'index') return;
+      const later = filesOf('en')
+        .map((file) => basename(file, '.json'))
+        .filter((file) => !FIRST.includes(file));
+      const used = later.find((file) => new RegExp(`\\(["\`]${file}\\.`).test(code));
+      if (used) this.error(`The first script uses ${used}.json. Add it to FIRST in build/catalogues.ts.`);
     },
   };
 }

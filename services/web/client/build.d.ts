@@ -10,9 +10,10 @@ declare module 'virtual:openings' {
 }
 
 declare module 'virtual:catalogues' {
+  /** Each language's two parts: what the first script needs, and the rest. */
   const catalogues: Record<
     import('./language/languages.ts').Language,
-    () => Promise<{ default: import('./language/translate.ts').Catalogue }>
+    (() => Promise<{ default: import('./language/translate.ts').Catalogue }>)[]
   >;
   export default catalogues;
 }

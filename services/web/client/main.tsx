@@ -16,11 +16,12 @@ import './styles/analysis.css';
 import { render } from 'preact';
 import { keepIdentity } from './api/identity.ts';
 import { followLanguage } from './language/choice.ts';
-import { followChallenges } from './lobby/inbox.ts';
+import { followInbox } from './lobby/inbox.ts';
 import { followSearch } from './lobby/queue.ts';
 import { keepLinked } from './online/link.ts';
 import { followMatches } from './online/matches.ts';
 import { App } from './shell/app.tsx';
+import { guardDoubleClicks } from './shell/clicks.ts';
 import { keepFocus } from './shell/focus.ts';
 import { followLinks } from './shell/location.ts';
 import { prepareOffline } from './shell/offline.ts';
@@ -40,13 +41,14 @@ if (location.pathname.startsWith('/embed/')) {
   document.head.append(Object.assign(document.createElement('base'), { target: '_blank' }));
 } else {
   void refreshSite();
+  guardDoubleClicks();
   followLinks();
   keepFocus();
   allowSoundOnGesture();
   prepareOffline();
   keepIdentity();
   followMatches();
-  followChallenges();
+  followInbox();
   followSearch();
   keepLinked();
 }

@@ -14,12 +14,6 @@ export interface Clock {
 }
 
 export const SPEEDS: readonly Speed[] = ['bullet', 'blitz', 'rapid', 'classical'];
-export const SPEED_NAMES: Record<Speed, string> = {
-  bullet: 'Bullet',
-  blitz: 'Blitz',
-  rapid: 'Rapid',
-  classical: 'Classical',
-};
 
 export const speedName = (speed: Speed): string => t(`chess.speed.${speed}`);
 

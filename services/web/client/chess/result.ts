@@ -9,8 +9,6 @@ export interface Result {
   readonly reason: Reason;
 }
 
-export const SIDE_NAMES: Record<Color, string> = { white: 'White', black: 'Black' };
-
 export const sideName = (color: Color): string => t(`chess.side.${color}`);
 
 export const win = (winner: Color, reason: Reason): Result => ({ status: `${winner}_won`, reason });

@@ -7,17 +7,25 @@ import { LANGUAGES, negotiate } from './languages.ts';
 import { spoken, t } from './translate.ts';
 
 const choice = computed(() => settings.value.language);
+let partCount = 1;
 
-async function speak(wanted: string): Promise<void> {
+async function speak(): Promise<void> {
+  const [wanted, count] = [choice.peek(), partCount];
   const { language, locale } = negotiate(wanted, navigator.languages);
-  const catalogue = (await catalogues[language]()).default;
-  if (wanted !== choice.peek()) return;
-  spoken.value = { locale, catalogue };
+  const parts = await Promise.all(catalogues[language].slice(0, count).map(async (fetch) => (await fetch()).default));
+  if (wanted !== choice.peek() || count !== partCount) return speak();
+  spoken.value = { locale, catalogue: Object.assign({}, ...parts) };
   Object.assign(document.documentElement, { lang: language, dir: LANGUAGES[language].direction });
+}
+
+/** Adds the words of the screens that are fetched later. */
+export function speakFully(): Promise<void> {
+  partCount = 2;
+  return speak();
 }
 
 /** Resolves once there are words to show. */
 export async function followLanguage(): Promise<void> {
-  await speak(choice.peek());
-  choice.subscribe((wanted) => void speak(wanted).catch(() => notify(t('shell.language-failed'))));
+  await speak();
+  choice.subscribe(() => void speak().catch(() => notify(t('shell.language-failed'))));
 }

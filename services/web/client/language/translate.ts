@@ -35,6 +35,8 @@ function format(key: MessageKey, values: unknown): unknown {
   return known.format(values as Record<string, unknown>);
 }
 
+export const isMessage = (key: string): boolean => key in spoken.value.catalogue;
+
 export const t = <Key extends MessageKey>(key: Key, ...[values]: Arguments<Key, string | number>): string =>
   format(key, values) as string;
 

@@ -3,13 +3,13 @@ import { Swords } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { get } from '../api/http.ts';
 import type { Api } from '../api/types.ts';
-import { SPEED_NAMES } from '../chess/clock.ts';
+import { speedName } from '../chess/clock.ts';
+import { t } from '../language/translate.ts';
 import { BotMark, PlayerLink } from '../online/sides.tsx';
-import { favouriteSpeed } from '../player/page.tsx';
+import { favouriteSpeed, ratingText } from '../player/ratings.ts';
 import { Button } from '../ui/controls.tsx';
 import { useLoaded } from '../ui/lifetime.ts';
 import { Card } from '../ui/page.tsx';
-import { ratingText } from './leaderboards.tsx';
 
 const REFRESH_MS = 20_000;
 
@@ -23,14 +23,19 @@ export function Bots({ onChallenge }: { onChallenge: (name: string) => void }): 
         <div>
           <PlayerLink name={bot.name} />
           <BotMark of={bot} />
-          <small>{`${SPEED_NAMES[speed]} ${ratingText(bot.ratings[speed])}`}</small>
+          <small>{`${speedName(speed)} ${ratingText(bot.ratings[speed])}`}</small>
         </div>
-        <Button label={`Challenge ${bot.name}`} icon={Swords} look="icon" onClick={() => onChallenge(bot.name)} />
+        <Button
+          label={t('lobby.challenge-name', { name: bot.name })}
+          icon={Swords}
+          look="icon"
+          onClick={() => onChallenge(bot.name)}
+        />
       </li>
     );
   };
   return (
-    <Card title="Bots online">
+    <Card title={t('lobby.bots')}>
       <ul class="entries">{bots.map(row)}</ul>
     </Card>
   );

@@ -1,42 +1,68 @@
-// The player's open challenges, kept current on every screen.
-import { signal } from '@preact/signals';
-import { get } from '../api/http.ts';
-import { me, token } from '../api/identity.ts';
+// What others ask of the player: challenges and friendships, kept current on every screen.
+import { computed } from '@preact/signals';
+import { get, path, request } from '../api/http.ts';
+import { hasAccount, myId } from '../api/identity.ts';
 import type { Api, Challenge } from '../api/types.ts';
+import { t } from '../language/translate.ts';
+import { Copy } from '../online/copy.ts';
 import { isPlaying, listen } from '../online/link.ts';
 import { notify } from '../shell/notices.ts';
 import { playSound } from '../shell/sound.ts';
 
-export const challenges = signal<readonly Challenge[]>([]);
+/** Oldest first, so that a new one does not take the place of the one about to be answered. */
+export const challenges = new Copy<readonly Challenge[]>([], async () => {
+  const { incoming, outgoing } = await get<Api['ChallengeList']>('/chess/challenges');
+  return [...incoming, ...outgoing].reverse();
+});
 
-export const isIncoming = (challenge: Challenge): boolean => challenge.challenger.id !== me.value?.id;
+export const friends = new Copy<Api['FriendList']>({ friends: [], incoming: [], outgoing: [] }, () =>
+  hasAccount.peek() ? get('/me/friends') : undefined,
+);
 
-export async function refreshChallenges(): Promise<void> {
-  // Without an answer the list stays as it is; the next `hello` asks again.
-  const list = await get<Api['ChallengeList']>('/chess/challenges').catch(() => undefined);
-  if (list) challenges.value = [...list.incoming, ...list.outgoing];
+export const isIncoming = (challenge: Challenge): boolean => challenge.challenger.id !== myId.value;
+
+export const withdraw = (challenge: Challenge, how: 'decline' | 'cancel'): Promise<void> =>
+  request('POST', `/chess/challenges/${challenge.challenge_id}/${how}`);
+
+/** Adds a player to one's friends or blocks, or removes them. */
+export async function relate(method: 'PUT' | 'DELETE', list: 'friends' | 'blocks', name: string): Promise<void> {
+  await request(method, path`/me/${list}/${name}`);
+  await friends.refresh();
 }
 
-function changed(challenge: Challenge): void {
-  const others = challenges.value.filter((other) => other.challenge_id !== challenge.challenge_id);
-  challenges.value = challenge.status === 'open' ? [challenge, ...others] : others;
+export const unanswered = computed(
+  () => challenges.latest.value.filter(isIncoming).length + friends.latest.value.incoming.length,
+);
+
+const close = (id: string): void => challenges.change((list) => list.filter((open) => open.challenge_id !== id));
+
+function challengeChanged(challenge: Challenge): void {
+  close(challenge.challenge_id);
+  if (challenge.status === 'open') challenges.change((list) => [...list, challenge]);
   if (isPlaying.value) return;
   if (challenge.status === 'open' && isIncoming(challenge)) {
     playSound('offer');
-    notify(`${challenge.challenger.name} challenges you.`, `/game/${challenge.challenge_id}`);
+    notify(t('lobby.challenged-notice', { name: challenge.challenger.name }), `/game/${challenge.challenge_id}`);
   }
-  if (challenge.status === 'declined' && !isIncoming(challenge))
-    notify(`${challenge.opponent?.name} declined your challenge.`);
+  if (challenge.status === 'declined' && challenge.opponent && !isIncoming(challenge))
+    notify(t('lobby.declined-notice', { name: challenge.opponent.name }));
 }
 
-export function followChallenges(): void {
-  token.subscribe(() => {
-    challenges.value = [];
-  });
+async function friendsChanged(): Promise<void> {
+  const before = friends.latest.value.incoming;
+  // A block is told this way too, and takes that player's challenges with it.
+  await Promise.all([friends.refresh(), challenges.refresh()]);
+  const asker = friends.latest.value.incoming.find((player) => !before.some(({ id }) => id === player.id));
+  if (asker && !isPlaying.value)
+    notify(t('lobby.befriended-notice', { name: asker.name }), path`/player/${asker.name}`);
+}
+
+export function followInbox(): void {
+  challenges.follow();
+  friends.follow();
   listen((message) => {
-    if (message.type === 'hello') void refreshChallenges();
-    if (message.type === 'challenge') changed(message.challenge);
-    if (message.type === 'game.matched')
-      challenges.value = challenges.value.filter((open) => open.challenge_id !== message.game_id);
+    if (message.type === 'challenge') challengeChanged(message.challenge);
+    if (message.type === 'friends') void friendsChanged();
+    if (message.type === 'game.matched') close(message.game_id);
   });
 }

@@ -1,45 +1,41 @@
 // An invitation's own page: its link for the one who made it, and a seat for whoever follows that link.
+import { opposite } from 'chessops/util';
 import { Share2 } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { encode } from 'uqr';
-import { hasCode, request, requestAsPlayer } from '../api/http.ts';
+import { requestAsPlayer } from '../api/http.ts';
 import { askToSignIn, hasAccount, me } from '../api/identity.ts';
+import { hasCode } from '../api/refusal.ts';
 import type { Challenge, Game } from '../api/types.ts';
 import { Diagram } from '../board/diagram.tsx';
+import { t } from '../language/translate.ts';
 import { BotMark, delayText, terms } from '../online/sides.tsx';
 import { navigate } from '../shell/location.ts';
 import { notify } from '../shell/notices.ts';
 import { Button, Problem } from '../ui/controls.tsx';
-import { useAttempt } from '../ui/lifetime.ts';
+import { useAttempt, useLoaded } from '../ui/lifetime.ts';
 import { DeadEnd, Page, Waiting } from '../ui/page.tsx';
 import { CopyField } from '../ui/share.tsx';
-
-const CLOSED = {
-  declined: 'This challenge was declined.',
-  cancelled: 'This invitation was withdrawn.',
-  expired: 'This invitation was not taken up within a day.',
-};
+import { withdraw } from './inbox.ts';
 
 export const accept = (challenge: Challenge): Promise<Game> =>
   requestAsPlayer<Game>(`/chess/challenges/${challenge.challenge_id}/accept`);
-
-export const withdraw = (challenge: Challenge, how: 'decline' | 'cancel'): Promise<void> =>
-  request('POST', `/chess/challenges/${challenge.challenge_id}/${how}`);
 
 export function challengeTerms(challenge: Challenge): string {
   const isMine = challenge.challenger.id === me.value?.id;
   const side =
     challenge.color === 'random'
-      ? 'Random colours'
-      : `You play ${(challenge.color === 'white') === isMine ? 'White' : 'Black'}`;
+      ? t('lobby.random-colours')
+      : t('lobby.you-play', { color: isMine ? challenge.color : opposite(challenge.color) });
   return `${terms(challenge)} · ${side}`;
 }
 
+/** Few visitors need the encoder, so it comes apart. The link below serves meanwhile. */
 function QrCode({ text }: { text: string }): VNode {
-  const { size, data } = encode(text, { border: 3 });
+  const code = useLoaded(text, async () => (await import('uqr')).encode(text, { border: 3 }));
+  const { size, data } = code.value ?? { size: 1, data: [] };
   const modules = data.flatMap((row, y) => row.map((isDark, x) => (isDark ? `M${x} ${y}h1v1h-1z` : '')));
   return (
-    <svg class="qr" viewBox={`0 0 ${size} ${size}`} role="img" aria-label="QR code of the link">
+    <svg class="qr" viewBox={`0 0 ${size} ${size}`} role="img" aria-label={t('lobby.qr')}>
       <path d={modules.join('')} />
     </svg>
   );
@@ -47,12 +43,12 @@ function QrCode({ text }: { text: string }): VNode {
 
 function Sharing({ url }: { url: string }): VNode {
   // Closing the share sheet rejects, and is no failure.
-  const share = (): void => void navigator.share({ title: 'A game of chess', url }).catch(() => undefined);
+  const share = (): void => void navigator.share({ title: t('lobby.share-title'), url }).catch(() => undefined);
   return (
     <>
       <QrCode text={url} />
-      <CopyField label="Invitation link" text={url} />
-      {'share' in navigator && <Button label="Share" icon={Share2} look="primary" onClick={share} />}
+      <CopyField label={t('lobby.link')} text={url} />
+      {'share' in navigator && <Button label={t('lobby.share')} icon={Share2} look="primary" onClick={share} />}
     </>
   );
 }
@@ -66,8 +62,8 @@ interface Props {
 export function Invitation({ challenge, onGame, onChange }: Props): VNode {
   const attempt = useAttempt();
   const { status, challenger, opponent } = challenge;
-  if (status === 'accepted') return <Waiting text="The game is starting…" />;
-  if (status !== 'open') return <DeadEnd title="No game here" why={CLOSED[status]} />;
+  if (status === 'accepted') return <Waiting text={t('lobby.starting')} />;
+  if (status !== 'open') return <DeadEnd title={t('lobby.no-game')} why={t(`lobby.closed-${status}`)} />;
 
   const isMine = challenger.id === me.value?.id;
   const isForMe = opponent?.id === me.value?.id && !!opponent;
@@ -77,57 +73,54 @@ export function Invitation({ challenge, onGame, onChange }: Props): VNode {
     } catch (error) {
       onChange();
       if (!hasCode(error, 'seat_taken')) throw error;
-      notify('Someone else took the seat first, so you are watching.');
+      notify(t('lobby.seat-taken'));
     }
   };
   const leave = (how: 'decline' | 'cancel') => () =>
     attempt.run(() => withdraw(challenge, how).then(() => navigate('/')));
 
   let actions = (
-    <Button label="Accept and play" look="primary" disabled={attempt.busy} onClick={() => attempt.run(sit)} />
+    <Button
+      label={t('lobby.accept-and-play')}
+      look="primary"
+      disabled={attempt.busy}
+      onClick={() => attempt.run(sit)}
+    />
   );
-  if (isMine) actions = <Button label="Cancel the invitation" onClick={leave('cancel')} />;
+  if (isMine) actions = <Button label={t('lobby.cancel-invitation')} onClick={leave('cancel')} />;
   else if (opponent && !isForMe) {
     actions = (
       <>
-        <Waiting text={`This seat is for ${opponent.name}. Stay to watch once the game begins.`} />
-        {!hasAccount.value && <Button label="That is me: sign in" onClick={() => askToSignIn()} />}
+        <Waiting text={t('lobby.seat-for', opponent)} />
+        {!hasAccount.value && <Button label={t('lobby.that-is-me')} onClick={() => askToSignIn()} />}
       </>
     );
   } else if (challenge.mode === 'rated' && !hasAccount.value) {
-    actions = (
-      <Button label="Sign in to accept" look="primary" onClick={() => askToSignIn('Rated games need an account.')} />
-    );
+    actions = <Button label={t('lobby.sign-in-to-accept')} look="primary" onClick={() => askToSignIn('rated')} />;
   }
 
-  const ownTitle = opponent ? `Waiting for ${opponent.name}` : 'Invite a friend';
+  const ownTitle = opponent ? t('lobby.waiting-for', opponent) : t('lobby.invite-friend');
   return (
-    <Page title={isMine ? ownTitle : `${challenger.name} wants to play`} narrow>
+    <Page title={isMine ? ownTitle : t('lobby.wants-to-play', challenger)} narrow>
       <div class="card stack invitation">
         <p>
           <b>{challengeTerms(challenge)}</b>
           {!isMine && (
             <small>
-              {challenger.guest ? 'They are a guest.' : `Their rating is ${challenge.challenger_rating}.`}{' '}
+              {challenger.guest ? t('lobby.a-guest') : t('lobby.their-rating', { rating: challenge.challenger_rating })}{' '}
               <BotMark of={challenger} />
             </small>
           )}
           {challenge.broadcast_delay_s > 0 && (
-            <small>Spectators see it {delayText(challenge.broadcast_delay_s)} later.</small>
+            <small>{t('lobby.seen-later', { delay: delayText(challenge.broadcast_delay_s) })}</small>
           )}
         </p>
         {challenge.fen && <Diagram fen={challenge.fen} />}
         {isMine && <Sharing url={new URL(challenge.url, location.origin).href} />}
-        {isMine && (
-          <Waiting
-            text={
-              opponent ? 'The board opens when they accept.' : 'The first to accept plays you. Later visitors watch.'
-            }
-          />
-        )}
+        {isMine && <Waiting text={opponent ? t('lobby.opens-on-accept') : t('lobby.first-to-accept')} />}
         <Problem text={attempt.problem} />
         {actions}
-        {isForMe && <Button label="Decline" onClick={leave('decline')} />}
+        {isForMe && <Button label={t('ui.decline')} onClick={leave('decline')} />}
       </div>
     </Page>
   );

@@ -4,14 +4,16 @@ import { useState } from 'preact/hooks';
 import { get } from '../api/http.ts';
 import { me } from '../api/identity.ts';
 import type { Api, Speed } from '../api/types.ts';
-import { SPEED_NAMES } from '../chess/clock.ts';
+import { SPEEDS, speedName } from '../chess/clock.ts';
+import { t } from '../language/translate.ts';
 import { Change, PlayerLink } from '../online/sides.tsx';
+import { ratingText } from '../player/ratings.ts';
+import { useEntryState } from '../shell/entry-state.ts';
 import { Button, Form, Segments, TextField } from '../ui/controls.tsx';
 import { useLoaded } from '../ui/lifetime.ts';
 import { Await, Card, Page } from '../ui/page.tsx';
 
-export const ratingText = ({ rating, provisional }: { rating: number; provisional: boolean }): string =>
-  `${rating}${provisional ? '?' : ''}`;
+const speeds = (): Record<string, string> => Object.fromEntries(SPEEDS.map((speed) => [speed, speedName(speed)]));
 
 function Leaders({ speed, query }: { speed: Speed; query: Record<string, string> }): VNode {
   const route = `/leaderboards/${speed}?${new URLSearchParams(Object.entries(query).filter(([, value]) => value))}`;
@@ -21,9 +23,9 @@ function Leaders({ speed, query }: { speed: Speed; query: Record<string, string>
       <thead>
         <tr>
           <th>#</th>
-          <th>Player</th>
-          {query.season && <th>Gain</th>}
-          <th>Rating</th>
+          <th>{t('lobby.player')}</th>
+          {query.season && <th>{t('lobby.gain')}</th>}
+          <th>{t('lobby.rating')}</th>
         </tr>
       </thead>
       <tbody>
@@ -39,7 +41,7 @@ function Leaders({ speed, query }: { speed: Speed; query: Record<string, string>
               </td>
             )}
             <td>
-              <b>{ratingText(leader)}</b>
+              <b dir="ltr">{ratingText(leader)}</b>
             </td>
           </tr>
         ))}
@@ -48,51 +50,54 @@ function Leaders({ speed, query }: { speed: Speed; query: Record<string, string>
   );
   return (
     <Await loaded={board}>
-      {(loaded) => (loaded.players.length ? table(loaded) : <p class="empty">No rated {speed} games here yet.</p>)}
+      {(loaded) => (loaded.players.length ? table(loaded) : <p class="empty">{t('lobby.no-leaders')}</p>)}
     </Await>
   );
 }
 
 export function TopPlayers(): VNode {
-  const [speed, setSpeed] = useState<Speed>('blitz');
+  const [speed, setSpeed] = useEntryState<Speed>('speed', 'blitz');
   return (
-    <Card title="Top players" aside={<Button label="All" look="quiet" href="/leaderboards" />}>
-      <Segments label="Speed" unlabelled options={SPEED_NAMES} value={speed} onChange={setSpeed} />
+    <Card title={t('lobby.top')} aside={<Button label={t('lobby.all')} look="quiet" href="/leaderboards" />}>
+      <Segments label={t('lobby.speed')} unlabelled options={speeds()} value={speed} onChange={setSpeed} />
       <Leaders speed={speed} query={{ limit: '5' }} />
     </Card>
   );
 }
 
 export function LeaderboardsPage(): VNode {
-  const [speed, setSpeed] = useState<Speed>('blitz');
-  const [season, setSeason] = useState<'all' | 'current'>('all');
-  const [typed, setTyped] = useState('');
-  const [region, setRegion] = useState('');
+  const [speed, setSpeed] = useEntryState<Speed>('speed', 'blitz');
+  const [season, setSeason] = useEntryState<'all' | 'current'>('season', 'all');
+  const [region, setRegion] = useEntryState('region', '');
+  const [typed, setTyped] = useState(region);
   return (
-    <Page title="Leaderboards" narrow>
+    <Page title={t('lobby.leaderboards')} narrow>
       <div class="card stack">
-        <Segments label="Speed" unlabelled options={SPEED_NAMES} value={speed} onChange={setSpeed} />
+        <Segments label={t('lobby.speed')} unlabelled options={speeds()} value={speed} onChange={setSpeed} />
         <div class="pair wide">
           <Segments
-            label="Season"
+            label={t('lobby.season')}
             unlabelled
-            options={{ all: 'All time', current: 'This month' }}
+            options={{ all: t('lobby.all-time'), current: t('lobby.this-month') }}
             value={season}
             onChange={setSeason}
           />
-          <Form class="row tight" onSubmit={() => setRegion(typed.trim())}>
-            <TextField
-              label="Region"
-              unlabelled
-              placeholder="Any region"
-              maxLength={32}
-              value={typed}
-              onChange={setTyped}
-            />
-            <Button label="Filter" />
-          </Form>
+          {/* A month's board is one for all regions. */}
+          {season === 'all' && (
+            <Form class="row tight" onSubmit={() => setRegion(typed.trim())}>
+              <TextField
+                label={t('lobby.region')}
+                unlabelled
+                placeholder={t('lobby.any-region')}
+                maxLength={32}
+                value={typed}
+                onChange={setTyped}
+              />
+              <Button label={t('lobby.filter')} />
+            </Form>
+          )}
         </div>
-        <Leaders speed={speed} query={{ limit: '100', region, season: season === 'all' ? '' : season }} />
+        <Leaders speed={speed} query={{ limit: '100', ...(season === 'all' ? { region } : { season }) }} />
       </div>
     </Page>
   );

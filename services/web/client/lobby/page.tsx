@@ -3,10 +3,11 @@ import { Bot, ChevronRight, Link2, type LucideIcon, Users } from 'lucide-preact'
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { hasAccount } from '../api/identity.ts';
+import { t } from '../language/translate.ts';
 import { OfflineNote } from '../shell/offline-pane.tsx';
 import { useTitle } from '../shell/tab.ts';
 import { Button } from '../ui/controls.tsx';
-import { LiveGames } from '../watch/events.tsx';
+import { LiveGames } from '../watch/live-games.tsx';
 import { Bots } from './bots.tsx';
 import { Friends } from './friends.tsx';
 import { InviteDialog } from './invite.tsx';
@@ -20,33 +21,33 @@ const Way = ({ icon: Icon, title, note }: { icon: LucideIcon; title: string; not
     <span>
       <b>{title}</b> <small>{note}</small>
     </span>
-    <ChevronRight class="soft" size={18} />
+    <ChevronRight class="soft onward" size={18} />
   </>
 );
 
 export function Lobby(): VNode {
-  useTitle('Play chess');
+  useTitle(t('lobby.title'));
   /** The name to challenge while the dialog is open; blank makes a link. */
   const [invited, setInvited] = useState<string | undefined>(undefined);
   return (
     <div class="page">
-      <h1 class="unseen">Play chess</h1>
+      <h1 class="unseen">{t('lobby.title')}</h1>
       <OfflineNote />
       <WaitingList />
       <div class="columns">
         <Pairing />
         <div class="ways">
           <button type="button" onClick={() => setInvited('')}>
-            <Way icon={Link2} title="Play a friend" note="Send a link, or challenge by name" />
+            <Way icon={Link2} title={t('lobby.play-friend')} note={t('lobby.play-friend-note')} />
           </button>
           <a href="/computer">
-            <Way icon={Bot} title="Play the computer" note="From first steps to full strength" />
+            <Way icon={Bot} title={t('lobby.play-computer')} note={t('lobby.play-computer-note')} />
           </a>
           <a href="/local">
-            <Way icon={Users} title="Play on this device" note="Two players, one board" />
+            <Way icon={Users} title={t('lobby.play-here')} note={t('lobby.play-here-note')} />
           </a>
         </div>
-        <LiveGames most={6} aside={<Button label="More" look="quiet" href="/events" />} />
+        <LiveGames most={6} aside={<Button label={t('lobby.more')} look="quiet" href="/events" />} />
         <div class="stack">
           {hasAccount.value && <Friends onChallenge={setInvited} />}
           <Bots onChallenge={setInvited} />

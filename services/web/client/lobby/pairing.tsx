@@ -1,10 +1,12 @@
 // Quick pairing: the tiles that start a search, and the search while it widens.
-import { MapPin } from 'lucide-preact';
+import { MapPin, WifiOff } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { askToSignIn, hasAccount } from '../api/identity.ts';
 import type { Api, TimeControl } from '../api/types.ts';
-import { controlText, SPEED_NAMES, speedOf, timeControl } from '../chess/clock.ts';
+import { controlText, speedName, speedOf, timeControl } from '../chess/clock.ts';
+import { t } from '../language/translate.ts';
+import { isCutOff } from '../online/link.ts';
 import { terms } from '../online/sides.tsx';
 import { site } from '../shell/site.ts';
 import { ClockSliders } from '../ui/clock-picker.tsx';
@@ -21,7 +23,7 @@ const POOLS = '1+0 2+1 3+0 3+2 5+0 5+3 10+0 10+5 15+10 30+0'.split(' ').map((tex
 const WINDOWS = [50, 100, 200, 400];
 const LONG_WAIT_S = 15;
 
-export const MODES = { casual: 'Casual', rated: 'Rated' };
+export const modes = (): Record<Api['Mode'], string> => ({ casual: t('ui.mode-casual'), rated: t('ui.mode-rated') });
 
 const chosenMode = (): Api['Mode'] => (hasAccount.value ? preferences.value.mode : 'casual');
 
@@ -32,13 +34,11 @@ function CustomDialog({ onClose }: Closable): VNode {
     void search(control, chosenMode());
   };
   return (
-    <Dialog title="Custom clock" onClose={onClose}>
+    <Dialog title={t('lobby.custom-clock')} onClose={onClose}>
       <Form onSubmit={start}>
         <ClockSliders value={control} onChange={setControl} />
-        <p class="soft">
-          {terms({ time_control: control, mode: chosenMode() })}. You meet those who chose the same clock.
-        </p>
-        <Button label="Find an opponent" look="primary" />
+        <p class="soft">{t('lobby.same-clock', { terms: terms({ time_control: control, mode: chosenMode() }) })}</p>
+        <Button label={t('lobby.find')} look="primary" />
       </Form>
     </Dialog>
   );
@@ -51,15 +51,23 @@ function RegionDialog({ usual, onClose }: Closable & { usual?: string }): VNode 
     onClose();
   };
   return (
-    <Dialog title="Your region" onClose={onClose}>
+    <Dialog title={t('lobby.your-region')} onClose={onClose}>
       <Form onSubmit={keep}>
-        <p class="soft">You meet players of your region first, then anyone. Leave it blank for this server’s choice.</p>
-        <TextField label="Region" placeholder={usual} maxLength={32} value={region} onChange={setRegion} />
-        <Button label="Save" look="primary" />
+        <p class="soft">{t('lobby.region-note')}</p>
+        <TextField label={t('lobby.region')} placeholder={usual} maxLength={32} value={region} onChange={setRegion} />
+        <Button label={t('lobby.save')} look="primary" />
       </Form>
     </Dialog>
   );
 }
+
+const CutOff = (): VNode => (
+  <div class="search" role="status">
+    <WifiOff class="soft" size={44} />
+    <h3>{t('online.connection-lost')}</h3>
+    <p class="soft">{t('lobby.needs-server')}</p>
+  </div>
+);
 
 function Search({ entry }: { entry: NonNullable<typeof waiting.value> }): VNode {
   const waitedS = Math.floor((useNow((now) => 1000 - ((now - entry.since) % 1000)) - entry.since) / 1000);
@@ -73,15 +81,20 @@ function Search({ entry }: { entry: NonNullable<typeof waiting.value> }): VNode 
         ))}
         <b>{`${Math.floor(waitedS / 60)}:${String(waitedS % 60).padStart(2, '0')}`}</b>
       </div>
-      <h3>Looking for an opponent</h3>
+      <h3>{t('lobby.looking')}</h3>
       <p class="soft">{terms(entry)}</p>
       <p class="row tight" role="status">
-        <span class="badge">{window === null ? 'Any rating' : `Rating ±${window}`}</span>
-        <span class="badge">{entry.scope === 'world' ? 'Worldwide' : `Nearby: ${entry.region}`}</span>
+        <span class="badge">
+          {window === null ? t('lobby.any-rating') : t('lobby.window', { range: `±${window}` })}
+        </span>
+        <span class="badge">{entry.scope === 'world' ? t('lobby.worldwide') : t('lobby.nearby', entry)}</span>
       </p>
+      {entry.mode === 'rated' && window !== null && waitedS >= LONG_WAIT_S && (
+        <p class="soft">{t('lobby.rating-gap', { points: window })}</p>
+      )}
       <div class="row">
-        <Button label="Cancel" onClick={cancelSearch} />
-        {waitedS >= LONG_WAIT_S && <Button label="Play the computer meanwhile" look="quiet" href="/computer" />}
+        <Button label={t('ui.cancel')} onClick={cancelSearch} />
+        {waitedS >= LONG_WAIT_S && <Button label={t('lobby.meanwhile')} look="quiet" href="/computer" />}
       </div>
     </div>
   );
@@ -93,29 +106,33 @@ export function Pairing(): VNode {
   const close = (): void => setDialog(undefined);
   const chooseMode = (mode: Api['Mode']): void => {
     changePreferences({ mode });
-    if (mode === 'rated' && !hasAccount.value) askToSignIn('Rated games need an account.');
+    if (mode === 'rated' && !hasAccount.value) askToSignIn('rated');
   };
   const entry = waiting.value;
-  const modes = <Segments label="Mode" unlabelled options={MODES} value={chosenMode()} onChange={chooseMode} />;
+  const picker = (
+    <Segments label={t('lobby.mode')} unlabelled options={modes()} value={chosenMode()} onChange={chooseMode} />
+  );
   return (
-    <Card title="Quick pairing" aside={!entry && modes}>
-      {entry ? (
+    <Card title={t('lobby.pairing')} aside={!entry && picker}>
+      {isCutOff.value ? (
+        <CutOff />
+      ) : entry ? (
         <Search entry={entry} />
       ) : (
         <div class="pools">
           {POOLS.map((control) => (
             <button key={controlText(control)} type="button" onClick={() => search(control, chosenMode())}>
-              <b>{controlText(control)}</b> <span>{SPEED_NAMES[speedOf(control)]}</span>
+              <b dir="ltr">{controlText(control)}</b> <span>{speedName(speedOf(control))}</span>
             </button>
           ))}
           <button type="button" class="other" onClick={() => setDialog('custom')}>
-            <b>Custom</b> <span>Any clock</span>
+            <b>{t('lobby.custom')}</b> <span>{t('lobby.any-clock')}</span>
           </button>
           <button type="button" class="other region" onClick={() => setDialog('region')}>
             <b>
-              <MapPin size={16} /> Region
+              <MapPin size={16} /> {t('lobby.region')}
             </b>{' '}
-            <span>{preferences.value.region || usual || 'Automatic'}</span>
+            <span>{preferences.value.region || usual || t('lobby.automatic')}</span>
           </button>
         </div>
       )}

@@ -1,18 +1,22 @@
-// The search for an opponent. It goes on across screens and reloads, until it is matched or cancelled.
+// The search for an opponent. It goes on across screens and reloads, until it is matched or cancelled. The server's
+// entry is the truth, whichever tab made it and whether or not its reply arrived.
 import { signal } from '@preact/signals';
-import { get, hasCode, request, requestAsPlayer } from '../api/http.ts';
-import { token } from '../api/identity.ts';
+import { get, request, requestAsPlayer } from '../api/http.ts';
+import { myId } from '../api/identity.ts';
+import { hasCode } from '../api/refusal.ts';
 import type { Api, TimeControl } from '../api/types.ts';
+import { t } from '../language/translate.ts';
 import { listen } from '../online/link.ts';
-import { openGame, refreshRunningGames } from '../online/matches.ts';
+import { games, openGame } from '../online/matches.ts';
 import { notify, notifyFailure } from '../shell/notices.ts';
 import { playSound } from '../shell/sound.ts';
 import { load, remembered, save } from '../shell/storage.ts';
 
 type Entry = Api['Entry'];
 
+const POLL_MS = 2000;
 /** The window widens each second at first, and rarely after that. */
-const pollMs = (entry: Entry): number => (entry.waited_ms < 4000 ? 500 : 2000);
+const pollMs = (entry: Entry): number => (entry.waited_ms < 4000 ? 500 : POLL_MS);
 
 /** A blank region leaves the choice to the server. */
 export const [preferences, changePreferences] = remembered('queue', { mode: 'casual' as Api['Mode'], region: '' });
@@ -28,27 +32,42 @@ function stop(): void {
   save('searching', undefined, 'tab');
 }
 
-function follow(entry: Entry): void {
+function pollIn(delayMs: number): void {
   clearTimeout(pollTimer);
+  pollTimer = setTimeout(poll, delayMs);
+}
+
+function follow(entry: Entry): void {
+  const shown = waiting.value;
   if (entry.status === 'waiting') {
-    const since =
-      waiting.value?.entry_id === entry.entry_id ? waiting.value.since : performance.now() - entry.waited_ms;
+    const since = shown?.entry_id === entry.entry_id ? shown.since : performance.now() - entry.waited_ms;
     waiting.value = { ...entry, since };
-    pollTimer = setTimeout(poll, pollMs(entry));
+    pollIn(pollMs(entry));
     return;
   }
+  const isOwn = load<Entry>('searching', 'tab')?.entry_id === entry.entry_id;
   stop();
-  if (entry.status === 'expired') notify('The search ended while you were away. Start it again.');
-  if (!entry.game_id) return;
+  if (isOwn && entry.status === 'expired') notify(t('lobby.search-expired'));
+  if (!isOwn || !entry.game_id) return;
   playSound('start');
   openGame(entry.game_id);
 }
 
+/** Asks until there is an answer. */
 async function poll(): Promise<void> {
-  const before = waiting.value;
-  const entry = await get<Entry>('/chess/queue/status').catch(() => before);
-  // The status may lag, and still show the entry before this one.
-  if (before && waiting.value === before) follow(entry?.entry_id === before.entry_id ? entry : before);
+  const [shown, player] = [waiting.value, myId.value];
+  if (!player) return;
+  const isCurrent = (): boolean => waiting.value === shown && myId.value === player;
+  try {
+    const entry = await get<Entry>('/chess/queue/status');
+    if (!isCurrent()) return;
+    // The status may lag, and still show the entry before this one.
+    const isOlder = shown && entry.entry_id !== shown.entry_id && entry.waited_ms > performance.now() - shown.since;
+    if (isOlder) pollIn(POLL_MS);
+    else follow(entry);
+  } catch (error) {
+    if (isCurrent() && (shown || !hasCode(error, 'not_found'))) pollIn(POLL_MS);
+  }
 }
 
 export async function search(time_control: TimeControl, mode: Api['Mode']): Promise<void> {
@@ -61,17 +80,18 @@ export async function search(time_control: TimeControl, mode: Api['Mode']): Prom
     follow(entry);
   } catch (error) {
     notifyFailure(error);
-    if (hasCode(error, 'already_playing')) void refreshRunningGames();
-    // Showing the search that another tab began is what lets the player cancel it.
-    if (hasCode(error, 'already_queued')) await get<Entry>('/chess/queue/status').then(follow, notifyFailure);
+    // The server may have this search after all, or another tab's, or a game.
+    await Promise.all([poll(), games.refresh()]);
   } finally {
     isJoining = false;
   }
 }
 
+const leave = (entry: Entry): Promise<void> => request('DELETE', `/chess/queue/${entry.entry_id}`);
+
 export async function cancelSearch(): Promise<void> {
   try {
-    await request('DELETE', `/chess/queue/${waiting.value?.entry_id}`);
+    if (waiting.value) await leave(waiting.value);
     stop();
   } catch (error) {
     // If it was matched meanwhile, the next poll opens the game.
@@ -79,15 +99,22 @@ export async function cancelSearch(): Promise<void> {
   }
 }
 
+/** Also one that this tab has not heard of. */
+export async function endAnySearch(): Promise<void> {
+  const entry = waiting.value ?? (await get<Entry>('/chess/queue/status'));
+  if (entry.status === 'waiting') await leave(entry);
+}
+
 export function followSearch(): void {
   const resumed = load<Entry>('searching', 'tab');
-  let owner = token.peek();
-  token.subscribe((current) => {
-    if (current !== owner) stop();
-    owner = current;
+  let owner = myId.peek();
+  myId.subscribe((player) => {
+    if (player !== owner) stop();
+    owner = player;
   });
   if (resumed && owner) follow(resumed);
   listen((message) => {
+    if (message.type === 'hello') void poll();
     if (message.type === 'game.matched' && message.game.time_control) stop();
   });
 }

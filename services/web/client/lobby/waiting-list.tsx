@@ -1,43 +1,54 @@
 // What waits for the player: challenges to answer and games to resume.
 import type { VNode } from 'preact';
-import { useEffect } from 'preact/hooks';
 import type { Challenge, Game } from '../api/types.ts';
 import { Diagram } from '../board/diagram.tsx';
-import { openGame, refreshRunningGames, runningGames } from '../online/matches.ts';
+import { rich, t } from '../language/translate.ts';
+import { useFresh } from '../online/copy.ts';
+import { isCutOff } from '../online/link.ts';
+import { GAMES_REFRESH_MS, games, openGame } from '../online/matches.ts';
 import { ownColor } from '../online/page.tsx';
 import { BotMark, PlayerLink, terms } from '../online/sides.tsx';
 import { notifyFailure } from '../shell/notices.ts';
 import { Button } from '../ui/controls.tsx';
 import { Card } from '../ui/page.tsx';
-import { challenges, isIncoming, refreshChallenges } from './inbox.ts';
-import { accept, challengeTerms, withdraw } from './invitation.tsx';
+import { challenges, isIncoming, withdraw } from './inbox.ts';
+import { accept, challengeTerms } from './invitation.tsx';
+
+/** No one is told when a challenge expires, or its maker is banned. */
+const CHALLENGES_REFRESH_MS = 10_000;
 
 function ChallengeRow({ challenge }: { challenge: Challenge }): VNode {
-  const act = (action: () => Promise<unknown>) => () => void action().catch(notifyFailure).then(refreshChallenges);
+  const act = (action: () => Promise<unknown>) => () =>
+    void action()
+      .catch(notifyFailure)
+      .then(() => challenges.refresh());
   const sit = (): Promise<void> => accept(challenge).then((game) => openGame(game.game_id));
   const incoming = isIncoming(challenge);
+  const player = (
+    <>
+      <PlayerLink name={challenge.challenger.name} />
+      <BotMark of={challenge.challenger} />
+      {!challenge.challenger.guest && ` (${challenge.challenger_rating})`}
+    </>
+  );
   return (
-    <li class="entry">
+    <li class="entry challenge">
       <div>
         {incoming ? (
-          <b>
-            <PlayerLink name={challenge.challenger.name} />
-            <BotMark of={challenge.challenger} />
-            {!challenge.challenger.guest && ` (${challenge.challenger_rating})`} challenges you
-          </b>
+          <b>{rich('lobby.challenges-you', { player })}</b>
         ) : (
-          <b>{challenge.opponent ? `You challenged ${challenge.opponent.name}` : 'Your invitation link'}</b>
+          <b>{challenge.opponent ? t('lobby.you-challenged', challenge.opponent) : t('lobby.your-link')}</b>
         )}
-        <small>{challengeTerms(challenge) + (challenge.fen ? ' · From a position' : '')}</small>
+        <small>{challengeTerms(challenge) + (challenge.fen ? ` · ${t('lobby.from-position')}` : '')}</small>
       </div>
       <Button
-        label={incoming ? 'Decline' : 'Cancel'}
+        label={incoming ? t('ui.decline') : t('ui.cancel')}
         onClick={act(() => withdraw(challenge, incoming ? 'decline' : 'cancel'))}
       />
       {incoming ? (
-        <Button label="Accept" look="primary" onClick={act(sit)} />
+        <Button label={t('ui.accept')} look="primary" onClick={act(sit)} />
       ) : (
-        <Button label="Open" href={`/game/${challenge.challenge_id}`} />
+        <Button label={t('lobby.open')} href={`/game/${challenge.challenge_id}`} />
       )}
     </li>
   );
@@ -49,28 +60,28 @@ function GameRow({ game }: { game: Game }): VNode {
     <li class="entry">
       <Diagram fen={game.fen} lastMove={game.moves.at(-1)} side={color} />
       <div>
-        <b>
-          vs <bdi>{(color === 'white' ? game.black : game.white).name}</bdi>
-        </b>
+        <b>{rich('online.versus', { name: <bdi>{(color === 'white' ? game.black : game.white).name}</bdi> })}</b>
         <small>
-          {game.turn === color ? 'Your turn' : 'Their turn'} · {terms(game)}
+          {game.turn === color ? t('shell.your-turn') : t('lobby.their-turn')} · {terms(game)}
         </small>
       </div>
-      <Button label="Resume" look="primary" href={`/game/${game.game_id}`} />
+      <Button label={t('lobby.resume')} look="primary" href={`/game/${game.game_id}`} />
     </li>
   );
 }
 
 export function WaitingList(): VNode | null {
-  useEffect(() => void refreshRunningGames(), []);
-  if (challenges.value.length + runningGames.value.length === 0) return null;
+  const [running, open] = [games.latest.value, challenges.latest.value];
+  useFresh(games, running.length > 0 && GAMES_REFRESH_MS);
+  useFresh(challenges, open.length > 0 && CHALLENGES_REFRESH_MS);
+  if (running.length + open.length === 0 || isCutOff.value) return null;
   return (
-    <Card title="Waiting for you">
+    <Card title={t('lobby.waiting')}>
       <ul class="entries">
-        {runningGames.value.map((game) => (
+        {running.map((game) => (
           <GameRow key={game.game_id} game={game} />
         ))}
-        {challenges.value.map((challenge) => (
+        {open.map((challenge) => (
           <ChallengeRow key={challenge.challenge_id} challenge={challenge} />
         ))}
       </ul>

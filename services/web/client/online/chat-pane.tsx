@@ -2,6 +2,7 @@
 import { MessageSquareOff, MessageSquareText, SendHorizontal } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { t } from '../language/translate.ts';
 import { changeSettings, settings } from '../shell/settings.ts';
 import { Button, Form, Problem, TextField } from '../ui/controls.tsx';
 import type { Seat } from './seat.ts';
@@ -10,7 +11,7 @@ import type { Seat } from './seat.ts';
 export function ChatCall({ seat }: { seat: Seat }): VNode | null {
   if (!seat.chat.unread.value) return null;
   const show = (): void => document.querySelector('.chat')?.scrollIntoView({ block: 'end' });
-  return <Button label="Read the new message" icon={MessageSquareText} look="icon" onClick={show} />;
+  return <Button label={t('online.read-new')} icon={MessageSquareText} look="icon" onClick={show} />;
 }
 
 export function ChatPane({ seat }: { seat: Seat }): VNode {
@@ -19,7 +20,8 @@ export function ChatPane({ seat }: { seat: Seat }): VNode {
   const game = seat.mirror.game.value;
   const lines = chat.lines.value.filter((line) => !muteChat || line.from === seat.color);
   const log = useRef<HTMLDivElement>(null);
-  const newest = lines.at(-1);
+  const { unsent } = chat.draft.value;
+  const newest = unsent.at(-1) ?? lines.at(-1);
   useLayoutEffect(() => {
     if (newest) log.current?.scrollTo({ top: log.current.scrollHeight });
   }, [newest]);
@@ -34,28 +36,34 @@ export function ChatPane({ seat }: { seat: Seat }): VNode {
   return (
     <div class="chat">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it. */}
-      <div ref={log} role="log" aria-label="Chat" tabIndex={0}>
+      <div ref={log} role="log" aria-label={t('online.chat')} tabIndex={0}>
         {lines.map((line) => (
           <p key={line.from + line.message_id} class={`bubble ${line.from === seat.color ? 'own' : ''}`} dir="auto">
             <span class="unseen">{game[line.from].name}: </span>
             {line.text}
           </p>
         ))}
-        {muteChat && <p class="empty">Your opponent’s messages are hidden.</p>}
-        {!muteChat && !newest && <p class="empty">Spectators cannot read this.</p>}
+        {unsent.map((line) => (
+          <p key={seat.color + line.message_id} class="bubble own unsent" dir="auto">
+            <span class="unseen">{t('online.unsent')}: </span>
+            {line.text}
+          </p>
+        ))}
+        {muteChat && <p class="empty">{t('online.muted')}</p>}
+        {!muteChat && !newest && <p class="empty">{t('online.private')}</p>}
       </div>
       <Problem text={chat.problem.value} />
       <Form class="row tight" onSubmit={() => chat.submit()}>
         <TextField
-          label="Message"
+          label={t('online.message')}
           unlabelled
-          placeholder="Say something kind"
+          placeholder={t('online.say')}
           value={chat.draft.value.text}
           onChange={(text) => chat.type(text)}
         />
-        <Button label="Send" icon={SendHorizontal} look="icon" />
+        <Button label={t('online.send')} icon={SendHorizontal} look="icon" />
         <Button
-          label="Mute"
+          label={t('online.mute')}
           icon={MessageSquareOff}
           look="icon"
           pressed={muteChat}

@@ -1,9 +1,12 @@
-// The two players' chat. A line stays in its box, with its id, until the server has echoed it.
-import { computed, type Signal, signal } from '@preact/signals';
+// The two players' chat. A line leaves its box at once, and waits with its id until the server has echoed it.
+import { batch, computed, type Signal, signal } from '@preact/signals';
 import type { Color } from 'chessops/types';
-import { asSentence } from '../api/http.ts';
+import { checkLength } from '../api/checks.ts';
 import { randomId } from '../api/identity.ts';
+import { explain, Refusal } from '../api/refusal.ts';
 import type { Received, ServerMessage } from '../api/types.ts';
+import { t } from '../language/translate.ts';
+import { messageOf } from '../shell/notices.ts';
 import { settings } from '../shell/settings.ts';
 import { site } from '../shell/site.ts';
 import { load, save } from '../shell/storage.ts';
@@ -11,12 +14,13 @@ import { send } from './link.ts';
 
 const MAX_CHARACTERS = 500;
 const MAX_LINES = 100;
-const ECHO_TIMEOUT_MS = 5000;
+const MAX_UNSENT = 10;
+const RESEND_MS = 3000;
 
 interface Draft {
   readonly text: string;
-  /** What was last sent. Sending the same text again reuses the id, so that it cannot appear twice. */
-  readonly sent?: { text: string; message_id: string };
+  /** Sent one at a time, so that they arrive in order. The id keeps a resent one from appearing twice. */
+  readonly unsent: readonly { text: string; message_id: string }[];
 }
 
 export class Chat {
@@ -29,14 +33,14 @@ export class Chat {
     return !site.value.chat || settings.value.muteChat || theirs?.message_id === this.readId.value ? undefined : theirs;
   });
   private readonly readId: Signal<string | undefined>;
-  private echoTimer: ReturnType<typeof setTimeout> | undefined;
+  private resendTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly gameId: string,
     private readonly color: Color,
   ) {
     this.readId = signal(load<string>(`read.${gameId}`, 'tab'));
-    this.draft = signal(load<Draft>(`draft.${gameId}`, 'tab') ?? { text: '' });
+    this.draft = signal({ text: '', unsent: [], ...load<Draft>(`draft.${gameId}`, 'tab') });
   }
 
   markRead(): void {
@@ -51,44 +55,54 @@ export class Chat {
   }
 
   submit(): void {
-    const { text, sent: before } = this.draft.value;
-    const length = [...text.trim()].length;
-    if (length === 0) return;
-    if (length > MAX_CHARACTERS) {
-      this.settle(`A message has at most ${MAX_CHARACTERS} characters; this one has ${length}.`);
-      return;
+    const { text, unsent } = this.draft.value;
+    if (!text.trim()) return;
+    try {
+      if (unsent.length >= MAX_UNSENT) throw new Refusal(t('error.code.rate_limited'));
+      const line = { text: checkLength('text', text.trim(), 1, MAX_CHARACTERS), message_id: randomId() };
+      this.problem.value = undefined;
+      this.setDraft({ text: '', unsent: [...unsent, line] });
+      if (unsent.length === 0) this.deliver();
+    } catch (error) {
+      this.problem.value = messageOf(error);
     }
-    const sent = before?.text === text ? before : { text, message_id: randomId() };
-    this.setDraft({ text, sent });
-    const fail = (): void => this.settle('Not sent: there is no connection. Send it again in a moment.');
-    this.settle(undefined);
-    if (send({ type: 'game.chat', game_id: this.gameId, ...sent })) this.echoTimer = setTimeout(fail, ECHO_TIMEOUT_MS);
-    else fail();
   }
 
   receive(message: ServerMessage): void {
-    const { text, sent } = this.draft.value;
-    if (message.type === 'error' && sent && message.message_id === sent.message_id)
-      this.settle(asSentence(message.message));
-    if (message.type !== 'game.chat') return;
-    if (sent?.message_id === message.message_id) {
-      // Whatever was typed while the line was on its way stays.
-      this.setDraft({ text: text.startsWith(sent.text) ? text.slice(sent.text.length) : text });
-      this.settle(undefined);
+    const { text, unsent } = this.draft.value;
+    if (message.type === 'game.state') this.deliver();
+    const isAboutFirst = 'message_id' in message && !!unsent[0] && message.message_id === unsent[0].message_id;
+    if (message.type === 'error' && isAboutFirst && message.code !== 'unavailable') {
+      // Nothing that was written is lost: it all returns to the box.
+      this.setDraft({ text: [...unsent.map((line) => line.text), text].join(' ').trimEnd(), unsent: [] });
+      this.problem.value = explain(message);
     }
+    if (message.type !== 'game.chat') return;
     const isKnown = this.lines.value.some(
       (line) => line.message_id === message.message_id && line.from === message.from,
     );
-    if (!isKnown) this.lines.value = [...this.lines.value, message].slice(-MAX_LINES);
+    batch(() => {
+      if (!isKnown) this.lines.value = [...this.lines.value, message].slice(-MAX_LINES);
+      if (!isAboutFirst || message.from !== this.color) return;
+      this.setDraft({ text, unsent: unsent.slice(1) });
+      this.deliver();
+    });
   }
 
-  private settle(problem: string | undefined): void {
-    clearTimeout(this.echoTimer);
-    this.problem.value = problem;
+  close(): void {
+    clearTimeout(this.resendTimer);
+  }
+
+  private deliver(): void {
+    clearTimeout(this.resendTimer);
+    const [line] = this.draft.value.unsent;
+    if (!line) return;
+    send({ type: 'game.chat', game_id: this.gameId, ...line });
+    this.resendTimer = setTimeout(() => this.deliver(), RESEND_MS);
   }
 
   private setDraft(draft: Draft): void {
     this.draft.value = draft;
-    save(`draft.${this.gameId}`, draft.text ? draft : undefined, 'tab');
+    save(`draft.${this.gameId}`, draft.text || draft.unsent.length > 0 ? draft : undefined, 'tab');
   }
 }

@@ -1,8 +1,9 @@
 // A game's commands other than moves. They go by HTTP, where each has a reply of its own. One at a time stays in
 // storage, and is sent again under its key until the server has answered.
 import { type Signal, signal } from '@preact/signals';
-import { ApiError, isTransient, request } from '../api/http.ts';
+import { request } from '../api/http.ts';
 import { randomId } from '../api/identity.ts';
+import { ApiError, isTransient } from '../api/refusal.ts';
 import { retryDelayMs } from '../api/socket.ts';
 import type { Api, Game } from '../api/types.ts';
 import { notifyFailure } from '../shell/notices.ts';

@@ -1,6 +1,7 @@
 // The player's one socket, which is open on every screen for as long as there is a token.
-import { signal } from '@preact/signals';
-import { deviceId, forget, token } from '../api/identity.ts';
+import { computed, signal } from '@preact/signals';
+import { isAnswering } from '../api/http.ts';
+import { deviceId, recognise, revoked, token } from '../api/identity.ts';
 import { Socket } from '../api/socket.ts';
 import type { ClientMessage, ServerMessage } from '../api/types.ts';
 
@@ -13,6 +14,9 @@ const listeners = new Set<Listener>();
 export const link = signal<Socket | undefined>(undefined);
 /** Whether a running game is on screen, so that a stalled socket must be found within seconds. */
 export const isPlaying = signal(false);
+
+/** While this holds, what the page shows of the server may be out of date. */
+export const isCutOff = computed(() => !isAnswering.value || link.value?.state.value === 'lost');
 
 export const send = (message: ClientMessage): boolean => link.peek()?.send(message) ?? false;
 
@@ -34,7 +38,8 @@ export function keepLinked(): void {
       greeting: { type: 'auth', token: current, device_id: deviceId },
       heartbeatMs: () => (isPlaying.peek() ? PLAYING_HEARTBEAT_MS : IDLE_HEARTBEAT_MS),
       onMessage(message) {
-        if (message.type === 'error' && message.code === 'unauthorized') forget(current);
+        if (message.type === 'hello') recognise(message.player);
+        if (message.type === 'error' && message.code === 'unauthorized') revoked(current);
         else for (const listener of listeners) listener(message);
       },
     });

@@ -1,5 +1,6 @@
 // The server's game as its messages tell it, for players and spectators alike. It holds nothing unconfirmed.
 import { batch, computed, type Signal, signal } from '@preact/signals';
+import { COLORS } from 'chessops/types';
 import { opposite } from 'chessops/util';
 import type { Api, Game, Received, ServerMessage, TimeControl } from '../api/types.ts';
 import type { Clock } from '../chess/clock.ts';
@@ -37,11 +38,22 @@ export class Mirror {
     });
   }
 
+  /** Takes what `source` knows of the ratings after the game. */
+  settle(source: Game): void {
+    for (const color of COLORS) {
+      const side = this.game.value[color];
+      const { rating_change = side.rating_change, rating_after = side.rating_after } = source[color];
+      this.change({ [color]: { ...side, rating_change, rating_after } });
+    }
+  }
+
   private apply(message: ServerMessage): void {
     const game = this.game.value;
     switch (message.type) {
       case 'game.state':
         this.game.value = { viewers: game.viewers, ...message.game };
+        // A game's owner does not hear of its settlement.
+        this.settle(game);
         if (message.game.moves.join() !== game.moves.join())
           this.line.value = replay(game.initial_fen, message.game.moves);
         this.setClock(message.game);

@@ -1,10 +1,11 @@
 // One's own moves on their way to the server. A move is shown at once, kept in storage until it is answered, and
 // sent again under the same key for as long as it is not. A premove waits on the server.
 import { batch, computed, type Signal, signal } from '@preact/signals';
-import { asSentence, isTransient } from '../api/http.ts';
 import { randomId } from '../api/identity.ts';
-import type { ClientMessage, ServerMessage } from '../api/types.ts';
+import { explain, isTransient } from '../api/refusal.ts';
+import type { ClientMessage, Received, ServerMessage } from '../api/types.ts';
 import { after, type Line, tip } from '../chess/line.ts';
+import { t } from '../language/translate.ts';
 import { notify } from '../shell/notices.ts';
 import { load, save } from '../shell/storage.ts';
 import type { Mirror } from './mirror.ts';
@@ -103,13 +104,14 @@ export class Mover {
     if (move.move_number === confirmed.length && after(tip(confirmed), move.uci)) this.setPending(move);
   }
 
-  private refused({ code, message, idempotency_key }: Extract<ServerMessage, { type: 'error' }>): void {
+  private refused(error: Received<'error'>): void {
+    const { code, idempotency_key } = error;
     if (!idempotency_key) return;
     if (idempotency_key === this.held.value?.idempotency_key) this.held.value = undefined;
     if (idempotency_key !== this.pending.value?.idempotency_key || isTransient(code)) return;
     this.setPremove(undefined);
     this.setPending(undefined);
-    if (code !== 'game_over') notify(`Your move was not played. ${asSentence(message)}`);
+    if (code !== 'game_over') notify(t('online.not-played', { why: explain(error) }));
   }
 
   private dropIfSettled(): void {

@@ -2,9 +2,11 @@
 import { COLORS, type Color } from 'chessops/types';
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { get, hasCode, path } from '../api/http.ts';
+import { get, path } from '../api/http.ts';
 import { me } from '../api/identity.ts';
+import { hasCode } from '../api/refusal.ts';
 import type { Challenge, Game } from '../api/types.ts';
+import { t } from '../language/translate.ts';
 import { Invitation } from '../lobby/invitation.tsx';
 import { messageOf } from '../shell/notices.ts';
 import { useLoaded } from '../ui/lifetime.ts';
@@ -36,11 +38,10 @@ function Finding({ id, onGame }: { id: string; onGame: (game: Game) => void }): 
   }, [value, onGame]);
   if (value && 'challenge_id' in value) return <Invitation challenge={value} onGame={onGame} onChange={reload} />;
   if (hasCode(error, 'not_found') || hasCode(error, 'bad_request')) {
-    return (
-      <DeadEnd title="No such game" why="This link leads to no game or invitation. Check that it was copied whole." />
-    );
+    return <DeadEnd title={t('online.no-game')} why={t('online.no-game-why')} />;
   }
-  if (error) return <DeadEnd title="Reconnecting…" why={`${messageOf(error)} The game opens as soon as it can.`} />;
+  if (error)
+    return <DeadEnd title={t('online.reconnecting')} why={t('online.opens-soon', { why: messageOf(error) })} />;
   return <Waiting />;
 }
 

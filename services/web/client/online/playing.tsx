@@ -3,10 +3,12 @@ import { signal } from '@preact/signals';
 import type { Color } from 'chessops/types';
 import { opposite } from 'chessops/util';
 import type { VNode } from 'preact';
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useEffect } from 'preact/hooks';
 import type { Game } from '../api/types.ts';
 import { BoardState } from '../board/state.ts';
-import { SIDE_NAMES } from '../chess/result.ts';
+import { secondsText } from '../chess/clock.ts';
+import { rich, t } from '../language/translate.ts';
+import { useEntryState } from '../shell/entry-state.ts';
 import { announce } from '../shell/notices.ts';
 import { settings } from '../shell/settings.ts';
 import { site } from '../shell/site.ts';
@@ -20,14 +22,13 @@ import { useOwned } from '../ui/lifetime.ts';
 import { Tabs } from '../ui/tabs.tsx';
 import { ChatCall, ChatPane } from './chat-pane.tsx';
 import { ConnectionBanner } from './connection.tsx';
+import { Info } from './info.tsx';
 import { link } from './link.ts';
 import { PlayingTools, RematchOffer, SeatStatus, WaysOn } from './prompts.tsx';
 import { ReportButton } from './report.tsx';
+import { pointsText, useScore } from './score.ts';
 import { Seat } from './seat.ts';
-import { pointsText, tally } from './series.ts';
-import { Change, Info, SideBar, seconds, terms } from './sides.tsx';
-
-const TABS = ['Moves', 'Info', 'Chat'] as const;
+import { Change, SideBar, terms } from './sides.tsx';
 
 /** Whether the panel is one long column, as in `styles/panel.css`. There the chat has room below the moves. */
 const stacking = matchMedia('(width < 900px) and (orientation: portrait), (width < 600px), (height < 500px)');
@@ -38,32 +39,37 @@ stacking.addEventListener('change', () => {
 
 function Lag(): VNode | null {
   const lagMs = link.value?.state.value === 'open' ? link.value.lagMs.value : undefined;
-  return lagMs === undefined ? null : <span class={`presence ${lagMs > 300 ? 'slow' : 'here'}`}>{lagMs} ms lag</span>;
+  return lagMs === undefined ? null : (
+    <span class={`presence ${lagMs > 300 ? 'slow' : 'here'}`}>{t('online.lag', { ms: lagMs })}</span>
+  );
 }
 
 function Presence({ seat }: { seat: Seat }): VNode {
-  return seat.absence.value ? <span class="presence">Away</span> : <span class="presence here usual">Online</span>;
+  return seat.absence.value ? (
+    <span class="presence">{t('online.away')}</span>
+  ) : (
+    <span class="presence here usual">{t('online.online')}</span>
+  );
 }
 
 function SeatTabs({ seat, board }: { seat: Seat; board: BoardState }): VNode {
-  const [chosen, setTab] = useState<(typeof TABS)[number]>('Moves');
+  const [chosen, setTab] = useEntryState<'moves' | 'info' | 'chat'>('tab', 'moves');
   const hasChat = site.value.chat;
-  const tabs = isStacked.value || !hasChat ? TABS.slice(0, 2) : TABS;
-  const tab = tabs.includes(chosen) ? chosen : 'Moves';
+  const tabs = {
+    moves: t('online.moves'),
+    info: t('online.info'),
+    ...(hasChat && !isStacked.value && { chat: t('online.chat') }),
+  };
+  const tab = chosen in tabs ? chosen : 'moves';
   return (
-    <Tabs
-      tabs={Object.fromEntries(tabs.map((name) => [name, name]))}
-      current={tab}
-      onChange={setTab}
-      marked={seat.chat.unread.value && 'Chat'}
-    >
-      {tab === 'Moves' && <Moves board={board} result={seat.result.value} />}
-      {tab === 'Info' && (
+    <Tabs tabs={tabs} current={tab} onChange={setTab} marked={seat.chat.unread.value && 'chat'}>
+      {tab === 'moves' && <Moves board={board} result={seat.result.value} />}
+      {tab === 'info' && (
         <Info game={seat.mirror.game.value}>
           <ReportButton seat={seat} />
         </Info>
       )}
-      {hasChat && (tab === 'Chat' || isStacked.value) && <ChatPane seat={seat} />}
+      {hasChat && (tab === 'chat' || isStacked.value) && <ChatPane seat={seat} />}
     </Tabs>
   );
 }
@@ -77,29 +83,30 @@ export function Playing({ first, color }: { first: Game; color: Color }): VNode 
   useCommentary(seat, color);
   useWakeLock(!result);
   useEffect(
-    () => announce(`You play ${color} against ${first[opposite(color)].name}. ${terms(first)}.`),
+    () => announce(t('online.you-play', { color, name: first[opposite(color)].name, terms: terms(first) })),
     [first, color],
   );
   useEffect(() => {
-    if (credit) announce(`${SIDE_NAMES[credit.color]} got ${seconds(credit.ms)} back after an interruption.`);
+    if (credit) announce(t('online.got-back', { color: credit.color, time: secondsText(credit.ms) }));
   }, [credit]);
-  const series = useMemo(() => tally(game, color), [game.status]);
-  const score = series.own + series.other > 0 && `${pointsText(series.own)} – ${pointsText(series.other)}`;
+  const points = useScore(game, color);
+  const played = points ? points.own + points.other : 0;
+  const score = points && played > 0 && { own: pointsText(points.own), other: pointsText(points.other) };
 
-  const { rating, rating_change } = game[color];
+  const { rating_after, rating_change } = game[color];
   const detail = (
     <>
-      {typeof rating_change === 'number' && (
+      {typeof rating_after === 'number' && (
         <p>
-          Your rating: <b>{rating + rating_change}</b> <Change by={rating_change} />
+          {rich('online.your-rating', { rating: <b>{rating_after}</b> })} <Change by={rating_change} />
         </p>
       )}
-      {series.own + series.other > 1 && <p>Your score against them: {score}</p>}
+      {played > 1 && score && <p>{t('online.your-score', score)}</p>}
     </>
   );
   return (
     <Table
-      title={`vs ${seat.opponent.name}`}
+      title={t('online.versus', { name: seat.opponent.name })}
       yourTurn={board.game.mover.value === color && game.turn === color}
       board={board}
       unconfirmed={!!seat.moves.pending.value && board.isLive.value}
@@ -125,13 +132,9 @@ export function Playing({ first, color }: { first: Game; color: Color }): VNode 
       <ConnectionBanner socket={link.value} />
       <p class="terms">
         <span>{terms(game)}</span>
-        {score && <span>Score {score}</span>}
+        {score && <span>{t('online.score', score)}</span>}
       </p>
-      {seat.rematchOffer.value === opposite(color) ? (
-        <RematchOffer seat={seat} />
-      ) : (
-        <SeatStatus seat={seat} board={board} />
-      )}
+      {seat.rematch.offer.value ? <RematchOffer seat={seat} /> : <SeatStatus seat={seat} board={board} />}
       <SeatTabs seat={seat} board={board} />
       <Navigation board={board} />
       {result ? (

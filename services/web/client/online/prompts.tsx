@@ -6,6 +6,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { BoardState } from '../board/state.ts';
 import { remainingMs } from '../chess/clock.ts';
 import { moverOf } from '../chess/line.ts';
+import { t } from '../language/translate.ts';
 import { search } from '../lobby/queue.ts';
 import { navigate } from '../shell/location.ts';
 import { announce } from '../shell/notices.ts';
@@ -14,12 +15,15 @@ import { playSound } from '../shell/sound.ts';
 import { useShortcuts } from '../shell/tab.ts';
 import { Prompt, Status } from '../table/status.tsx';
 import { Button } from '../ui/controls.tsx';
-import { Confirm } from '../ui/dialog.tsx';
+import { CarefulButton } from '../ui/dialog.tsx';
 import { useNow } from '../ui/lifetime.ts';
+import { link } from './link.ts';
 import type { Seat } from './seat.ts';
+import { useIsStalled } from './stall.ts';
 
 const FIRST_MOVE_MS = 30_000;
 const TICK_MS = 250;
+const ARMING_MS = 500;
 
 /** Says a prompt once, when it appears. */
 function useTold(text: string, chime = false): void {
@@ -29,35 +33,43 @@ function useTold(text: string, chime = false): void {
   }, [text, chime]);
 }
 
-function Offer({ seat, name, text }: { seat: Seat; name: 'draw' | 'takeback'; text: string }): VNode {
+interface QuestionProps {
+  text: string;
+  disabled?: boolean;
+  onAnswer: (answer: 'accept' | 'decline') => void;
+}
+
+/** It can appear under a finger that was meant for what stood there before, and so takes no answer at first. */
+function Question({ text, disabled, onAnswer }: QuestionProps): VNode {
   useTold(text, true);
-  const disabled = !!seat.commands.pending.value;
+  const [armedAt] = useState(() => performance.now() + ARMING_MS);
+  const isDeaf = useNow((now) => (now < armedAt ? armedAt - now : undefined)) < armedAt || disabled;
   return (
     <Prompt text={text} urgent>
-      <Button label="Decline" disabled={disabled} onClick={() => seat.command(name, 'decline')} />
-      <Button label="Accept" look="primary" disabled={disabled} onClick={() => seat.command(name, 'accept')} />
+      <Button label={t('ui.decline')} disabled={isDeaf} onClick={() => onAnswer('decline')} />
+      <Button label={t('ui.accept')} look="primary" disabled={isDeaf} onClick={() => onAnswer('accept')} />
     </Prompt>
   );
 }
 
 function Elsewhere({ seat }: { seat: Seat }): VNode {
   const isDisplaced = seat.lease.value.role === 'displaced';
-  const text = isDisplaced ? 'You moved this game to another device.' : 'You are playing this on another device.';
+  const text = isDisplaced ? t('error.code.stale_epoch') : t('error.code.not_lease_holder');
   useTold(text);
   return (
     <Prompt text={text} urgent>
-      <Button label="Play here" look="primary" onClick={() => seat.command('takeover')} />
+      <Button label={t('online.play-here')} look="primary" onClick={() => seat.command('takeover')} />
     </Prompt>
   );
 }
 
 function Claim({ seat, claimAt }: { seat: Seat; claimAt: number }): VNode {
   const waitS = Math.ceil((claimAt - useNow((now) => (now < claimAt ? TICK_MS : undefined))) / 1000);
-  useTold(waitS > 0 ? 'Your opponent has left.' : 'You can claim the game now.');
+  useTold(waitS > 0 ? t('online.opponent-left') : t('online.claim-now'));
   return (
-    <Prompt text="Your opponent has left." urgent>
+    <Prompt text={t('online.opponent-left')} urgent>
       <Button
-        label={waitS > 0 ? `Claim in ${waitS} s` : 'Claim the game'}
+        label={waitS > 0 ? t('online.claim-in', { seconds: waitS }) : t('online.claim')}
         look="primary"
         disabled={waitS > 0}
         onClick={() => seat.command('claim')}
@@ -73,7 +85,7 @@ function FirstMove({ seat }: { seat: Seat }): VNode {
   const usedMs = clock?.running ? baseMs - remainingMs(clock, clock.running, now) : 0;
   const leftS = Math.max(0, Math.ceil((Math.min(FIRST_MOVE_MS, baseMs) - usedMs) / 1000));
   return (
-    <>{clock?.running === seat.color ? `Your first move: ${leftS} s left` : `Waiting for the first move: ${leftS} s`}</>
+    <>{t(clock?.running === seat.color ? 'online.your-first-move' : 'online.their-first-move', { seconds: leftS })}</>
   );
 }
 
@@ -81,106 +93,121 @@ export function SeatStatus({ seat, board }: { seat: Seat; board: BoardState }): 
   const game = seat.mirror.game.value;
   const other = opposite(seat.color);
   const claimAt = seat.absence.value?.claimAt;
-  if (!seat.result.value && !board.staged.value) {
+  const isStalled = useIsStalled(seat.mirror, link.value);
+  const offer = (name: 'draw' | 'takeback', text: string): VNode => (
+    <Question
+      key={text}
+      text={text}
+      disabled={!!seat.commands.pending.value}
+      onAnswer={(answer) => seat.command(name, answer)}
+    />
+  );
+  if (!seat.result.value && !board.staged.value && !isStalled) {
     if (seat.isElsewhere.value) return <Elsewhere seat={seat} />;
     if (game.takeback_offer === other) {
-      const moves = seat.mirror.line.value.slice(-(game.takeback_plies ?? 1)).map((ply) => ply.san);
-      const text = `Take back ${moves[0]}${moves[1] ? ` and your ${moves[1]}` : ''}?`;
-      return <Offer seat={seat} name="takeback" text={`Your opponent asks: ${text}`} />;
+      const [theirs = '', yours] = seat.mirror.line.value.slice(-(game.takeback_plies ?? 1)).map((ply) => ply.san);
+      return offer(
+        'takeback',
+        yours ? t('online.take-back-two', { theirs, yours }) : t('online.take-back', { theirs }),
+      );
     }
-    if (game.draw_offer === other) return <Offer seat={seat} name="draw" text="Your opponent offers a draw." />;
+    if (game.draw_offer === other) return offer('draw', t('online.offers-draw'));
     if (claimAt && game.turn === other && game.both_have_moved) return <Claim seat={seat} claimAt={claimAt} />;
   }
   let text: VNode | string | undefined;
-  if (!game.both_have_moved && seat.clock.value?.running) text = <FirstMove seat={seat} />;
-  else if (seat.clock.value && !seat.clock.value.running && game.turn === other) text = 'Waiting for your opponent';
-  else if (game.takeback_offer === seat.color) text = 'You asked for a takeback';
-  else if (game.draw_offer === seat.color) text = 'You offered a draw';
+  if (isStalled) text = <small>{t('online.stalled')}</small>;
+  else if (!game.both_have_moved && seat.clock.value?.running) text = <FirstMove seat={seat} />;
+  else if (seat.clock.value && !seat.clock.value.running && game.turn === other) text = t('online.waiting');
+  else if (game.takeback_offer === seat.color) text = t('online.you-asked-takeback');
+  else if (game.draw_offer === seat.color) text = t('online.you-offered-draw');
   return <Status board={board} result={seat.result.value} viewer={seat.color} text={text} />;
 }
 
 export function PlayingTools({ seat }: { seat: Seat }): VNode {
-  const [confirming, setConfirming] = useState<'resign' | 'draw' | undefined>(undefined);
   const game = seat.mirror.game.value;
   const busy = !!seat.commands.pending.value || !!seat.moves.pending.value || seat.isElsewhere.value;
   const hasMoved = seat.mirror.line.value.some((ply) => ply.uci && moverOf(ply) === seat.color);
   const toggleZen = (): void => changeSettings({ zen: !settings.value.zen });
   useShortcuts({ z: toggleZen });
-  const close = (): void => setConfirming(undefined);
+  const exit = game.both_have_moved ? 'resign' : 'abort';
   return (
     <div class="tools">
       {game.mode === 'casual' && (
         <Button
-          label="Takeback"
+          label={t('online.takeback')}
           icon={Undo2}
           look="tool"
           disabled={busy || !hasMoved || !!game.takeback_offer}
           onClick={() => seat.command('takeback', 'offer')}
         />
       )}
-      <Button
-        label="Draw"
+      <CarefulButton
+        label={t('online.draw')}
         icon={Handshake}
         look="tool"
         disabled={busy || !!game.draw_offer || seat.drawRefusedAt.value === game.move_count}
-        onClick={() => setConfirming('draw')}
+        asks={{
+          question: t('online.ask-draw'),
+          answer: t('online.offer-draw'),
+          look: 'primary',
+          onConfirm: () => seat.command('draw', 'offer'),
+        }}
       />
-      {!game.both_have_moved ? (
-        <Button label="Abort" icon={X} look="tool" disabled={busy} onClick={() => seat.command('abort')} />
-      ) : (
-        <Button label="Resign" icon={Flag} look="tool" disabled={busy} onClick={() => setConfirming('resign')} />
-      )}
-      <Button label="Zen" icon={Focus} look="tool" pressed={settings.value.zen} onClick={toggleZen} />
-      {confirming === 'resign' && (
-        <Confirm
-          question="Resign this game?"
-          answer="Resign"
-          onConfirm={() => seat.command('resign')}
-          onClose={close}
-        />
-      )}
-      {confirming === 'draw' && (
-        <Confirm
-          question="Offer a draw?"
-          answer="Offer a draw"
-          look="primary"
-          onConfirm={() => seat.command('draw', 'offer')}
-          onClose={close}
-        />
-      )}
+      {/* The key closes an open question about aborting, rather than turn it into one about resigning. */}
+      <CarefulButton
+        key={exit}
+        label={t(`online.exit-${exit}`)}
+        icon={exit === 'resign' ? Flag : X}
+        look="tool"
+        disabled={busy}
+        asks={{
+          question: t(`online.ask-exit-${exit}`),
+          answer: t(`online.exit-${exit}`),
+          onConfirm: () => seat.command(exit),
+        }}
+      />
+      <Button label={t('online.zen')} icon={Focus} look="tool" pressed={settings.value.zen} onClick={toggleZen} />
     </div>
   );
 }
 
+function RematchButton({ seat, look }: { seat: Seat; look: 'tool' | 'primary' }): VNode {
+  const { rematch, color } = seat;
+  const [offer, played] = [rematch.offer.value, rematch.played.value];
+  if (played) return <Button label={t('online.to-rematch')} icon={Repeat2} look={look} href={`/game/${played}`} />;
+  const label = offer ? t(offer === color ? 'online.rematch-offered' : 'online.accept-rematch') : t('online.rematch');
+  return <Button label={label} icon={Repeat2} look={look} disabled={offer === color} onClick={() => rematch.ask()} />;
+}
+
 export function WaysOn({ seat, look }: { seat: Seat; look?: 'tool' }): VNode {
   const { game_id, time_control, mode } = seat.mirror.game.value;
-  const offer = seat.rematchOffer.value;
-  const rematch = offer === seat.color ? 'Rematch offered' : offer ? 'Accept rematch' : 'Rematch';
   const newGame = (): void => {
     navigate('/');
     if (time_control) void search(time_control, mode);
   };
   return (
     <>
+      <RematchButton seat={seat} look={look ?? 'primary'} />
+      <Button label={t('online.new-game')} icon={Plus} look={look} onClick={newGame} />
       <Button
-        label={rematch}
-        icon={Repeat2}
-        look={look ?? 'primary'}
-        disabled={offer === seat.color}
-        onClick={() => seat.askRematch()}
+        label={t('online.analyse')}
+        icon={SearchCheck}
+        look={look}
+        href={`/analysis?game=${game_id}&side=${seat.color}`}
       />
-      <Button label="New game" icon={Plus} look={look} onClick={newGame} />
-      <Button label="Analyse" icon={SearchCheck} look={look} href={`/analysis?game=${game_id}&side=${seat.color}`} />
     </>
   );
 }
 
-export function RematchOffer({ seat }: { seat: Seat }): VNode {
-  const text = 'Your opponent wants a rematch.';
-  useTold(text, true);
-  return (
-    <Prompt text={text} urgent>
-      <Button label="Accept" look="primary" onClick={() => seat.askRematch()} />
+export function RematchOffer({ seat: { rematch, color } }: { seat: Seat }): VNode {
+  return rematch.offer.value === color ? (
+    <Prompt text={t('online.you-offered-rematch')}>
+      <Button label={t('ui.cancel')} onClick={() => rematch.decline()} />
     </Prompt>
+  ) : (
+    <Question
+      text={t('online.wants-rematch')}
+      onAnswer={(answer) => (answer === 'accept' ? rematch.ask() : rematch.decline())}
+    />
   );
 }

@@ -2,8 +2,10 @@
 import { ShieldAlert } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { checkLine } from '../api/checks.ts';
 import { path, request } from '../api/http.ts';
 import type { Api } from '../api/types.ts';
+import { t } from '../language/translate.ts';
 import { notify } from '../shell/notices.ts';
 import { Button, Form, Problem, Segments, TextField } from '../ui/controls.tsx';
 import { type Closable, Dialog } from '../ui/dialog.tsx';
@@ -12,31 +14,36 @@ import type { Seat } from './seat.ts';
 
 type Report = Api['ReportRequest'];
 
-const REASONS: Record<Report['reason'], string> = {
-  cheating: 'Cheating',
-  abuse: 'Abuse',
-  stalling: 'Stalling',
-  other: 'Other',
-};
-
 function ReportDialog({ seat, onClose }: Closable & { seat: Seat }): VNode {
   const [reason, setReason] = useState<Report['reason']>('other');
   const [text, setText] = useState('');
-  const attempt = useAttempt();
+  const attempt = useAttempt('text');
+  const reasons: Record<Report['reason'], string> = {
+    cheating: t('online.report-cheating'),
+    abuse: t('online.report-abuse'),
+    stalling: t('online.report-stalling'),
+    other: t('online.report-other'),
+  };
   const send = async (): Promise<void> => {
-    const report: Report = { reason, text: text.trim() || undefined };
+    const report: Report = { reason, text: checkLine('text', text, 0, 500) || undefined };
     await request('POST', path`/chess/games/${seat.mirror.id}/report`, report);
-    notify('Your report is with the organiser.');
+    notify(t('online.reported'));
     onClose();
   };
   return (
-    <Dialog title={`Report ${seat.opponent.name}`} onClose={onClose}>
-      <p class="soft">The organiser gets this game and its chat. Your opponent is not told.</p>
+    <Dialog title={t('online.report-title', { name: seat.opponent.name })} onClose={onClose}>
+      <p class="soft">{t('online.report-note')}</p>
       <Form onSubmit={() => attempt.run(send)}>
-        <Segments label="Reason" options={REASONS} value={reason} onChange={setReason} />
-        <TextField label="What happened" placeholder="Up to 500 characters" value={text} onChange={setText} />
+        <Segments label={t('online.report-reason')} options={reasons} value={reason} onChange={setReason} />
+        <TextField
+          label={t('online.report-text')}
+          placeholder={t('online.report-most')}
+          value={text}
+          onChange={setText}
+          problem={attempt.at.text}
+        />
         <Problem text={attempt.problem} />
-        <Button label="Send the report" look="primary" disabled={attempt.busy} />
+        <Button label={t('online.report-send')} look="primary" disabled={attempt.busy} />
       </Form>
     </Dialog>
   );
@@ -46,7 +53,7 @@ export function ReportButton({ seat }: { seat: Seat }): VNode {
   const [isOpen, setOpen] = useState(false);
   return (
     <>
-      <Button label="Report your opponent" icon={ShieldAlert} look="quiet" onClick={() => setOpen(true)} />
+      <Button label={t('online.report')} icon={ShieldAlert} look="quiet" onClick={() => setOpen(true)} />
       {isOpen && <ReportDialog seat={seat} onClose={() => setOpen(false)} />}
     </>
   );

@@ -2,19 +2,23 @@
 import { batch, computed, type ReadonlySignal, signal } from '@preact/signals';
 import type { Color } from 'chessops/types';
 import { opposite } from 'chessops/util';
-import { asSentence } from '../api/http.ts';
+import { get, path } from '../api/http.ts';
 import type { Api, Game, ServerMessage, TimeControl } from '../api/types.ts';
 import type { Line } from '../chess/line.ts';
+import { t } from '../language/translate.ts';
 import { notify } from '../shell/notices.ts';
 import { Chat } from './chat.ts';
 import { type CommandName, Commands } from './commands.ts';
 import { isPlaying, link, listen, send } from './link.ts';
 import { Mirror } from './mirror.ts';
 import { Mover } from './mover.ts';
+import { Rematch } from './rematch.ts';
 
 const RESUBSCRIBE_MS = 1000;
 /** An opponent who reloads the page is back within this, and is not called away. */
 const AWAY_AFTER_MS = 3000;
+/** The server's 10 s, and a margin. */
+const LEASE_LAPSES_MS = 11_000;
 
 /** `displaced` is `watching` for a device that held the seat before. */
 type Lease = { role: 'unknown' | 'watching' | 'displaced' } | { role: 'writer'; epoch: number };
@@ -24,6 +28,7 @@ export class Seat {
   readonly chat: Chat;
   readonly commands: Commands;
   readonly moves: Mover;
+  readonly rematch: Rematch;
   readonly line: ReadonlySignal<Line>;
   readonly premove: ReadonlySignal<string | undefined>;
   readonly control: TimeControl | null;
@@ -37,10 +42,10 @@ export class Seat {
   readonly absence = signal<{ claimAt?: number } | undefined>(undefined);
   /** The move count at which a draw was last declined. The server takes no second offer in that turn. */
   readonly drawRefusedAt = signal<number | undefined>(undefined);
-  readonly rematchOffer = signal<Color | undefined>(undefined);
 
   private readonly stops: (() => void)[];
   private subscribeTimer: ReturnType<typeof setTimeout> | undefined;
+  private vacancyTimer: ReturnType<typeof setTimeout> | undefined;
   private awayTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
@@ -53,6 +58,7 @@ export class Seat {
     );
     this.control = game.time_control;
     this.chat = new Chat(game.game_id, color);
+    this.rematch = new Rematch(game.game_id, color);
     this.commands = new Commands(game.game_id, (reply) => this.answered(reply));
     this.moves = new Mover(this.mirror, (message) => {
       const lease = this.lease.peek();
@@ -86,17 +92,15 @@ export class Seat {
     this.commands.issue(name, { action, epoch: lease.role === 'writer' ? lease.epoch : undefined });
   }
 
-  askRematch(): void {
-    if (send({ type: 'game.rematch', game_id: this.mirror.id })) this.rematchOffer.value ??= this.color;
-    else notify('A rematch needs a connection. Try again in a moment.');
-  }
-
   close(): void {
     this.setPremove(undefined);
     for (const stop of this.stops) stop();
     clearTimeout(this.subscribeTimer);
     clearTimeout(this.awayTimer);
+    clearTimeout(this.vacancyTimer);
     this.moves.close();
+    this.chat.close();
+    this.rematch.close();
     this.commands.close();
     isPlaying.value = false;
   }
@@ -111,15 +115,22 @@ export class Seat {
 
   private receive(message: ServerMessage): void {
     if (message.type === 'hello') this.subscribe();
+    if (message.type === 'game.matched' && message.game[opposite(message.color)].id === this.opponent.id)
+      this.rematch.fulfil();
     if (!('game_id' in message) || message.game_id !== this.mirror.id) return;
     const before = this.mirror.game.value;
     if (!this.mirror.receive(message)) this.subscribe();
     this.tellOfRefusal(before, this.mirror.game.value);
     this.moves.receive(message);
     this.chat.receive(message);
+    this.rematch.receive(message);
     switch (message.type) {
       case 'game.state':
         clearTimeout(this.subscribeTimer);
+        this.readSettlement();
+        break;
+      case 'game.rated':
+        this.readSettlement();
         break;
       case 'game.lease':
         this.leased(message.writer, message.epoch);
@@ -134,17 +145,22 @@ export class Seat {
         else this.awayTimer = setTimeout(note, AWAY_AFTER_MS);
         break;
       }
-      case 'game.rematch':
-        this.rematchOffer.value = message.offer;
-        break;
       case 'error':
         if (message.code === 'not_lease_holder' || message.code === 'stale_epoch') this.subscribe();
-        else if (this.rematchOffer.value && !message.message_id && !message.idempotency_key) {
-          this.rematchOffer.value = undefined;
-          notify(asSentence(message.message));
-        }
         break;
     }
+  }
+
+  /** Another game may have moved the rating since this one began, so only the server knows what it came to. */
+  private readSettlement(): void {
+    const { mode, status, white } = this.mirror.game.value;
+    if (mode !== 'rated' || status === 'active' || status === 'aborted' || typeof white.rating_after === 'number')
+      return;
+    // Without an answer the card shows no rating, and the next connection asks again.
+    get<Game>(path`/chess/games/${this.mirror.id}`).then(
+      (game) => this.mirror.settle(game),
+      () => undefined,
+    );
   }
 
   /** An offer that a move has ended needs no words, and one that was accepted shows on the board. */
@@ -152,9 +168,9 @@ export class Seat {
     if (now.status !== 'active' || now.move_count !== before.move_count) return;
     if (before.draw_offer === this.color && !now.draw_offer) {
       this.drawRefusedAt.value = now.move_count;
-      notify('Your opponent declined the draw.');
+      notify(t('online.draw-declined'));
     }
-    if (before.takeback_offer === this.color && !now.takeback_offer) notify('Your opponent declined the takeback.');
+    if (before.takeback_offer === this.color && !now.takeback_offer) notify(t('online.takeback-declined'));
   }
 
   private leased(isWriter: boolean, epoch: number): void {
@@ -162,10 +178,21 @@ export class Seat {
     if (isWriter) {
       this.lease.value = { role: 'writer', epoch };
       this.moves.resume();
+    } else if (before === 'unknown' && !this.vacancyTimer && !this.result.value) {
+      // The holder may be gone, now or once its lease has lapsed. Until the answer, no other device is spoken of.
+      this.sitIfVacant();
+      this.subscribe();
+      this.vacancyTimer = setTimeout(() => this.lease.value.role === 'watching' && this.sitIfVacant(), LEASE_LAPSES_MS);
     } else {
       this.lease.value = { role: before === 'writer' || before === 'displaced' ? 'displaced' : 'watching' };
       this.moves.abandon();
     }
+  }
+
+  /** Any write takes a seat whose lease has lapsed, and this one changes nothing else. */
+  private sitIfVacant(): void {
+    const move_number = this.mirror.line.value.length + 1;
+    if (!document.hidden) send({ type: 'game.premove', game_id: this.mirror.id, move_number, uci: null });
   }
 
   /** The socket usually brings the news first. This matters when only HTTP gets through. */

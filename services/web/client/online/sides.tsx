@@ -1,25 +1,25 @@
-// What players and spectators are shown about an online game: its sides, its terms and its downloads.
+// What players and spectators are shown about an online game: its sides and its terms.
 import type { Color } from 'chessops/types';
-import { Download } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { path } from '../api/http.ts';
+import { me } from '../api/identity.ts';
 import type { Api, Game } from '../api/types.ts';
 import type { BoardState } from '../board/state.ts';
-import { controlText, SPEED_NAMES, speedOf } from '../chess/clock.ts';
+import { controlText, secondsText, speedName, speedOf } from '../chess/clock.ts';
 import { tip } from '../chess/line.ts';
+import { t } from '../language/translate.ts';
 import { PlayerBar } from '../table/player-bar.tsx';
-import { CopyField } from '../ui/share.tsx';
 import type { Mirror } from './mirror.ts';
 
-export const seconds = (ms: number): string => `${(ms / 1000).toFixed(ms < 9950 ? 1 : 0)} s`;
+export const delayText = (delayS: number): string =>
+  delayS % 60 ? t('ui.seconds', { count: delayS }) : t('ui.minutes', { count: delayS / 60 });
 
-export const delayText = (delayS: number): string => (delayS % 60 ? `${delayS} s` : `${delayS / 60} min`);
-
-export const pairing = (game: Game): string => `${game.white.name} vs ${game.black.name}`;
+export const pairing = (game: Game): string => t('online.pairing', { white: game.white.name, black: game.black.name });
 
 export function terms({ time_control, mode }: Pick<Game, 'time_control' | 'mode'>): string {
-  const speed = time_control ? ` ${SPEED_NAMES[speedOf(time_control)]}` : '';
-  return `${controlText(time_control)}${speed} · ${mode === 'rated' ? 'Rated' : 'Casual'}`;
+  const clock = controlText(time_control);
+  const timing = time_control ? t('online.timing', { clock, speed: speedName(speedOf(time_control)) }) : clock;
+  return `${timing} · ${t(`ui.mode-${mode}`)}`;
 }
 
 export const PlayerLink = ({ name }: { name: string }): VNode => (
@@ -29,7 +29,7 @@ export const PlayerLink = ({ name }: { name: string }): VNode => (
 );
 
 export const BotMark = ({ of }: { of: { bot?: boolean } }): VNode | null =>
-  of.bot ? <span class="bot">BOT</span> : null;
+  of.bot ? <span class="bot">{t('online.bot')}</span> : null;
 
 /** A guest has no rating to show. */
 export const Rating = ({ of }: { of: Api['Side'] }): VNode | null =>
@@ -37,7 +37,11 @@ export const Rating = ({ of }: { of: Api['Side'] }): VNode | null =>
 
 export function Change({ by }: { by: number | null | undefined }): VNode | null {
   if (typeof by !== 'number') return null;
-  return <span class={by < 0 ? 'loss' : 'gain'}>{by < 0 ? `−${-by}` : `+${by}`}</span>;
+  return (
+    <span dir="ltr" class={by < 0 ? 'loss' : 'gain'}>
+      {by < 0 ? `−${-by}` : `+${by}`}
+    </span>
+  );
 }
 
 interface BarProps {
@@ -51,7 +55,9 @@ interface BarProps {
 }
 
 export function SideBar({ mirror, board, color, children, aside }: BarProps): VNode {
-  const side = mirror.game.value[color];
+  const seated = mirror.game.value[color];
+  // A guest who has just created an account has a new name, which the game's owner learns a little later.
+  const side = seated.id === me.value?.id ? { ...seated, name: me.value.name } : seated;
   const credit = mirror.credit.value;
   const name = (
     <>
@@ -72,43 +78,10 @@ export function SideBar({ mirror, board, color, children, aside }: BarProps): VN
       clock={mirror.clock.value}
       control={mirror.control}
     >
-      {credit?.color === color && <span class="badge strong">+{seconds(credit.ms)} back</span>}
+      {credit?.color === color && (
+        <span class="badge strong">{t('online.credit', { time: `+${secondsText(credit.ms)}` })}</span>
+      )}
       {aside}
     </PlayerBar>
-  );
-}
-
-export function Info({ game, children }: { game: Game; children?: ComponentChildren }): VNode {
-  const credited = [game.white, game.black].filter((side) => side.credited_ms > 0);
-  return (
-    <div class="info stack">
-      <dl class="facts">
-        <dt>Game</dt>
-        <dd>{terms(game)}</dd>
-        <dt>Began</dt>
-        <dd>{new Date(game.created_at_ms).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' })}</dd>
-        <dt>Spectators</dt>
-        <dd>{game.broadcast_delay_s ? `${delayText(game.broadcast_delay_s)} behind` : 'See it live'}</dd>
-        {game.tag && (
-          <>
-            <dt>Event</dt>
-            <dd>
-              <a href={path`/events/${game.tag}`}>{game.tag}</a>
-            </dd>
-          </>
-        )}
-        {credited.length > 0 && (
-          <>
-            <dt>Time given back</dt>
-            <dd>{credited.map((side) => `${seconds(side.credited_ms)} to ${side.name}`).join(', ')}</dd>
-          </>
-        )}
-      </dl>
-      <CopyField label="Link" text={`${location.origin}/game/${game.game_id}`} />
-      <a class="button" href={`/api/chess/games/${game.game_id}/pgn`} download={`${game.game_id}.pgn`}>
-        <Download size={18} /> Download PGN
-      </a>
-      {children}
-    </div>
   );
 }

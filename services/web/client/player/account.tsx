@@ -2,15 +2,17 @@
 import { Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { checkLine, checkNewPassword } from '../api/checks.ts';
 import { get, path, request } from '../api/http.ts';
 import type { Api } from '../api/types.ts';
+import { dateText, rich, t } from '../language/translate.ts';
 import { PlayerLink } from '../online/sides.tsx';
 import { notify, notifyFailure } from '../shell/notices.ts';
-import { Button, Form, Problem, Segments, TextField } from '../ui/controls.tsx';
+import { Button, Form, outward, Problem, Segments, TextField } from '../ui/controls.tsx';
+import { CarefulButton } from '../ui/dialog.tsx';
 import { useAttempt, useLoaded } from '../ui/lifetime.ts';
 import { Await, Card } from '../ui/page.tsx';
 import { CopyField } from '../ui/share.tsx';
-import { dateText } from './rating-graph.tsx';
 
 function Privacy(): VNode {
   const account = useLoaded('me', () => get<Api['Me']>('/me'));
@@ -20,12 +22,12 @@ function Privacy(): VNode {
   const unblock = (name: string): void =>
     void request('DELETE', path`/me/blocks/${name}`).then(blocks.reload, notifyFailure);
   return (
-    <Card title="Privacy">
+    <Card title={t('player.privacy')}>
       <Await loaded={account}>
         {({ settings }) => (
           <Segments
-            label="Who may challenge you"
-            options={{ anyone: 'Anyone', friends: 'Friends' }}
+            label={t('player.who-may')}
+            options={{ anyone: t('player.anyone'), friends: t('lobby.friends') }}
             value={settings.challenges_from}
             onChange={allow}
           />
@@ -35,9 +37,9 @@ function Privacy(): VNode {
         {blocks.value?.blocked.map(({ id, name }) => (
           <li key={id} class="entry">
             <div>
-              <PlayerLink name={name} /> <small>Blocked</small>
+              <PlayerLink name={name} /> <small>{t('player.blocked')}</small>
             </div>
-            <Button label="Unblock" onClick={() => unblock(name)} />
+            <Button label={t('player.unblock')} onClick={() => unblock(name)} />
           </li>
         ))}
       </ul>
@@ -48,27 +50,38 @@ function Privacy(): VNode {
 function Password(): VNode {
   const [current, setCurrent] = useState('');
   const [next, setNext] = useState('');
-  const attempt = useAttempt();
+  const attempt = useAttempt('current_password', 'new_password');
   const change = async (): Promise<void> => {
-    const body: Api['PasswordChange'] = { current_password: current || undefined, new_password: next };
+    const body: Api['PasswordChange'] = {
+      current_password: current || undefined,
+      new_password: checkNewPassword('new_password', next),
+    };
     await request('POST', '/auth/password', body);
     setCurrent('');
     setNext('');
-    notify('Your password is changed, and your other devices are signed out.');
+    notify(t('player.password-changed'));
   };
   return (
-    <Card title="Password">
+    <Card title={t('player.password')}>
       <Form onSubmit={() => attempt.run(change)}>
         <TextField
-          label="Current password"
+          label={t('player.current-password')}
           secret
           autocomplete="current-password"
           value={current}
           onChange={setCurrent}
+          problem={attempt.at.current_password}
         />
-        <TextField label="New password" secret autocomplete="new-password" required value={next} onChange={setNext} />
+        <TextField
+          label={t('player.new-password')}
+          secret
+          autocomplete="new-password"
+          value={next}
+          onChange={setNext}
+          problem={attempt.at.new_password}
+        />
         <Problem text={attempt.problem} />
-        <Button label="Change password" disabled={attempt.busy} />
+        <Button label={t('player.change-password')} disabled={attempt.busy} />
       </Form>
     </Card>
   );
@@ -78,46 +91,50 @@ function Tokens(): VNode {
   const list = useLoaded('tokens', () => get<Api['TokenList']>('/me/tokens'));
   const [label, setLabel] = useState('');
   const [made, setMade] = useState<Api['PersonalToken'] | undefined>(undefined);
-  const attempt = useAttempt();
+  const attempt = useAttempt('label');
   const make = async (): Promise<void> => {
-    setMade(await request<Api['PersonalToken']>('POST', '/me/tokens', { label }));
+    setMade(await request<Api['PersonalToken']>('POST', '/me/tokens', { label: checkLine('label', label, 1, 60) }));
     setLabel('');
     list.reload();
   };
   const revoke = (id: string): void => attempt.run(() => request('DELETE', path`/me/tokens/${id}`).then(list.reload));
   const tokens = list.value?.tokens ?? [];
   return (
-    <Card title="API tokens">
-      <p class="soft">
-        A token lets a program of yours play as you, through{' '}
-        <a href="/api/docs" target="_blank" rel="noopener">
-          the API
-        </a>
-        .
-      </p>
+    <Card title={t('player.tokens')}>
+      <p class="soft">{rich('player.token-note', { link: outward('/api/docs') })}</p>
       <ul class="entries">
         {tokens.map((token) => (
           <li key={token.id} class="entry">
             <div>
-              <b>{token.label}</b> <small>Made {dateText(token.created_at_ms)}</small>
+              <b>{token.label}</b> <small>{t('player.made', { date: dateText(token.created_at_ms) })}</small>
             </div>
-            <Button label={`Revoke ${token.label}`} icon={Trash2} look="icon" onClick={() => revoke(token.id)} />
+            <CarefulButton
+              label={t('player.revoke-label', token)}
+              icon={Trash2}
+              look="icon"
+              asks={{
+                question: t('player.ask-revoke', token),
+                detail: t('player.revoke-detail'),
+                answer: t('player.revoke'),
+                onConfirm: () => revoke(token.id),
+              }}
+            />
           </li>
         ))}
       </ul>
       {made?.token && tokens.some(({ id }) => id === made.id) && (
-        <CopyField label="New token, shown only now" text={made.token} />
+        <CopyField label={t('player.new-token')} text={made.token} />
       )}
       <Form class="row tight" onSubmit={() => attempt.run(make)}>
         <TextField
-          label="What the token is for"
+          label={t('player.token-label')}
           unlabelled
-          placeholder="What is it for?"
-          required
+          placeholder={t('player.token-for')}
+          problem={attempt.at.label}
           value={label}
           onChange={setLabel}
         />
-        <Button label="Create" disabled={attempt.busy} />
+        <Button label={t('player.create')} disabled={attempt.busy} />
       </Form>
       <Problem text={attempt.problem} />
     </Card>

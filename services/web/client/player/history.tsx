@@ -2,16 +2,16 @@
 import { opposite } from 'chessops/util';
 import { Download, SearchCheck } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { get, path } from '../api/http.ts';
 import type { Api, Game } from '../api/types.ts';
 import { Diagram } from '../board/diagram.tsx';
 import { explanation, resultOf, winnerOf } from '../chess/result.ts';
+import { dateText, rich, t } from '../language/translate.ts';
 import { BotMark, Change, Rating, terms } from '../online/sides.tsx';
+import { useEntryState } from '../shell/entry-state.ts';
 import { Button } from '../ui/controls.tsx';
 import { useLoaded } from '../ui/lifetime.ts';
 import { Await, Card } from '../ui/page.tsx';
-import { dateText } from './rating-graph.tsx';
 
 const PAGE_SIZE = '10';
 
@@ -21,16 +21,16 @@ function GameRow({ game, playerId }: { game: Game; playerId: string }): VNode | 
   const color = game.white.id === playerId ? 'white' : 'black';
   const opponent = game[opposite(color)];
   const winner = winnerOf(result);
-  const undecided = result.status === 'draw' ? 'Drew' : 'Aborted';
+  const undecided = result.status === 'draw' ? t('player.drew') : t('player.aborted');
   return (
     <li class="entry">
       <Diagram fen={game.fen} lastMove={game.moves.at(-1)} side={color} />
       <div>
         <a class="player-link" href={`/game/${game.game_id}`}>
           <span class={winner && (winner === color ? 'gain' : 'loss')}>
-            {winner ? (winner === color ? 'Won' : 'Lost') : undecided}
+            {winner ? (winner === color ? t('player.won') : t('player.lost')) : undecided}
           </span>{' '}
-          vs <bdi>{opponent.name}</bdi>
+          {rich('online.versus', { name: <bdi>{opponent.name}</bdi> })}
           <BotMark of={opponent} /> <Rating of={opponent} />
         </a>
         <small>
@@ -38,28 +38,33 @@ function GameRow({ game, playerId }: { game: Game; playerId: string }): VNode | 
         </small>
       </div>
       <Change by={game[color].rating_change} />
-      <Button label="Analyse" icon={SearchCheck} look="icon" href={`/analysis?game=${game.game_id}&side=${color}`} />
+      <Button
+        label={t('online.analyse')}
+        icon={SearchCheck}
+        look="icon"
+        href={`/analysis?game=${game.game_id}&side=${color}`}
+      />
     </li>
   );
 }
 
 export function History({ profile }: { profile: Api['Profile'] }): VNode {
   /** The cursors of the pages up to the one on show. */
-  const [cursors, setCursors] = useState<string[]>([]);
+  const [cursors, setCursors] = useEntryState<string[]>('cursors', []);
   const cursor = cursors.at(-1);
   const route = path`/players/${profile.name}/games?limit=${PAGE_SIZE}` + (cursor ? path`&cursor=${cursor}` : '');
   const page = useLoaded(route, () => get<Api['HistoryPage']>(route));
   const download = (
     <a class="button" href={path`/api/players/${profile.name}/pgn`} download={`${profile.name}.pgn`}>
-      <Download size={18} /> PGN
+      <Download size={18} /> {t('player.pgn')}
     </a>
   );
   return (
-    <Card title="Games" aside={download}>
+    <Card title={t('player.games')} aside={download}>
       <Await loaded={page}>
         {({ games, next_cursor }) => (
           <>
-            {games.length === 0 && <p class="empty">No finished games yet.</p>}
+            {games.length === 0 && <p class="empty">{t('player.no-games')}</p>}
             <ul class="entries">
               {games.map((game) => (
                 <GameRow key={game.game_id} game={game} playerId={profile.id} />
@@ -67,9 +72,9 @@ export function History({ profile }: { profile: Api['Profile'] }): VNode {
             </ul>
             {(cursor || next_cursor) && (
               <div class="row even">
-                <Button label="Newer" disabled={!cursor} onClick={() => setCursors(cursors.slice(0, -1))} />
+                <Button label={t('player.newer')} disabled={!cursor} onClick={() => setCursors(cursors.slice(0, -1))} />
                 <Button
-                  label="Older"
+                  label={t('player.older')}
                   disabled={!next_cursor}
                   onClick={() => setCursors([...cursors, next_cursor ?? ''])}
                 />

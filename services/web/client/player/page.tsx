@@ -1,40 +1,41 @@
 // A player's profile: ratings, results and games, and what a visitor or its owner can do there.
-import { Ban, LogOut, Swords, UserMinus, UserPlus } from 'lucide-preact';
+import { LogOut, Swords } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { get, hasCode, path, request } from '../api/http.ts';
-import { askToSignIn, forget, hasAccount, me, token } from '../api/identity.ts';
-import type { Api, Speed } from '../api/types.ts';
-import { SPEED_NAMES, SPEEDS } from '../chess/clock.ts';
+import { get, path } from '../api/http.ts';
+import { askToSignIn, me } from '../api/identity.ts';
+import { hasCode } from '../api/refusal.ts';
+import type { Api } from '../api/types.ts';
+import { SPEEDS, speedName } from '../chess/clock.ts';
+import { dateText, t } from '../language/translate.ts';
 import { InviteDialog } from '../lobby/invite.tsx';
-import { ratingText } from '../lobby/leaderboards.tsx';
+import { runningGames } from '../online/matches.ts';
 import { BotMark } from '../online/sides.tsx';
-import { navigate } from '../shell/location.ts';
-import { notifyFailure } from '../shell/notices.ts';
+import { useEntryState } from '../shell/entry-state.ts';
 import { Button } from '../ui/controls.tsx';
+import { CarefulButton } from '../ui/dialog.tsx';
 import { useLoaded } from '../ui/lifetime.ts';
 import { Await, Card, DeadEnd, Page } from '../ui/page.tsx';
-import { counted } from '../watch/events.tsx';
 import { Account } from './account.tsx';
 import { History } from './history.tsx';
-import { dateText, RatingGraph } from './rating-graph.tsx';
+import { RatingGraph } from './rating-graph.tsx';
+import { favouriteSpeed, ratingText } from './ratings.ts';
+import { Relations } from './relations.tsx';
+import { signOut } from './session.ts';
 
 type Props = { profile: Api['Profile'] };
 
-export const favouriteSpeed = ({ ratings }: Api['Profile']): Speed =>
-  SPEEDS.reduce((most, speed) => (ratings[speed].games > ratings[most].games ? speed : most), 'blitz');
-
 function Ratings({ profile }: Props): VNode {
   const { name, ratings } = profile;
-  const [shown, setShown] = useState(favouriteSpeed(profile));
+  const [shown, setShown] = useEntryState('speed', favouriteSpeed(profile));
   const history = useLoaded(shown, () => get<Api['RatingHistory']>(path`/players/${name}/ratings/${shown}`));
   return (
-    <Card title="Ratings">
+    <Card title={t('player.ratings')}>
       <div class="speeds">
         {SPEEDS.map((speed) => (
           <button key={speed} type="button" aria-pressed={speed === shown} onClick={() => setShown(speed)}>
-            <span>{SPEED_NAMES[speed]}</span> <b>{ratingText(ratings[speed])}</b>{' '}
-            <span>{counted(ratings[speed].games, 'game')}</span>
+            <span>{speedName(speed)}</span> <b dir="ltr">{ratingText(ratings[speed])}</b>{' '}
+            <span>{t('player.game-count', { count: ratings[speed].games })}</span>
           </button>
         ))}
       </div>
@@ -45,55 +46,27 @@ function Ratings({ profile }: Props): VNode {
 
 function Results({ profile: { results, created_at_ms, guest, bot } }: Props): VNode {
   return (
-    <Card title="Results">
+    <Card title={t('player.results')}>
       <dl class="totals">
         {(['wins', 'draws', 'losses'] as const).map((kind) => (
           <div key={kind}>
-            <dt>{kind}</dt>
+            <dt>{t(`player.total-${kind}`)}</dt>
             <dd>{results[kind]}</dd>
           </div>
         ))}
       </dl>
       <p class="soft">
-        {guest ? 'A guest' : bot ? 'A bot' : 'A member'} since {dateText(created_at_ms)}
+        {t(`player.since-${guest ? 'guest' : bot ? 'bot' : 'member'}`, { date: dateText(created_at_ms) })}
       </p>
     </Card>
   );
 }
 
-function Relations({ profile }: Props): VNode {
-  const canBefriend = hasAccount.value && !profile.guest;
-  const lists = useLoaded(`${me.value?.id}`, async () => ({
-    ...(await get<Api['BlockList']>('/me/blocks')),
-    ...(canBefriend && (await get<Api['FriendList']>('/me/friends'))),
-  }));
-  const isIn = (list?: Api['Player'][]): boolean => !!list?.some(({ id }) => id === profile.id);
-  const toggle = (list: string, isOn: boolean) => () =>
-    void request(isOn ? 'DELETE' : 'PUT', path`/me/${list}/${profile.name}`).then(lists.reload, notifyFailure);
-  const isBlocked = isIn(lists.value?.blocked);
-  const isAsked = isIn(lists.value?.outgoing);
-  const isBefriended = isAsked || isIn(lists.value?.friends);
-  const undo = isAsked ? 'Withdraw request' : 'Remove friend';
-  return (
-    <>
-      {canBefriend && !isBlocked && (
-        <Button
-          label={isBefriended ? undo : 'Add friend'}
-          icon={isBefriended ? UserMinus : UserPlus}
-          onClick={toggle('friends', isBefriended)}
-        />
-      )}
-      <Button label={isBlocked ? 'Unblock' : 'Block'} icon={Ban} onClick={toggle('blocks', isBlocked)} />
-    </>
-  );
-}
-
-async function signOut(): Promise<void> {
-  const revoked = token.value;
-  // Even if the server cannot be told, this browser must not stay signed in.
-  await request('POST', '/auth/logout').catch(notifyFailure);
-  forget(revoked);
-  navigate('/');
+function SignOut(): VNode {
+  const button = { label: t('player.sign-out'), icon: LogOut };
+  if (runningGames.value.length === 0) return <Button {...button} onClick={signOut} />;
+  const asks = { question: t('player.ask-sign-out'), detail: t('player.sign-out-detail'), answer: button.label };
+  return <CarefulButton {...button} asks={{ ...asks, onConfirm: signOut }} />;
 }
 
 function Profile({ profile }: Props): VNode {
@@ -102,10 +75,14 @@ function Profile({ profile }: Props): VNode {
   const actions = (
     <div class="row">
       <BotMark of={profile} />
-      {!isOwn && <Button label="Challenge" icon={Swords} look="primary" onClick={() => setInviting(true)} />}
+      {!isOwn && (
+        <Button label={t('player.challenge')} icon={Swords} look="primary" onClick={() => setInviting(true)} />
+      )}
       {!isOwn && me.value && <Relations profile={profile} />}
-      {isOwn && !profile.guest && <Button label="Sign out" icon={LogOut} onClick={signOut} />}
-      {isOwn && profile.guest && <Button label="Sign in for rated play" look="primary" onClick={() => askToSignIn()} />}
+      {isOwn && !profile.guest && <SignOut />}
+      {isOwn && profile.guest && (
+        <Button label={t('player.sign-in-rated')} look="primary" onClick={() => askToSignIn()} />
+      )}
     </div>
   );
   return (
@@ -126,8 +103,8 @@ function Profile({ profile }: Props): VNode {
 }
 
 export function PlayerPage({ id: name }: { id: string }): VNode {
-  const profile = useLoaded(name, () => get<Api['Profile']>(path`/players/${name}`));
-  if (hasCode(profile.error, 'not_found'))
-    return <DeadEnd title="No such player" why={`No one here is called “${name}”.`} />;
+  const profile = useLoaded(`${name} ${me.value?.name}`, () => get<Api['Profile']>(path`/players/${name}`));
+  if (hasCode(profile.error, 'not_found') || hasCode(profile.error, 'bad_request'))
+    return <DeadEnd title={t('player.no-player')} why={t('error.reason.no_such_player', { name })} />;
   return <Await loaded={profile}>{(loaded) => <Profile profile={loaded} />}</Await>;
 }

@@ -1,15 +1,14 @@
 // A rating after each game, as a line.
 import type { VNode } from 'preact';
 import type { Api } from '../api/types.ts';
+import { dateText, t } from '../language/translate.ts';
 
 const GRID_STEP = 50;
-
-export const dateText = (ms: number): string => new Date(ms).toLocaleDateString([], { dateStyle: 'medium' });
 
 export function RatingGraph({ points }: Api['RatingHistory']): VNode {
   const first = points[0];
   const last = points.at(-1);
-  if (!first || !last) return <p class="empty">No rated games at this speed yet.</p>;
+  if (!first || !last) return <p class="empty">{t('player.no-rated')}</p>;
   const ratings = points.map((point) => point.rating);
   const low = Math.floor((Math.min(...ratings) - 1) / GRID_STEP) * GRID_STEP;
   const high = Math.ceil((Math.max(...ratings) + 1) / GRID_STEP) * GRID_STEP;
@@ -18,9 +17,9 @@ export function RatingGraph({ points }: Api['RatingHistory']): VNode {
   const line = drawn.map(
     (rating, index) => `${(100 * index) / (drawn.length - 1)},${(100 * (high - rating)) / (high - low)}`,
   );
-  const summary = `Rating from ${first.rating} to ${last.rating}, with a peak of ${Math.max(...ratings)}`;
+  const summary = t('player.graph', { first: first.rating, last: last.rating, peak: Math.max(...ratings) });
   return (
-    <figure class="rating-graph">
+    <figure class="rating-graph" dir="ltr">
       <div class="axis" aria-hidden="true">
         <span>{high}</span>
         <span>{(high + low) / 2}</span>
@@ -32,8 +31,8 @@ export function RatingGraph({ points }: Api['RatingHistory']): VNode {
         <polyline points={line.join(' ')} />
       </svg>
       <figcaption>
-        <span>{dateText(first.at_ms)}</span>
-        <span>{dateText(last.at_ms)}</span>
+        <bdi>{dateText(first.at_ms)}</bdi>
+        <bdi>{dateText(last.at_ms)}</bdi>
       </figcaption>
     </figure>
   );

@@ -1,10 +1,11 @@
 // The frame around every screen: the header, notices, and the live region that screen readers listen to.
-import { CircleUserRound, Eye, SearchCheck, Settings, Swords, Trophy } from 'lucide-preact';
+import { CircleUserRound, Eye, LogIn, SearchCheck, Settings, Swords, Trophy } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { path } from '../api/http.ts';
-import { askToSignIn, me, signInReason } from '../api/identity.ts';
-import { challenges, isIncoming } from '../lobby/inbox.ts';
+import { askToSignIn, hasAccount, me, signInReason } from '../api/identity.ts';
+import { t } from '../language/translate.ts';
+import { unanswered } from '../lobby/inbox.ts';
 import { SignInDialog } from '../player/sign-in.tsx';
 import { Button } from '../ui/controls.tsx';
 import { address } from './location.ts';
@@ -16,40 +17,41 @@ import { site } from './site.ts';
 import { storageFailed } from './storage.ts';
 
 const SECTIONS = [
-  { label: 'Play', href: '/', icon: Swords, covers: /^\/(local|computer|$)/ },
-  { label: 'Watch', href: '/events', icon: Eye, covers: /^\/(events|tv)/ },
-  { label: 'Analyse', href: '/analysis', icon: SearchCheck, covers: /^\/(analysis|editor)/ },
-  { label: 'Leaders', href: '/leaderboards', icon: Trophy, covers: /^\/leaderboards/ },
-];
+  { name: 'play', href: '/', icon: Swords, covers: /^\/(local|computer|$)/ },
+  { name: 'watch', href: '/events', icon: Eye, covers: /^\/(events|tv)/ },
+  { name: 'analyse', href: '/analysis', icon: SearchCheck, covers: /^\/(analysis|editor)/ },
+  { name: 'leaders', href: '/leaderboards', icon: Trophy, covers: /^\/leaderboards/ },
+] as const;
 
 function Header(): VNode {
   const [isSetting, setSetting] = useState(false);
   const player = me.value;
-  const incoming = challenges.value.filter(isIncoming).length;
+  const incoming = unanswered.value;
   return (
     <header>
       <a class="brand" href="/">
         <img src="/icon.svg" alt="" width="28" height="28" />
         <span>{site.value.name}</span>
       </a>
-      <nav aria-label="Sections">
-        {SECTIONS.map(({ label, href, icon: Icon, covers }) => (
+      <nav aria-label={t('shell.sections')}>
+        {SECTIONS.map(({ name, href, icon: Icon, covers }) => (
           <a key={href} href={href} aria-current={covers.test(address.value.pathname) ? 'page' : undefined}>
             <Icon size={18} />
-            <span>{label}</span>
+            <span>{t(`shell.section-${name}`)}</span>
             {href === '/' && incoming > 0 && <span class="badge strong">{incoming}</span>}
           </a>
         ))}
         <Ongoing />
       </nav>
       <div class="account">
-        {player ? (
+        {player && (
           <Button label={player.name} icon={CircleUserRound} look="quiet" href={path`/player/${player.name}`} />
-        ) : (
-          <Button label="Sign in" icon={CircleUserRound} look="quiet" onClick={() => askToSignIn()} />
+        )}
+        {!hasAccount.value && (
+          <Button label={t('player.sign-in')} icon={LogIn} look="quiet" onClick={() => askToSignIn()} />
         )}
       </div>
-      <Button label="Settings" icon={Settings} look="icon" onClick={() => setSetting(true)} />
+      <Button label={t('shell.settings')} icon={Settings} look="icon" onClick={() => setSetting(true)} />
       {isSetting && <SettingsDialog onClose={() => setSetting(false)} />}
       {signInReason.value && <SignInDialog />}
     </header>
@@ -59,14 +61,14 @@ function Header(): VNode {
 function Messages(): VNode {
   const isUnsaved = storageFailed.value;
   useEffect(() => {
-    if (isUnsaved) notify('This browser’s storage is full or blocked. Your games last only as long as this tab.');
+    if (isUnsaved) notify(t('shell.storage-failed'));
   }, [isUnsaved]);
   return (
     <>
       <div role="status">
         {notice.value && (
           <p class="notice">
-            {notice.value.text} {notice.value.href && <a href={notice.value.href}>Answer</a>}
+            {notice.value.text} {notice.value.href && <a href={notice.value.href}>{t('shell.answer')}</a>}
           </p>
         )}
       </div>

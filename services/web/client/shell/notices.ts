@@ -10,6 +10,7 @@ export interface Message {
 
 const MAX_ANNOUNCEMENTS = 6;
 const NOTICE_MS = 6000;
+const ANSWERABLE_NOTICE_MS = 15_000;
 let nextId = 0;
 
 export const announcements = signal<readonly Message[]>([]);
@@ -22,9 +23,12 @@ export function announce(text: string): void {
 export function notify(text: string, href?: string): void {
   const shown = { id: nextId++, text, href };
   notice.value = shown;
-  setTimeout(() => {
-    if (notice.value === shown) notice.value = undefined;
-  }, NOTICE_MS);
+  setTimeout(
+    () => {
+      if (notice.value === shown) notice.value = undefined;
+    },
+    href ? ANSWERABLE_NOTICE_MS : NOTICE_MS,
+  );
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,27 +1,27 @@
-// Which screen a path shows. The screens that need no server are fetched only when they are opened.
+// Which screen a path shows. All but the ways into an online game are fetched only when they are opened.
 // A new first segment also belongs in `SCREENS` in `src/lib.rs`.
 import type { FunctionComponent, VNode } from 'preact';
+import { speakFully } from '../language/choice.ts';
+import { t } from '../language/translate.ts';
 import { LeaderboardsPage } from '../lobby/leaderboards.tsx';
 import { Lobby } from '../lobby/page.tsx';
 import { GamePage } from '../online/page.tsx';
-import { PlayerPage } from '../player/page.tsx';
 import { Button } from '../ui/controls.tsx';
 import { useLoaded } from '../ui/lifetime.ts';
 import { DeadEnd, Waiting } from '../ui/page.tsx';
-import { EventPage, EventsPage } from '../watch/events.tsx';
 import { EmbedPage, TvPage } from '../watch/watching.tsx';
 
 type Screen = FunctionComponent<{ id: string }>;
 
 const lazy =
-  (load: () => Promise<FunctionComponent>): Screen =>
-  () => {
-    const { value: Loaded, error } = useLoaded('screen', load);
-    if (Loaded) return <Loaded />;
+  (load: () => Promise<Screen>): Screen =>
+  ({ id }) => {
+    const { value: Loaded, error } = useLoaded('screen', async () => (await Promise.all([load(), speakFully()]))[0]);
+    if (Loaded) return <Loaded id={id} />;
     if (!error) return <Waiting />;
     return (
-      <DeadEnd title="This screen did not load" why="The connection dropped, or flagfall has been updated.">
-        <Button label="Reload" look="primary" onClick={() => location.reload()} />
+      <DeadEnd title={t('shell.not-loaded')} why={t('shell.not-loaded-why')}>
+        <Button label={t('shell.reload')} look="primary" onClick={() => location.reload()} />
       </DeadEnd>
     );
   };
@@ -34,16 +34,14 @@ const SCREENS: Record<string, Screen> = {
   '/editor': lazy(async () => (await import('../analysis/editor.tsx')).EditorPage),
   '/leaderboards': LeaderboardsPage,
   '/tv': TvPage,
-  '/events': EventsPage,
-  '/events/:id': EventPage,
+  '/events': lazy(async () => (await import('../watch/events.tsx')).EventsPage),
+  '/events/:id': lazy(async () => (await import('../watch/events.tsx')).EventPage),
   '/game/:id': GamePage,
   '/embed/:id': EmbedPage,
-  '/player/:id': PlayerPage,
+  '/player/:id': lazy(async () => (await import('../player/page.tsx')).PlayerPage),
 };
 
-const NotFound: Screen = () => (
-  <DeadEnd title="No such page" why="This link leads nowhere. Check that it was copied whole." />
-);
+const NotFound: Screen = () => <DeadEnd title={t('shell.no-page')} why={t('shell.no-page-why')} />;
 
 export function screenAt(pathname: string): VNode {
   const [first = '', escaped] = pathname.split('/').filter(Boolean);

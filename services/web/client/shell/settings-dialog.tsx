@@ -1,32 +1,24 @@
 // Settings, offline use, shortcuts and credits.
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { Segments, Switch } from '../ui/controls.tsx';
+import { LANGUAGES } from '../language/languages.ts';
+import { rich, t } from '../language/translate.ts';
+import { outward, Segments, Select, Switch } from '../ui/controls.tsx';
 import { type Closable, Dialog } from '../ui/dialog.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { OfflinePane } from './offline-pane.tsx';
 import { changeSettings, type Settings, settings } from './settings.ts';
 
-const TABS = ['Look', 'Play', 'Offline', 'About'] as const;
+const SWITCHES = ['sound', 'premoves', 'autoQueen', 'confirmMoves', 'typedMoves', 'zen', 'advantageBar'] as const;
 
-const SWITCHES = {
-  sound: 'Sound',
-  premoves: 'Premoves',
-  autoQueen: 'Always promote to a queen',
-  confirmMoves: 'Confirm each move',
-  typedMoves: 'A field for typing moves',
-  zen: 'Zen mode in online games',
-  advantageBar: 'Advantage bar against the computer',
-} satisfies Partial<Record<keyof Settings, string>>;
-
-const SHORTCUTS = {
-  '← →': 'Step through the moves',
-  'Home End': 'First and last move',
-  F: 'Flip the board',
-  M: 'Type a move',
-  Z: 'Zen mode',
-  Esc: 'Clear a selection, a premove or arrows',
-};
+const SHORTCUTS = [
+  ['← →', 'step'],
+  ['Home End', 'ends'],
+  ['F', 'flip'],
+  ['M', 'type'],
+  ['Z', 'zen'],
+  ['Esc', 'clear'],
+] as const;
 
 /** The props that tie a control to one setting. */
 const bound = <K extends keyof Settings>(key: K): { value: Settings[K]; onChange: (value: Settings[K]) => void } => ({
@@ -49,26 +41,51 @@ const swatch = (board: Settings['board'], name: string): VNode => (
   </>
 );
 
+function LanguagePicker(): VNode {
+  const names = Object.fromEntries(Object.entries(LANGUAGES).map(([language, { name }]) => [language, name]));
+  const options = { browser: t('shell.browser-language'), ...names };
+  return (
+    <div class="stack tight">
+      <Select label={t('shell.language')} options={options} {...bound('language')} />
+      <small>{t('shell.model-made')}</small>
+    </div>
+  );
+}
+
 const Look = (): VNode => (
   <div class="stack">
-    <Segments label="Theme" options={{ system: 'Automatic', light: 'Light', dark: 'Dark' }} {...bound('theme')} />
+    <LanguagePicker />
     <Segments
-      label="Board"
-      options={{ green: swatch('green', 'Green'), slate: swatch('slate', 'Slate'), stone: swatch('stone', 'Stone') }}
+      label={t('shell.theme')}
+      options={{ system: t('shell.automatic'), light: t('shell.light'), dark: t('shell.dark') }}
+      {...bound('theme')}
+    />
+    <Segments
+      label={t('shell.board')}
+      options={{
+        green: swatch('green', t('shell.green')),
+        slate: swatch('slate', t('shell.slate')),
+        stone: swatch('stone', t('shell.stone')),
+      }}
       {...bound('board')}
     />
     <Segments
-      label="Pieces"
+      label={t('shell.pieces')}
       options={{
-        classic: sample('classic', 'Classic'),
-        pebble: sample('pebble', 'Pebble'),
-        facet: sample('facet', 'Facet'),
+        classic: sample('classic', t('shell.classic')),
+        pebble: sample('pebble', t('shell.pebble')),
+        facet: sample('facet', t('shell.facet')),
       }}
       {...bound('pieces')}
     />
     <Segments
-      label="Coordinates"
-      options={{ inside: 'Inside', outside: 'Outside', squares: 'On all', none: 'None' }}
+      label={t('shell.coordinates')}
+      options={{
+        inside: t('shell.inside'),
+        outside: t('shell.outside'),
+        squares: t('shell.on-all'),
+        none: t('shell.no-coordinates'),
+      }}
       {...bound('coordinates')}
     />
   </div>
@@ -77,36 +94,34 @@ const Look = (): VNode => (
 const About = (): VNode => (
   <div class="stack">
     <dl class="facts">
-      {Object.entries(SHORTCUTS).map(([keys, effect]) => [<dt key={keys}>{keys}</dt>, <dd key={effect}>{effect}</dd>])}
+      {SHORTCUTS.map(([keys, effect]) => [
+        <dt key={keys}>
+          <bdi>{keys}</bdi>
+        </dt>,
+        <dd key={effect}>{t(`shell.key-${effect}`)}</dd>,
+      ])}
     </dl>
-    <p class="soft">
-      flagfall is free software under the GNU GPL, version 3 or later. So are Stockfish, its engine, and Lichess’s
-      chessground and chessops. The Classic pieces are by Colin M. L. Burnett (GPL). Opening names are Lichess’s (public
-      domain), icons are Lucide’s (ISC), and the typeface is Figtree (OFL). The other pieces and the sounds are
-      flagfall’s own.{' '}
-      <a href="/licences.txt" target="_blank" rel="noopener">
-        The libraries’ licences
-      </a>
-    </p>
-    <a href="/api/docs" target="_blank" rel="noopener">
-      The API, for bots and boards
-    </a>
+    <p class="soft">{rich('shell.credits', { link: outward('/licences.txt') })}</p>
+    {outward('/api/docs')(t('shell.api'))}
   </div>
 );
 
 export function SettingsDialog({ onClose }: Closable): VNode {
-  const [tab, setTab] = useState<(typeof TABS)[number]>('Look');
+  const tabs = {
+    look: t('shell.tab-look'),
+    play: t('shell.tab-play'),
+    offline: t('shell.tab-offline'),
+    about: t('shell.tab-about'),
+  };
+  const [tab, setTab] = useState<keyof typeof tabs>('look');
   return (
-    <Dialog title="Settings" onClose={onClose}>
+    <Dialog title={t('shell.settings')} onClose={onClose}>
       <div class="settings">
-        <Tabs tabs={Object.fromEntries(TABS.map((name) => [name, name]))} current={tab} onChange={setTab}>
-          {tab === 'Look' && <Look />}
-          {tab === 'Play' &&
-            (Object.keys(SWITCHES) as (keyof typeof SWITCHES)[]).map((key) => (
-              <Switch key={key} label={SWITCHES[key]} {...bound(key)} />
-            ))}
-          {tab === 'Offline' && <OfflinePane />}
-          {tab === 'About' && <About />}
+        <Tabs tabs={tabs} current={tab} onChange={setTab}>
+          {tab === 'look' && <Look />}
+          {tab === 'play' && SWITCHES.map((key) => <Switch key={key} label={t(`shell.set-${key}`)} {...bound(key)} />)}
+          {tab === 'offline' && <OfflinePane />}
+          {tab === 'about' && <About />}
         </Tabs>
       </div>
     </Dialog>

@@ -2,6 +2,7 @@
 import type { VNode } from 'preact';
 import type { TimeControl } from '../api/types.ts';
 import { timeControl } from '../chess/clock.ts';
+import { locale, t } from '../language/translate.ts';
 import { Segments, Slider, stopsFrom } from './controls.tsx';
 
 const MINUTES = [0.25, 0.5, 1, 1.5, ...stopsFrom(2, 15), 20, 25, 30, 45, 60, 90, 120, 180];
@@ -18,16 +19,17 @@ export function ClockSliders({ value, onChange }: Props<TimeControl>): VNode {
   return (
     <div class="pair">
       <Slider
-        label="Minutes each"
+        label={t('ui.minutes-each')}
         stops={MINUTES}
         value={minutes}
+        text={(count) => count.toLocaleString(locale.value)}
         onChange={(next) => onChange(timeControl(next, incrementS))}
       />
       <Slider
-        label="Increment"
+        label={t('ui.increment')}
         stops={INCREMENTS_S}
         value={incrementS}
-        text={(seconds) => `${seconds} s`}
+        text={(count) => t('ui.seconds', { count })}
         onChange={(next) => onChange(timeControl(minutes, next))}
       />
     </div>
@@ -38,8 +40,8 @@ export function ClockPicker({ value, onChange }: Props<TimeControl | null>): VNo
   return (
     <>
       <Segments
-        label="Clock"
-        options={{ none: 'No clock', timed: 'With a clock' }}
+        label={t('ui.clock')}
+        options={{ none: t('ui.no-clock'), timed: t('ui.with-clock') }}
         value={value ? 'timed' : 'none'}
         onChange={(kind) => onChange(kind === 'timed' ? timeControl(10, 5) : null)}
       />

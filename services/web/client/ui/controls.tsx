@@ -1,9 +1,9 @@
 // The controls that every screen is built from.
 import type { LucideIcon } from 'lucide-preact';
 import type { ComponentChildren, InputHTMLAttributes, VNode } from 'preact';
-import { useId } from 'preact/hooks';
+import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 
-interface ButtonProps {
+export interface ButtonProps {
   label: string;
   icon?: LucideIcon;
   /** `icon` hides the label from sight; `tool` sets it small beneath the icon. */
@@ -116,22 +116,39 @@ export function Slider({ label, value, onChange, stops, text = String }: SliderP
   );
 }
 
-type Native = Pick<InputHTMLAttributes, 'placeholder' | 'autocomplete' | 'required' | 'minLength' | 'maxLength'>;
+interface TextProps extends Choice<string>, Pick<InputHTMLAttributes, 'placeholder' | 'autocomplete' | 'maxLength'> {
+  secret?: boolean;
+  unlabelled?: boolean;
+  /** Shown beneath the field, which takes the focus. */
+  problem?: Error;
+}
 
-export function TextField(props: Choice<string> & Native & { secret?: boolean; unlabelled?: boolean }): VNode {
-  const { label, onChange, secret, unlabelled, ...native } = props;
+export function TextField({ label, onChange, secret, unlabelled, problem, ...native }: TextProps): VNode {
+  const id = useId();
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (problem) input.current?.focus();
+  }, [problem]);
   return (
-    <label class="field">
-      <span class={unlabelled ? 'unseen' : ''}>{label}</span>
+    <div class="field">
+      <label for={id} class={unlabelled ? 'unseen' : ''}>
+        {label}
+      </label>
       <input
+        id={id}
+        ref={input}
         {...(secret ? { type: 'password' } : { type: 'text' })}
+        dir={native.value ? 'auto' : undefined}
         autocomplete="off"
         autocapitalize="off"
         spellcheck={false}
+        aria-invalid={!!problem}
+        aria-describedby={problem && `${id}-problem`}
         onInput={(event) => onChange(event.currentTarget.value)}
         {...native}
       />
-    </label>
+      <Problem id={`${id}-problem`} text={problem?.message} />
+    </div>
   );
 }
 
@@ -147,10 +164,19 @@ export function Form(props: { onSubmit: () => void; class?: string; children: Co
   );
 }
 
-export function Problem({ text }: { text: string | undefined }): VNode | null {
+export function Problem({ id, text }: { id?: string; text: string | undefined }): VNode | null {
   return text ? (
-    <p class="problem" role="alert">
+    <p id={id} class="problem" role="alert">
       {text}
     </p>
   ) : null;
 }
+
+/** Makes a link that opens a tab of its own, as a message's `<link>` needs it. */
+export const outward =
+  (href: string) =>
+  (content: ComponentChildren): VNode => (
+    <a href={href} target="_blank" rel="noopener">
+      {content}
+    </a>
+  );

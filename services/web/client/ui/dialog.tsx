@@ -1,8 +1,9 @@
 // A modal dialog. The browser's own element holds the focus, and gives it back on closing.
 import { X } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
-import { useId, useLayoutEffect, useRef } from 'preact/hooks';
-import { Button } from './controls.tsx';
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { t } from '../language/translate.ts';
+import { Button, type ButtonProps } from './controls.tsx';
 
 export interface Closable {
   onClose: () => void;
@@ -36,7 +37,7 @@ export function Dialog({ title, onClose, children, ...rest }: DialogProps): VNod
       <div class="stack">
         <h2 id={heading}>{title}</h2>
         {children}
-        <Button label="Close" icon={X} look="icon" onClick={onClose} />
+        <Button label={t('ui.close')} icon={X} look="icon" onClick={onClose} />
       </div>
     </dialog>
   );
@@ -44,22 +45,35 @@ export function Dialog({ title, onClose, children, ...rest }: DialogProps): VNod
 
 interface ConfirmProps extends Closable {
   question: string;
+  detail?: string;
   answer: string;
   look?: 'primary' | 'danger';
   onConfirm: () => void;
 }
 
-export function Confirm({ question, answer, look = 'danger', onConfirm, onClose }: ConfirmProps): VNode {
+export function Confirm({ question, detail, answer, look = 'danger', onConfirm, onClose }: ConfirmProps): VNode {
   const confirm = (): void => {
     onClose();
     onConfirm();
   };
   return (
     <Dialog class="question" title={question} onClose={onClose}>
+      {detail && <p class="soft">{detail}</p>}
       <div class="row even">
-        <Button label="Cancel" onClick={onClose} />
+        <Button label={t('ui.cancel')} onClick={onClose} />
         <Button label={answer} look={look} onClick={confirm} />
       </div>
     </Dialog>
+  );
+}
+
+/** A button for what cannot be undone: it asks first. */
+export function CarefulButton({ asks, ...button }: ButtonProps & { asks: Omit<ConfirmProps, 'onClose'> }): VNode {
+  const [isAsking, setAsking] = useState(false);
+  return (
+    <>
+      <Button {...button} onClick={() => setAsking(true)} />
+      {isAsking && <Confirm {...asks} onClose={() => setAsking(false)} />}
+    </>
   );
 }

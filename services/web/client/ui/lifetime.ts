@@ -1,5 +1,6 @@
 // Ties state and work to the time that a component is on screen.
 import { useCallback, useEffect, useLayoutEffect, useState } from 'preact/hooks';
+import { Refusal } from '../api/refusal.ts';
 import { messageOf } from '../shell/notices.ts';
 
 /** An object made once, and closed when the component goes. */
@@ -40,25 +41,30 @@ export function useLoaded<T>(key: string, load: () => Promise<T>, refreshMs?: nu
   return state.key === key ? { ...state, reload } : { reload };
 }
 
-export interface Attempt {
+export interface Attempt<Field extends string = never> {
   readonly busy: boolean;
+  /** A failure that is no one field's. */
   readonly problem?: string;
+  readonly at: Partial<Record<Field, Refusal>>;
   run(action: () => unknown): void;
 }
 
-/** Runs what a form or button does, and keeps the reason if it fails. */
-export function useAttempt(): Attempt {
-  const [state, setState] = useState<{ busy: boolean; problem?: string }>({ busy: false });
+/** Runs what a form or button does, and keeps the reason if it fails. `fields` are those that show their own. */
+export function useAttempt<Field extends string = never>(...fields: Field[]): Attempt<Field> {
+  const [state, setState] = useState<{ busy: boolean; error?: unknown }>({ busy: false });
   const run = async (action: () => unknown): Promise<void> => {
     setState({ busy: true });
     try {
       await action();
       setState({ busy: false });
     } catch (error) {
-      setState({ busy: false, problem: messageOf(error) });
+      setState({ busy: false, error });
     }
   };
-  return { ...state, run };
+  const { busy, error } = state;
+  const field = fields.find((name) => error instanceof Refusal && error.field === name);
+  const at = (field ? { [field]: error } : {}) as Attempt<Field>['at'];
+  return { busy, problem: error && !field ? messageOf(error) : undefined, at, run };
 }
 
 /** The time of this render. The component renders again after `nextInMs(now)`, unless that is undefined. */

@@ -1,5 +1,6 @@
 // The frames around content: a titled page, a card, and what stands in for content that is loading or missing.
 import type { ComponentChildren, VNode } from 'preact';
+import { t } from '../language/translate.ts';
 import { messageOf } from '../shell/notices.ts';
 import { useTitle } from '../shell/tab.ts';
 import { Button } from './controls.tsx';
@@ -17,7 +18,9 @@ export function Page({ title, aside, narrow, children }: Titled & { narrow?: boo
   return (
     <div class={`page ${narrow ? 'narrow' : ''}`}>
       <div class="heading">
-        <h1>{title}</h1>
+        <h1>
+          <bdi>{title}</bdi>
+        </h1>
         {aside}
       </div>
       {children}
@@ -43,13 +46,13 @@ export function DeadEnd({ title, why, children }: Titled & { why: string }): VNo
       <p class="soft">{why}</p>
       <div class="row">
         {children}
-        <Button label="Go to the lobby" look={children ? undefined : 'primary'} href="/" />
+        <Button label={t('ui.to-lobby')} look={children ? undefined : 'primary'} href="/" />
       </div>
     </Page>
   );
 }
 
-export const Waiting = ({ text = 'Loading…' }: { text?: string }): VNode => (
+export const Waiting = ({ text = t('ui.loading') }: { text?: string }): VNode => (
   <p class="empty waiting" role="status">
     {text}
   </p>
@@ -67,7 +70,7 @@ export function Await<T>({
   return (
     <div class="empty">
       <p>{messageOf(loaded.error)}</p>
-      <Button label="Try again" onClick={loaded.reload} />
+      <Button label={t('ui.try-again')} onClick={loaded.reload} />
     </div>
   );
 }

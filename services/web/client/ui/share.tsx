@@ -2,6 +2,7 @@
 import { Copy } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useId, useRef } from 'preact/hooks';
+import { t } from '../language/translate.ts';
 import { notify } from '../shell/notices.ts';
 import { Button } from './controls.tsx';
 
@@ -11,18 +12,18 @@ export function CopyField({ label, text, rows }: { label: string; text: string; 
   const copy = (): void => {
     field.current?.select();
     // Unlike navigator.clipboard, this also works over plain HTTP.
-    notify(document.execCommand('copy') ? 'Copied.' : 'The text is selected: copy it from there.');
+    notify(document.execCommand('copy') ? t('ui.copied') : t('ui.selected'));
   };
   return (
     <div class="field">
       <label for={id}>{label}</label>
       <div class="row tight">
         {rows ? (
-          <textarea id={id} ref={field} rows={rows} readOnly value={text} />
+          <textarea id={id} ref={field} rows={rows} dir="ltr" readOnly value={text} />
         ) : (
-          <input id={id} ref={field} type="text" readOnly value={text} />
+          <input id={id} ref={field} type="text" dir="ltr" readOnly value={text} />
         )}
-        <Button label={`Copy ${label}`} icon={Copy} look="icon" onClick={copy} />
+        <Button label={t('ui.copy', { label })} icon={Copy} look="icon" onClick={copy} />
       </div>
     </div>
   );

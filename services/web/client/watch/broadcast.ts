@@ -5,11 +5,16 @@ import type { ServerMessage } from '../api/types.ts';
 import { Mirror } from '../online/mirror.ts';
 
 const HEARTBEAT_MS = 8000;
+/** How long TV stays on a finished game, once the next has come. */
+const RESULT_MS = 6000;
 
 export class Broadcast {
   /** In the order that they came. */
   readonly games = signal<readonly Mirror[]>([]);
   readonly socket: Socket;
+  /** Followed, but not shown yet. */
+  private next: Mirror | undefined;
+  private nextTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     path: string,
@@ -19,16 +24,29 @@ export class Broadcast {
   }
 
   close(): void {
+    clearTimeout(this.nextTimer);
     this.socket.close();
   }
 
   private receive(message: ServerMessage): void {
     if (!('game_id' in message)) return;
-    const known = this.games.value.find((mirror) => mirror.id === message.game_id);
+    const known = [...this.games.value, this.next].find((mirror) => mirror?.id === message.game_id);
     if (known && !known.receive(message)) this.socket.reconnect();
     if (known || message.type !== 'game.state') return;
     // A delayed game's stamps lie in the past, so its clocks run from the moment that they are shown.
     const mirror = new Mirror(message.game, () => this.socket.time.sentAt(performance.now()));
-    this.games.value = this.keeps === 'all' ? [...this.games.value, mirror] : [mirror];
+    if (this.keeps === 'all') this.games.value = [...this.games.value, mirror];
+    else this.switchTo(mirror);
+  }
+
+  private switchTo(mirror: Mirror): void {
+    const show = (): void => {
+      this.games.value = [mirror];
+      this.next = undefined;
+    };
+    clearTimeout(this.nextTimer);
+    this.next = mirror;
+    if (this.games.value[0]?.result.value) this.nextTimer = setTimeout(show, RESULT_MS);
+    else show();
   }
 }

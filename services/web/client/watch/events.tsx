@@ -1,43 +1,23 @@
 // What there is to watch: events and live games, and all the boards and standings of one event.
 import { Download, Tv } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { get, hasCode, path } from '../api/http.ts';
+import { get, path } from '../api/http.ts';
+import { hasCode } from '../api/refusal.ts';
 import type { Api } from '../api/types.ts';
+import { t } from '../language/translate.ts';
 import { ConnectionBanner } from '../online/connection.tsx';
 import type { Mirror } from '../online/mirror.ts';
-import { pointsText } from '../online/series.ts';
+import { pointsText } from '../online/score.ts';
 import { PlayerLink } from '../online/sides.tsx';
 import { Button } from '../ui/controls.tsx';
 import { useLoaded, useOwned } from '../ui/lifetime.ts';
 import { Await, Card, DeadEnd, Page } from '../ui/page.tsx';
 import { Broadcast } from './broadcast.ts';
 import { GameTile } from './game-tile.tsx';
+import { LiveGames } from './live-games.tsx';
 import { DelayBadge } from './watching.tsx';
 
 const REFRESH_MS = 5000;
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
-export function LiveGames({ most, aside }: { most?: number; aside: VNode }): VNode {
-  const live = useLoaded('live', () => get<Api['GameList']>('/chess/games'), REFRESH_MS);
-  return (
-    <Card title="Live games" aside={aside}>
-      <Await loaded={live}>
-        {({ games }) =>
-          games.length === 0 ? (
-            <p class="empty">No one is playing right now. Be the first.</p>
-          ) : (
-            <div class="game-tiles">
-              {games.slice(0, most).map((game) => (
-                <GameTile key={game.game_id} game={game} />
-              ))}
-            </div>
-          )
-        }
-      </Await>
-    </Card>
-  );
-}
 
 export function EventsPage(): VNode {
   const list = useLoaded('events', () => get<Api['EventList']>('/chess/events'), REFRESH_MS);
@@ -47,25 +27,26 @@ export function EventsPage(): VNode {
         <div>
           <b>{event.tag}</b>
           <small>
-            {counted(event.standings.length, 'player')} · {counted(event.game_count, 'game')}
+            {t('watch.player-count', { count: event.standings.length })} ·{' '}
+            {t('player.game-count', { count: event.game_count })}
           </small>
         </div>
         <span class={`badge ${event.live_count ? 'live' : ''}`}>
-          {event.live_count ? `${event.live_count} live` : 'Finished'}
+          {event.live_count ? t('watch.live-count', { count: event.live_count }) : t('watch.finished')}
         </span>
       </a>
     </li>
   );
   return (
-    <Page title="Watch">
-      <Card title="Events">
+    <Page title={t('shell.section-watch')}>
+      <Card title={t('watch.events')}>
         <Await loaded={list}>
           {({ events }) =>
-            events.length ? <ul class="entries">{events.map(row)}</ul> : <p class="empty">No event is on.</p>
+            events.length ? <ul class="entries">{events.map(row)}</ul> : <p class="empty">{t('watch.no-events')}</p>
           }
         </Await>
       </Card>
-      <LiveGames aside={<Button label="Watch TV" icon={Tv} href="/tv" />} />
+      <LiveGames aside={<Button label={t('watch.watch-tv')} icon={Tv} href="/tv" />} />
     </Page>
   );
 }
@@ -79,7 +60,7 @@ function Boards({ tag }: { tag: string }): VNode {
   // The newest round comes first, with its boards in order.
   const mirrors = broadcast.games.value.toSorted((a, b) => b.game.peek().created_at_ms - a.game.peek().created_at_ms);
   return (
-    <Card title="Boards" aside={mirrors[0] && <DelayBadge game={mirrors[0].game.value} />}>
+    <Card title={t('watch.boards')} aside={mirrors[0] && <DelayBadge game={mirrors[0].game.value} />}>
       <ConnectionBanner socket={broadcast.socket} />
       <div class="game-tiles">
         {mirrors.map((mirror) => (
@@ -95,9 +76,9 @@ const Standings = ({ rows }: { rows: Api['Standing'][] }): VNode => (
     <thead>
       <tr>
         <th>#</th>
-        <th>Player</th>
-        <th>W–D–L</th>
-        <th>Points</th>
+        <th>{t('lobby.player')}</th>
+        <th>{t('watch.record')}</th>
+        <th>{t('watch.points')}</th>
       </tr>
     </thead>
     <tbody>
@@ -119,11 +100,10 @@ const Standings = ({ rows }: { rows: Api['Standing'][] }): VNode => (
 
 export function EventPage({ id: tag }: { id: string }): VNode {
   const summary = useLoaded(tag, () => get<Api['EventSummary']>(path`/chess/events/${tag}`), REFRESH_MS);
-  if (hasCode(summary.error, 'not_found'))
-    return <DeadEnd title="No such event" why="Its first round may not have begun yet." />;
+  if (hasCode(summary.error, 'not_found')) return <DeadEnd title={t('watch.no-event')} why={t('watch.no-event-why')} />;
   const download = (
     <a class="button" href={path`/api/chess/events/${tag}/pgn`} download={`${tag}.pgn`}>
-      <Download size={18} /> PGN
+      <Download size={18} /> {t('player.pgn')}
     </a>
   );
   return (
@@ -132,7 +112,7 @@ export function EventPage({ id: tag }: { id: string }): VNode {
         {({ standings }) => (
           <div class="columns">
             <Boards tag={tag} />
-            <Card title="Standings">
+            <Card title={t('watch.standings')}>
               <Standings rows={standings} />
             </Card>
           </div>

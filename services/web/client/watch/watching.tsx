@@ -3,14 +3,19 @@ import { computed } from '@preact/signals';
 import { opposite } from 'chessops/util';
 import { Eye, Monitor, SearchCheck } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import { path } from '../api/http.ts';
+import type { Socket } from '../api/socket.ts';
 import type { Game } from '../api/types.ts';
 import { Board } from '../board/board.tsx';
 import { BoardState } from '../board/state.ts';
+import { explanation, headline } from '../chess/result.ts';
+import { t } from '../language/translate.ts';
 import { ConnectionBanner } from '../online/connection.tsx';
+import { Info } from '../online/info.tsx';
 import type { Mirror } from '../online/mirror.ts';
-import { delayText, Info, pairing, SideBar, terms } from '../online/sides.tsx';
+import { delayText, pairing, SideBar, terms } from '../online/sides.tsx';
+import { useIsStalled } from '../online/stall.ts';
+import { useEntryState } from '../shell/entry-state.ts';
 import { useTitle } from '../shell/tab.ts';
 import { useCommentary } from '../table/commentary.ts';
 import { Moves } from '../table/moves.tsx';
@@ -24,19 +29,19 @@ import { CopyField } from '../ui/share.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { Broadcast } from './broadcast.ts';
 
-const TABS = ['Moves', 'Info'] as const;
-
 const useSpectatorBoard = (mirror: Mirror): BoardState =>
   useOwned(() => new BoardState({ line: mirror.line, mover: computed(() => undefined), play() {} }));
 
 export function DelayBadge({ game }: { game: Game }): VNode | null {
-  if (game.broadcast_delay_s) return <span class="badge strong">Delayed by {delayText(game.broadcast_delay_s)}</span>;
-  return game.status === 'active' ? <span class="badge live">Live</span> : null;
+  if (game.broadcast_delay_s)
+    return <span class="badge strong">{t('watch.delayed', { delay: delayText(game.broadcast_delay_s) })}</span>;
+  return game.status === 'active' ? <span class="badge live">{t('watch.live')}</span> : null;
 }
 
-function Spectator({ mirror, title }: { mirror: Mirror; title?: string }): VNode {
+function Spectator({ mirror, socket, title }: { mirror: Mirror; socket: Socket; title?: string }): VNode {
   const board = useSpectatorBoard(mirror);
-  const [tab, setTab] = useState<(typeof TABS)[number]>('Moves');
+  const [tab, setTab] = useEntryState<'moves' | 'info'>('tab', 'moves');
+  const isStalled = useIsStalled(mirror, socket);
   const game = mirror.game.value;
   const result = mirror.result.value;
   useCommentary(mirror, undefined);
@@ -50,19 +55,19 @@ function Spectator({ mirror, title }: { mirror: Mirror; title?: string }): VNode
         <span>{terms(game)}</span>
         {!!game.viewers && (
           <span>
-            <Eye size={15} /> {game.viewers} watching
+            <Eye size={15} /> {t('watch.viewers', { count: game.viewers })}
           </span>
         )}
       </p>
-      <Status board={board} result={result}>
+      <Status board={board} result={result} text={isStalled ? <small>{t('online.stalled')}</small> : undefined}>
         <DelayBadge game={game} />
       </Status>
-      <Tabs tabs={Object.fromEntries(TABS.map((name) => [name, name]))} current={tab} onChange={setTab}>
-        {tab === 'Moves' && <Moves board={board} result={result} />}
-        {tab === 'Info' && (
+      <Tabs tabs={{ moves: t('online.moves'), info: t('online.info') }} current={tab} onChange={setTab}>
+        {tab === 'moves' && <Moves board={board} result={result} />}
+        {tab === 'info' && (
           <Info game={game}>
             <CopyField
-              label="Embed"
+              label={t('watch.embed')}
               text={`<iframe src="${location.origin}/embed/${mirror.id}" width="400" height="500"></iframe>`}
             />
           </Info>
@@ -70,8 +75,10 @@ function Spectator({ mirror, title }: { mirror: Mirror; title?: string }): VNode
       </Tabs>
       <Navigation board={board} watching />
       <div class="tools minor">
-        <Button label="More games" icon={Monitor} look="tool" href="/events" />
-        {result && <Button label="Analyse" icon={SearchCheck} look="tool" href={`/analysis?game=${mirror.id}`} />}
+        <Button label={t('watch.more-games')} icon={Monitor} look="tool" href="/events" />
+        {result && (
+          <Button label={t('online.analyse')} icon={SearchCheck} look="tool" href={`/analysis?game=${mirror.id}`} />
+        )}
       </div>
     </Table>
   );
@@ -87,23 +94,25 @@ export function Watching({ id }: { id: string }): VNode {
   return (
     <>
       <ConnectionBanner socket={socket} />
-      {mirror ? <Spectator mirror={mirror} /> : <Waiting />}
+      {mirror ? <Spectator mirror={mirror} socket={socket} /> : <Waiting />}
     </>
   );
 }
 
 export function TvPage(): VNode {
   const [mirror, { socket }] = useOneGame('/ws/watch/tv');
-  const nothingOn = (
-    <DeadEnd
-      title="Nothing is on"
-      why="TV shows the highest-rated live game, and starts by itself when there is one."
-    />
-  );
+  const nothingOn = <DeadEnd title={t('watch.nothing-on')} why={t('watch.nothing-on-why')} />;
   return (
     <>
       <ConnectionBanner socket={socket} />
-      {mirror && <Spectator key={mirror.id} mirror={mirror} title={`TV: ${pairing(mirror.game.value)}`} />}
+      {mirror && (
+        <Spectator
+          key={mirror.id}
+          mirror={mirror}
+          socket={socket}
+          title={t('watch.tv', { pairing: pairing(mirror.game.value) })}
+        />
+      )}
       {!mirror && (socket.state.value === 'open' ? nothingOn : <Waiting />)}
     </>
   );
@@ -112,6 +121,7 @@ export function TvPage(): VNode {
 function BareBoard({ mirror }: { mirror: Mirror }): VNode {
   const board = useSpectatorBoard(mirror);
   const game = mirror.game.value;
+  const result = mirror.result.value;
   const side = board.orientation.value;
   useTitle(pairing(game));
   return (
@@ -121,7 +131,13 @@ function BareBoard({ mirror }: { mirror: Mirror }): VNode {
         <SideBar mirror={mirror} board={board} color={opposite(side)}>
           <DelayBadge game={game} />
         </SideBar>
-        <Board board={board} />
+        <Board board={board}>
+          {result && (
+            <p class="verdict" role="status" dir="auto">
+              <b>{headline(result)}</b> <small>{explanation(result)}</small>
+            </p>
+          )}
+        </Board>
         <SideBar mirror={mirror} board={board} color={side} />
       </div>
     </>
@@ -131,7 +147,5 @@ function BareBoard({ mirror }: { mirror: Mirror }): VNode {
 export function EmbedPage({ id }: { id: string }): VNode {
   const [mirror, { socket }] = useOneGame(path`/ws/watch/${id}`);
   if (mirror) return <BareBoard mirror={mirror} />;
-  return (
-    <Waiting text={socket.state.value === 'lost' ? 'This game has not begun, or cannot be reached.' : undefined} />
-  );
+  return <Waiting text={socket.state.value === 'lost' ? t('watch.not-begun') : undefined} />;
 }

@@ -19,7 +19,7 @@ test('a closed club shows its name, asks a visitor to sign in, and has no chat',
   await expect.poll(() => member.page.getByRole('tab').allTextContents()).toEqual(['Moves', 'Info']);
 });
 
-test('a player reports their opponent from the game', async () => {
+test('a player reports their opponent from the game, and a second report keeps the first', async () => {
   const game = await server.pair();
   const player = await visit(`/game/${game.id}`, { as: game.black });
   await player.press('Info', 'Report your opponent', 'Stalling');
@@ -31,6 +31,10 @@ test('a player reports their opponent from the game', async () => {
   await expect
     .poll(async () => (await server.call<Api['ReportList']>('/admin/reports')).reports)
     .toMatchObject([{ by: 'black', reason: 'stalling', text: 'Lets the clock run.', game: { game_id: game.id } }]);
+  await player.press('Report your opponent', 'Abuse', 'Send the report');
+  await expect
+    .poll(async () => (await server.call<Api['ReportList']>('/admin/reports')).reports)
+    .toMatchObject([{ reason: 'abuse', earlier: [{ reason: 'stalling', text: 'Lets the clock run.' }] }]);
 });
 
 test('a bot that is online is listed in the lobby, takes a challenge, and is marked at the board', async () => {

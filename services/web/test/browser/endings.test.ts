@@ -3,6 +3,7 @@
 import { expect, test } from 'vitest';
 import { automaticEnd, type Line, moverOf, movesOf, replay, tip } from '../../client/chess/line.ts';
 import { explanation, headline, resultOf } from '../../client/chess/result.ts';
+import '../english.ts';
 import { must } from '../must.ts';
 import { randomGame } from '../seeded.ts';
 import { server, visit } from './stage.ts';

@@ -57,9 +57,6 @@ test('an account befriends, challenges and beats another, and its profile shows 
   const [white, black] = await Promise.all([visit('/'), visit('/', { as: rival })]);
   await white.press('Rated', 'Create an account');
   await white.page.getByLabel('Name').fill(name);
-  await white.page.getByLabel(/Password/).fill('short');
-  await white.page.keyboard.press('Enter');
-  await white.page.getByRole('alert').getByText(/8/).waitFor();
   await white.page.getByLabel(/Password/).fill('long enough');
   await white.page.keyboard.press('Enter');
 

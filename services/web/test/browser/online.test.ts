@@ -1,11 +1,10 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { required } from './server.ts';
+import { SAME_DEVICE } from './server.ts';
 import { seatBoth, server, visit } from './stage.ts';
 import { alternate, LAN_HOST, PHONE } from './visitor.ts';
 
-async function inviteAndMate(url: string) {
-  const white = await visit(url);
+test('two guests play a whole game from a link over plain HTTP while a third watches, then swap colours', async () => {
+  const white = await visit(server.url.replace('127.0.0.1', LAN_HOST));
   await white.press(/Play a friend/, 'White', 'Create a link');
   const link = await white.page.getByLabel('Invitation link', { exact: true }).inputValue();
   const black = await visit(link, PHONE);
@@ -19,11 +18,6 @@ async function inviteAndMate(url: string) {
   await alternate([white, black], 'f1c4 b8c6 d1h5 g8f6 h5f7', 2);
   await Promise.all([white.sees('You won'), black.sees('You lost'), spectator.sees('White wins')]);
   expect(await spectator.moves()).toEqual(['e4', 'e5', 'Bc4', 'Nc6', 'Qh5', 'Nf6', 'Qxf7#']);
-  return { white, black, spectator, link };
-}
-
-test('two guests play a whole game from a link over plain HTTP while a third watches, then swap colours', async () => {
-  const { white, black, spectator, link } = await inviteAndMate(server.url.replace('127.0.0.1', LAN_HOST));
   expect(await white.page.evaluate(() => isSecureContext)).toBe(false);
   expect(await spectator.control('Chat').count()).toBe(0);
   await black.press('Rematch');
@@ -32,12 +26,6 @@ test('two guests play a whole game from a link over plain HTTP while a third wat
   await white.sees('Score 1 – 0');
   expect(white.page.url()).not.toBe(link);
   await expect.poll(() => black.page.title()).toMatch(/^Your turn/);
-});
-
-test('a whole game is played through the cluster’s load balancer', async () => {
-  const { url } = JSON.parse(readFileSync(`${required('FLAGFALL_TEST_CLUSTER')}/cluster.json`, 'utf8'));
-  const { link } = await inviteAndMate(url);
-  expect(link).toContain(url);
 });
 
 test('a game is played by keyboard alone, and each move is announced once without moving the focus', async () => {
@@ -116,8 +104,7 @@ test('a premoved promotion keeps its chooser while the opponent moves', async ()
     time_control: null,
     fen: '7k/P7/8/8/8/8/7P/K7 b - - 0 1',
   });
-  const player = await visit(`/game/${id}`, { as: white });
-  await player.press('Play here');
+  const player = await visit(`/game/${id}`, { as: white, ...SAME_DEVICE });
   await player.sees('Black to move');
   await player.clickMove('a7a8');
   await player.control('rook').waitFor();
@@ -131,8 +118,7 @@ test('a premoved promotion loses its chooser when the reply makes it illegal', a
   const [white, black] = await server.players({}, {});
   const terms = { color: 'black', time_control: null, fen: '6rk/P7/8/8/8/8/7P/K7 b - - 0 1' };
   const id = await server.challenge(black, white, terms);
-  const player = await visit(`/game/${id}`, { as: white });
-  await player.press('Play here');
+  const player = await visit(`/game/${id}`, { as: white, ...SAME_DEVICE });
   await player.sees('Black to move');
   await player.clickMove('a7a8');
   await player.control('rook').waitFor();

@@ -11,6 +11,7 @@ test('a game survives a killed server, and a move made meanwhile is played once 
   await spectator.seesPlies(2);
   await server.kill();
   await white.sees('Reconnecting');
+  await white.sees('Time lost to its outage is given back.');
   await white.play('g2g4');
   await white.page.locator('.board.unconfirmed').waitFor();
   await server.run();
@@ -67,7 +68,7 @@ test('a move that the server never accepted leaves the board', async () => {
   const start = await white.pieces();
   relay.stall();
   await white.play('e2e4');
-  await black.press('Abort');
+  await black.press('Abort', 'Abort');
   await black.sees('Game aborted');
   relay.mend();
   await white.sees('Game aborted');

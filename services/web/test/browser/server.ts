@@ -12,6 +12,12 @@ import { must } from '../must.ts';
 
 export type Member = { id: string; name: string; token: string };
 
+export const PASSWORD = 'long enough';
+
+const DEVICE = 'the-tests';
+/** For a visitor who goes on with a seat that the API has held. */
+export const SAME_DEVICE = { stored: { 'closed-device': DEVICE } };
+
 export function required(variable: string): string {
   const value = process.env[variable];
   if (!value) throw new Error(`${variable} is not set. \`make test\` sets it.`);
@@ -42,7 +48,11 @@ export class Site {
     const bearer = isAdmin ? this.adminToken : token;
     const response = await fetch((isAdmin ? this.adminUrl : this.url) + route, {
       method,
-      headers: { 'content-type': 'application/json', ...(bearer && { authorization: `Bearer ${bearer}` }) },
+      headers: {
+        'content-type': 'application/json',
+        'x-device-id': DEVICE,
+        ...(bearer && { authorization: `Bearer ${bearer}` }),
+      },
       body: body && JSON.stringify(body),
     });
     if (!response.ok) throw new Error(`${route}: ${response.status} ${await response.text()}`);
@@ -52,6 +62,16 @@ export class Site {
   async players<Wanted extends object[]>(...wanted: Wanted) {
     return (await this.call<{ players: { [K in keyof Wanted]: Member } }>('/admin/players', { players: wanted }))
       .players;
+  }
+
+  /** A member who can sign in with `PASSWORD`. */
+  async register(name: string): Promise<Member> {
+    const { token, player } = await this.call<Api['SignedIn']>('/api/auth/register', { name, password: PASSWORD });
+    return { ...player, token };
+  }
+
+  async history(name: string): Promise<Game[]> {
+    return (await this.call<Api['HistoryPage']>(`/api/players/${name}/games`)).games;
   }
 
   /** Two new players and a game between them, whose seats the first device to arrive takes. */

@@ -1,0 +1,53 @@
+// An online game's particulars, its link and its PGN.
+import { Download } from 'lucide-preact';
+import type { ComponentChildren, VNode } from 'preact';
+import { get, path } from '../api/http.ts';
+import type { Game } from '../api/types.ts';
+import { secondsText } from '../chess/clock.ts';
+import { listText, locale, t } from '../language/translate.ts';
+import { notifyFailure } from '../shell/notices.ts';
+import { Button } from '../ui/controls.tsx';
+import { CopyField, saveAsFile } from '../ui/share.tsx';
+import { delayText, terms } from './sides.tsx';
+
+/** A plain link would carry no token, and get a delayed game as the public sees it. */
+const download = (id: string): Promise<void> =>
+  get<string>(path`/chess/games/${id}/pgn`).then((pgn) => saveAsFile(`${id}.pgn`, pgn), notifyFailure);
+
+export function Info({ game, children }: { game: Game; children?: ComponentChildren }): VNode {
+  const credits = [game.white, game.black]
+    .filter((side) => side.credited_ms > 0)
+    .map(({ name, credited_ms }) => t('online.credit-to', { time: secondsText(credited_ms), name }));
+  const delayS = game.broadcast_delay_s;
+  return (
+    <div class="info stack">
+      <dl class="facts">
+        <dt>{t('online.game')}</dt>
+        <dd>{terms(game)}</dd>
+        <dt>{t('online.began')}</dt>
+        <dd>
+          {new Date(game.created_at_ms).toLocaleString(locale.value, { dateStyle: 'medium', timeStyle: 'short' })}
+        </dd>
+        <dt>{t('online.spectators')}</dt>
+        <dd>{delayS ? t('online.behind', { delay: delayText(delayS) }) : t('online.see-it-live')}</dd>
+        {game.tag && (
+          <>
+            <dt>{t('online.event')}</dt>
+            <dd>
+              <a href={path`/events/${game.tag}`}>{game.tag}</a>
+            </dd>
+          </>
+        )}
+        {credits.length > 0 && (
+          <>
+            <dt>{t('online.given-back')}</dt>
+            <dd>{listText(credits)}</dd>
+          </>
+        )}
+      </dl>
+      <CopyField label={t('online.link')} text={`${location.origin}/game/${game.game_id}`} />
+      <Button label={t('online.download')} icon={Download} onClick={() => download(game.game_id)} />
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+// Signing up, in and out. A player who is left behind leaves no search or invitation for anyone to walk into.
+import { get, path, request } from '../api/http.ts';
+import { adopt, me, token } from '../api/identity.ts';
+import type { Api } from '../api/types.ts';
+import { withdraw } from '../lobby/inbox.ts';
+import { endAnySearch } from '../lobby/queue.ts';
+import { address, navigate } from '../shell/location.ts';
+import { notifyFailure } from '../shell/notices.ts';
+
+async function withdrawInvitations(): Promise<void> {
+  const { outgoing } = await get<Api['ChallengeList']>('/chess/challenges');
+  await Promise.allSettled(outgoing.map((challenge) => withdraw(challenge, 'cancel')));
+}
+
+/** What cannot be withdrawn lapses by itself, and must not keep the player from going. */
+async function tidyUp(): Promise<void> {
+  if (token.peek()) await Promise.allSettled([endAnySearch(), withdrawInvitations()]);
+}
+
+/** A guest stays the same player, with their games, seats, search and invitations. */
+export async function signUp(login: Api['Login']): Promise<void> {
+  const guest = me.peek();
+  const body: Api['Registration'] = { ...login, keep_guest: !!guest };
+  const identity = await request<Api['SignedIn']>('POST', '/auth/register', body);
+  adopt(identity);
+  // The guest's name leads nowhere now.
+  if (guest && address.peek().pathname === path`/player/${guest.name}`)
+    navigate(path`/player/${identity.player.name}`, 'replace');
+}
+
+export async function signIn(login: Api['Login']): Promise<void> {
+  // A wrong password is `unauthorized` too, and must not cost the guest's token.
+  const identity = await request<Api['SignedIn']>('POST', '/auth/login', login, null);
+  await tidyUp();
+  adopt(identity);
+}
+
+export async function signOut(): Promise<void> {
+  const leaving = token.peek();
+  await tidyUp();
+  // Even if the server cannot be told, this browser must not stay signed in.
+  adopt(undefined);
+  navigate('/');
+  await request('POST', '/auth/logout', undefined, leaving).catch(notifyFailure);
+}

@@ -1,0 +1,32 @@
+// The highest-rated games that are being played now.
+import type { VNode } from 'preact';
+import { get } from '../api/http.ts';
+import type { Api } from '../api/types.ts';
+import { t } from '../language/translate.ts';
+import { useLoaded } from '../ui/lifetime.ts';
+import { Await, Card } from '../ui/page.tsx';
+import { GameTile } from './game-tile.tsx';
+
+const REFRESH_MS = 5000;
+
+export function LiveGames({ most, aside }: { most?: number; aside: VNode }): VNode {
+  const live = useLoaded('live', () => get<Api['GameList']>('/chess/games'), REFRESH_MS);
+  // Games that can no longer be followed are not shown as live.
+  return (
+    <Card title={t('watch.live-games')} aside={aside}>
+      <Await loaded={live.error ? { ...live, value: undefined } : live}>
+        {({ games }) =>
+          games.length === 0 ? (
+            <p class="empty">{t('watch.no-one')}</p>
+          ) : (
+            <div class="game-tiles">
+              {games.slice(0, most).map((game) => (
+                <GameTile key={game.game_id} game={game} />
+              ))}
+            </div>
+          )
+        }
+      </Await>
+    </Card>
+  );
+}

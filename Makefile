@@ -16,8 +16,9 @@ PYTHON_SOURCES := deploy/local-cluster deploy/local_cluster deploy/tests $(wildc
 
 .PHONY: run build dist image test test-deploy check lint openapi simulate tools build-tools lint-tools fault-tools
 
+# For a first game: unoptimised, and without what only a cluster needs.
 run: $(WEB)/dist/index.html
-	cargo run --locked --release --package flagfall
+	cargo run --locked --profile quick --no-default-features --package flagfall
 
 build: $(WEB)/dist/index.html
 	cargo build --locked --release --package flagfall --package flagfall-loadtest

@@ -7,6 +7,7 @@ use flagfall_game::{ByColor, Change, Color, Event, Game, GameId, Reason, Setup};
 
 use crate::{
     cluster::Cluster,
+    database::Tables,
     player::Thinks,
     world::{Promise, World},
 };
@@ -16,16 +17,34 @@ const TOLERANCE_MS: u32 = 130;
 
 /// The log only grows, so what is in it when a player sees it can be neither lost nor contradicted later.
 pub fn message(cluster: &Cluster, game: GameId, message: &ServerMessage) {
-    let tables = cluster.database.tables.lock();
+    match cluster.database.durable(|tables| agrees(tables, game, message)) {
+        Some(true) => {}
+        Some(false) => cluster.world.broke(Promise::OneTimeline, format_args!("the log contradicts {message:?}")),
+        None => cluster.world.broke(Promise::NothingSeenIsLost, format_args!("the log lacks {message:?}")),
+    }
+}
+
+/// `None` if the log does not reach as far.
+fn agrees(tables: &Tables, game: GameId, message: &ServerMessage) -> Option<bool> {
     let until = |seq: u32| tables.log(game).get(..seq as usize);
     let uci = |event: &Event| match event.change {
         Change::Moved { uci, .. } => Some(uci.to_string()),
         _ => None,
     };
     let status = |log: &[Event]| Status::from(log.last().and_then(Event::outcome));
-    let agrees = match message {
+    let moves = |log: &[Event]| {
+        let mut moves = Vec::new();
+        for event in log {
+            match event.change {
+                Change::TakenBack { plies } => moves.truncate(moves.len() - plies as usize),
+                _ => moves.extend(uci(event)),
+            }
+        }
+        moves
+    };
+    match message {
         ServerMessage::State { game, .. } => {
-            until(game.seq).map(|log| log.iter().filter_map(uci).eq(game.moves.clone()) && status(log) == game.status)
+            until(game.seq).map(|log| moves(log) == game.moves && status(log) == game.status)
         }
         ServerMessage::Move(moved) => until(moved.seq).map(|log| log.last().and_then(uci).as_ref() == Some(&moved.uci)),
         ServerMessage::Ended { seq, status: seen, .. } => until(*seq).map(|log| status(log) == *seen),
@@ -34,15 +53,10 @@ pub fn message(cluster: &Cluster, game: GameId, message: &ServerMessage) {
             (copies > 0).then_some(copies == 1)
         }
         _ => Some(true),
-    };
-    match agrees {
-        Some(true) => {}
-        Some(false) => cluster.world.broke(Promise::OneTimeline, format_args!("the log contradicts {message:?}")),
-        None => cluster.world.broke(Promise::NothingSeenIsLost, format_args!("the log lacks {message:?}")),
     }
 }
 
-pub fn finished_game(world: &World, setup: &Setup, log: &[Event], thinks: &ByColor<Thinks>) {
+pub fn finished_game(world: &World, setup: &Setup, log: &[Event], thinks: &ByColor<Thinks>, quitter: Option<Color>) {
     let id = setup.id;
     let game = match Game::replay(setup.clone(), log) {
         Ok(game) => game,
@@ -54,6 +68,9 @@ pub fn finished_game(world: &World, setup: &Setup, log: &[Event], thinks: &ByCol
     }
     world.report.lock().moves += game.plies().len() as u64;
 
+    if game.outcome().is_some_and(|end| end.reason == Reason::DisconnectForfeit) && quitter != Some(game.turn()) {
+        world.broke(Promise::FairFlag, format_args!("{id} was claimed from a player who never left"));
+    }
     let Some(control) = setup.terms.timing.control() else { return };
     let mut left_ms = ByColor::new_with(|_| control.base_ms());
     let mut bills = Vec::new();

@@ -14,25 +14,27 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use crate::{
+    cable::Cable,
     cache::Cache,
     database::{Connection, Database},
     gateway::{self, Socket},
     host::Host,
-    network::Network,
+    network::{Listener, Network},
     world::{Misfortune, Promise, Sabotage, World},
 };
 
 pub struct Cluster {
     pub world: Arc<World>,
     pub database: Arc<Database>,
-    network: Arc<Network>,
-    cache: Arc<Cache>,
+    pub network: Arc<Network>,
+    pub cache: Arc<Cache>,
     /// Every gateway that has been started. A dead one's is closed.
     gateways: Mutex<Vec<mpsc::UnboundedSender<Socket>>>,
 }
 
 impl Cluster {
-    pub fn start(world: Arc<World>) -> Arc<Self> {
+    /// Each shard joins after its delay.
+    pub fn start(world: Arc<World>, shard_delays: &[Duration], gateways: u32) -> Arc<Self> {
         let cluster = Arc::new(Self {
             database: Arc::new(Database::new(world.clone())),
             network: Arc::new(Network { world: world.clone(), listeners: Mutex::default() }),
@@ -40,15 +42,15 @@ impl Cluster {
             gateways: Mutex::default(),
             world: world.clone(),
         });
-        for number in 0..world.roll(1..4) {
-            tokio::spawn(cluster.clone().keep_shard(number));
+        for (number, &delay) in shard_delays.iter().enumerate() {
+            tokio::spawn(cluster.clone().keep_shard(number, delay));
         }
-        for number in 0..world.roll(1..3) {
+        for number in 0..gateways {
             tokio::spawn(cluster.clone().keep_gateway(number));
         }
         tokio::spawn(cluster.clone().spoil_cache());
         let database = cluster.database.clone();
-        tokio::spawn(async move { database.suffer().await });
+        tokio::spawn(async move { tokio::join!(database.suffer(), database.lose_standbys()) });
         cluster
     }
 
@@ -61,13 +63,14 @@ impl Cluster {
         }
     }
 
-    async fn keep_shard(self: Arc<Self>, number: u32) {
+    async fn keep_shard(self: Arc<Self>, number: usize, delay: Duration) {
         let world = &self.world;
         let name = format!("shard-{number}");
         let misfortune = self.world.misfortune();
-        if number > 0 && world.one_in(3) {
-            sleep(world.roll_ms(0..8_000)).await;
-        }
+        sleep(delay).await;
+        let cables: [Arc<Cable>; 3] = Default::default();
+        tokio::spawn(self.clone().cut_off(name.clone(), cables.clone()));
+        let [inward, outward, to_database] = cables;
         loop {
             let config = Config {
                 name: name.clone(),
@@ -77,11 +80,12 @@ impl Cluster {
                 commit_interval: Duration::from_millis(15),
                 entropy: world.roll(0..u64::MAX),
             };
-            let cell = Arc::new(Connection(self.database.clone()));
+            let cell = Arc::new(Connection(self.database.clone(), to_database.clone()));
             let shard = Shard { config, cell, snapshots: Some(self.cache.clone()), publisher: self.clone() };
             let (opened, links) = mpsc::channel(16);
             let stop = CancellationToken::new();
-            self.network.listeners.lock().insert(name.clone(), opened);
+            let listener = Listener { opened, inward: inward.clone(), outward: outward.clone() };
+            self.network.listeners.lock().insert(name.clone(), listener);
             let mut host = Host::start(shard.run(links, Readiness::default().condition("shard"), stop.clone()));
 
             self.freeze_until_worse(&host, &name, &misfortune).await;
@@ -96,13 +100,30 @@ impl Cluster {
         }
     }
 
+    async fn cut_off(self: Arc<Self>, name: String, [inward, outward, to_database]: [Arc<Cable>; 3]) {
+        let world = &self.world;
+        let misfortune = world.misfortune();
+        loop {
+            sleep(world.roll_ms(0..8_000)).await;
+            misfortune.strikes().await;
+            let spell = world.roll_spell();
+            let (what, cables) = match world.roll(0..3) {
+                0 => ("is cut off from the database", vec![&to_database]),
+                1 => ("is cut off from the gateways", vec![&inward, &outward]),
+                _ => ("cannot hear the gateways", vec![&inward]),
+            };
+            world.fault(format_args!("{name} {what} for {spell:?}"));
+            cables.into_iter().for_each(|cable| cable.cut(spell));
+        }
+    }
+
     async fn keep_gateway(self: Arc<Self>, number: u32) {
         let name = format!("gateway-{number}");
         let misfortune = self.world.misfortune();
         loop {
             let (door, opened) = mpsc::unbounded_channel();
             self.gateways.lock().push(door);
-            let cell = Arc::new(Connection(self.database.clone()));
+            let cell = Arc::new(Connection(self.database.clone(), Arc::default()));
             let host = Host::start(gateway::serve(cell, self.network.clone(), opened));
             self.freeze_until_worse(&host, &name, &misfortune).await;
             self.world.fault(format_args!("{name} is gone"));
@@ -138,9 +159,9 @@ impl Cluster {
 /// What spectators would be told.
 impl Publisher for Cluster {
     fn publish(&self, commit: Vec<Published>) {
-        let tables = self.database.tables.lock();
         for Published { game, events, .. } in commit {
-            if events.iter().any(|event| tables.log(game).get(event.seq as usize - 1) != Some(event)) {
+            let is_logged = |event| self.database.durable(|all| all.log(game).contains(event));
+            if !events.iter().all(is_logged) {
                 self.world.broke(Promise::NothingSeenIsLost, format_args!("{game} published what is not in its log"));
             }
         }

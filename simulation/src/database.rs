@@ -2,11 +2,12 @@
 //! up, and its answer can be lost after it has committed.
 
 mod cell;
+mod standby;
 mod tables;
 
 use std::{sync::Arc, time::Duration};
 
-use flagfall_game::Moment;
+use flagfall_game::{GameId, Moment, Setup};
 use flagfall_store::{FORMAT_LEVEL, Result, StoreError};
 use parking_lot::Mutex;
 use tokio::{
@@ -14,8 +15,9 @@ use tokio::{
     time::{Instant, sleep, sleep_until, timeout},
 };
 
+use self::standby::Standby;
 pub use self::tables::Tables;
-use crate::world::World;
+use crate::{cable::Cable, world::World};
 
 /// As long as the real store waits for a statement.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -24,6 +26,9 @@ const EPOCH: Moment = Moment(1_800_000_000_000);
 pub struct Database {
     world: Arc<World>,
     pub tables: Mutex<Tables>,
+    standby: Standby,
+    /// Each game as often as a shard has loaded it.
+    pub loads: Mutex<Vec<GameId>>,
     condition: Mutex<Condition>,
     takeover: Notify,
     /// How much faster its clock runs than everyone else's, in millionths.
@@ -33,6 +38,7 @@ pub struct Database {
 struct Condition {
     down_until: Instant,
     frozen_until: Instant,
+    reads_fail_until: Instant,
     clock_error_ms: i64,
     next_append: Option<Mishap>,
 }
@@ -47,16 +53,24 @@ enum Mishap {
 
 /// A process's way to the database.
 #[derive(Clone)]
-pub struct Connection(pub Arc<Database>);
+pub struct Connection(pub Arc<Database>, pub Arc<Cable>);
 
 impl Database {
     pub fn new(world: Arc<World>) -> Self {
         let now = Instant::now();
-        let condition = Condition { down_until: now, frozen_until: now, clock_error_ms: 0, next_append: None };
+        let condition = Condition {
+            down_until: now,
+            frozen_until: now,
+            reads_fail_until: now,
+            clock_error_ms: 0,
+            next_append: None,
+        };
         Self {
             drift_ppm: world.roll(-500..500),
             world,
             tables: Mutex::new(Tables { format_level: FORMAT_LEVEL, ..Tables::default() }),
+            standby: Standby::default(),
+            loads: Mutex::default(),
             condition: Mutex::new(condition),
             takeover: Notify::new(),
         }
@@ -67,13 +81,41 @@ impl Database {
         Moment(EPOCH.0 + elapsed_ms + elapsed_ms * self.drift_ppm / 1_000_000 + self.condition.lock().clock_error_ms)
     }
 
+    pub fn start_game(&self, setup: &Setup) {
+        let insert = |tables: &mut Tables| drop(tables.games.insert(setup.id, (setup.clone(), Vec::new())));
+        insert(&mut self.tables.lock());
+        self.standby.behind.lock().as_mut().map(insert);
+    }
+
+    /// Looks at what a failover would leave.
+    pub fn durable<T>(&self, look: impl FnOnce(&Tables) -> T) -> T {
+        look(self.standby.behind.lock().as_ref().unwrap_or(&self.tables.lock()))
+    }
+
+    pub fn fail_reads(&self, spell: Duration) {
+        self.world.fault(format_args!("reads fail for {spell:?}"));
+        self.condition.lock().reads_fail_until = Instant::now() + spell;
+    }
+
+    pub async fn lose_standbys(&self) {
+        let misfortune = self.world.misfortune();
+        loop {
+            misfortune.strikes().await;
+            self.standby.go_away(&self.world, &self.tables).await;
+        }
+    }
+
     pub async fn suffer(&self) {
         let world = &self.world;
         let misfortune = self.world.misfortune();
         loop {
             misfortune.strikes().await;
-            let condition = &mut *self.condition.lock();
             let spell = world.roll_spell();
+            if world.one_in(10) {
+                self.fail_reads(spell);
+                continue;
+            }
+            let condition = &mut *self.condition.lock();
             match world.roll(0..9) {
                 0 => {
                     world.fault(format_args!("the database is down for {spell:?}"));
@@ -99,7 +141,8 @@ impl Database {
     }
 
     /// One way of a call.
-    async fn travel(&self) -> Result<()> {
+    async fn travel(&self, cable: &Cable) -> Result<()> {
+        cable.whole().await;
         let arrives_at = (Instant::now() + self.world.roll_ms(0..3)).max(self.condition.lock().frozen_until);
         if arrives_at > Instant::now() {
             sleep_until(arrives_at).await;
@@ -107,17 +150,24 @@ impl Database {
         if Instant::now() < self.condition.lock().down_until { Err(StoreError::TimedOut) } else { Ok(()) }
     }
 
-    async fn run<T>(&self, statement: impl FnOnce(&mut Tables, Moment) -> Result<T>) -> Result<T> {
-        self.travel().await?;
+    async fn commit<T>(&self, cable: &Cable, statement: impl FnOnce(&mut Tables, Moment) -> Result<T>) -> Result<T> {
+        self.travel(cable).await?;
         let result = statement(&mut self.tables.lock(), self.now());
-        self.travel().await?;
+        self.standby.confirm(&self.world).await?;
+        self.travel(cable).await?;
         result
     }
 }
 
 impl Connection {
     async fn read<T>(&self, statement: impl FnOnce(&Tables, Moment) -> T) -> Result<T> {
-        self.0.run(|tables, now| Ok(statement(tables, now))).await
+        let Self(database, cable) = self;
+        database.travel(cable).await?;
+        if Instant::now() < database.condition.lock().reads_fail_until {
+            return Err(StoreError::TimedOut);
+        }
+        let found = statement(&database.tables.lock(), database.now());
+        database.travel(cable).await.map(|()| found)
     }
 
     /// It is on its way even if the future is dropped.
@@ -126,14 +176,14 @@ impl Connection {
         mishap: Option<Mishap>,
         statement: S,
     ) -> impl Future<Output = Result<T>> + use<T, S> {
-        let database = self.0.clone();
+        let Self(database, cable) = self.clone();
         let sent = tokio::spawn(async move {
             match mishap {
                 Some(Mishap::HeldUp(spell)) => sleep(spell).await,
                 Some(Mishap::RacesTakeover(spell)) => timeout(spell, database.takeover.notified()).await.unwrap_or(()),
                 Some(Mishap::AnswerLost) | None => {}
             }
-            let result = database.run(statement).await;
+            let result = database.commit(&cable, statement).await;
             if matches!(mishap, Some(Mishap::AnswerLost)) { Err(StoreError::TimedOut) } else { result }
         });
         async { timeout(PATIENCE, sent).await?.expect("a statement does not panic") }

@@ -3,8 +3,9 @@
 use std::{sync::Arc, time::Duration};
 
 use flagfall_game::GameId;
-use flagfall_link::{Ask, Caller, Delivery, Dialer, Echo, Greeting, Router, Shards};
-use flagfall_store::CellStore;
+use flagfall_link::{Ask, Caller, Cargo, Delivery, Dialer, Echo, Greeting, Router, Routing, Shards};
+use flagfall_store::Roster;
+use flagfall_telemetry::Readiness;
 use futures::{StreamExt, stream::FuturesUnordered};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 
@@ -18,8 +19,10 @@ pub struct Socket {
     pub deliveries: UnboundedSender<Delivery>,
 }
 
-pub async fn serve(cell: Arc<dyn CellStore>, dialer: Arc<dyn Dialer>, mut opened: UnboundedReceiver<Socket>) {
-    let (router, shards) = Router::new(cell, dialer, BATCH_WAIT);
+pub async fn serve(roster: Arc<dyn Roster>, dialer: Arc<dyn Dialer>, mut opened: UnboundedReceiver<Socket>) {
+    let condition = Readiness::default().condition("shards");
+    let (router, shards) =
+        Router::new(Routing { roster, dialer, cargo: Cargo::Moves, batch_wait: BATCH_WAIT, condition });
     let mut routing = std::pin::pin!(router.run());
     let mut conversations = FuturesUnordered::new();
     loop {

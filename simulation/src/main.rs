@@ -1,6 +1,7 @@
 //! A deterministic simulation: the production shard and router, on tokio's paused clock, with an in-memory database
 //! and network that fail as the seed decides. It checks the three promises, and that every game can be finished.
 
+mod cable;
 mod cache;
 mod checks;
 mod cluster;
@@ -10,6 +11,8 @@ mod host;
 mod network;
 mod player;
 mod run;
+#[cfg(test)]
+mod shard_tests;
 mod world;
 
 use std::{num::NonZero, process::ExitCode, thread};
@@ -116,6 +119,11 @@ mod tests {
     #[test]
     fn releasing_before_the_commit_is_caught() {
         assert!(is_caught(Sabotage::EarlyRelease, Promise::NothingSeenIsLost));
+    }
+
+    #[test]
+    fn trusting_a_commit_that_the_standby_has_not_confirmed_is_caught() {
+        assert!(is_caught(Sabotage::NoConfirmation, Promise::NothingSeenIsLost));
     }
 
     #[test]

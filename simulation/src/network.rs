@@ -11,11 +11,19 @@ use tokio::{
     time::{Instant, sleep, sleep_until},
 };
 
-use crate::world::World;
+use crate::{cable::Cable, world::World};
 
 pub struct Network {
     pub world: Arc<World>,
-    pub listeners: Mutex<HashMap<String, mpsc::Sender<ShardEnd>>>,
+    pub listeners: Mutex<HashMap<String, Listener>>,
+}
+
+#[derive(Clone)]
+pub struct Listener {
+    pub opened: mpsc::Sender<ShardEnd>,
+    /// From every gateway to this shard, and back.
+    pub inward: Arc<Cable>,
+    pub outward: Arc<Cable>,
 }
 
 #[async_trait]
@@ -24,15 +32,17 @@ impl Dialer for Network {
         sleep(self.world.roll_ms(0..5)).await;
         let (gateways, near) = duplex();
         let (far, shards) = duplex();
-        self.listeners.lock()[address].try_send(shards).or(Err("connection refused"))?;
+        let Listener { opened, inward, outward } = self.listeners.lock()[address].clone();
+        tokio::join!(inward.whole(), outward.whole());
+        opened.try_send(shards).or(Err("connection refused"))?;
         let world = self.world.clone();
         let address = address.to_owned();
         tokio::spawn(async move {
             let stalled_until = Mutex::new(Instant::now());
             tokio::select! {
                 biased;
-                _ = carry(&world, near.receiver, far.sender, &stalled_until) => {}
-                _ = carry(&world, far.receiver, near.sender, &stalled_until) => {}
+                _ = carry(&world, near.receiver, far.sender, &inward, &stalled_until) => {}
+                _ = carry(&world, far.receiver, near.sender, &outward, &stalled_until) => {}
                 () = trouble(&world, &address, &stalled_until) => {}
             }
         });
@@ -44,10 +54,12 @@ async fn carry<T>(
     world: &World,
     mut from: BoxStream<'static, T>,
     to: mpsc::Sender<T>,
+    cable: &Cable,
     stalled_until: &Mutex<Instant>,
 ) -> Option<()> {
     loop {
         let batch = from.next().await?;
+        cable.whole().await;
         let arrives_at = (Instant::now() + world.roll_ms(0..2)).max(*stalled_until.lock());
         if arrives_at > Instant::now() {
             sleep_until(arrives_at).await;

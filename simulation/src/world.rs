@@ -6,9 +6,6 @@ use parking_lot::Mutex;
 use rand::{Rng, SeedableRng, distr::uniform::SampleUniform, rngs::SmallRng};
 use tokio::time::{Instant, sleep};
 
-/// No fault begins after this.
-const STORM: Duration = Duration::from_secs(9);
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Promise {
     OneTimeline,
@@ -25,6 +22,8 @@ pub enum Sabotage {
     EarlyRelease,
     /// Shards give no outage back
     NoCredit,
+    /// A commit whose wait for the standby was cut short passes for a confirmed one
+    NoConfirmation,
 }
 
 #[derive(Debug, Default)]
@@ -39,6 +38,8 @@ pub struct Report {
 pub struct World {
     pub sabotage: Option<Sabotage>,
     pub report: Mutex<Report>,
+    /// No fault begins after this.
+    storm: Duration,
     is_traced: bool,
     began: Instant,
     dice: Mutex<SmallRng>,
@@ -52,9 +53,9 @@ pub struct Misfortune<'a> {
 }
 
 impl World {
-    pub fn new(seed: u64, sabotage: Option<Sabotage>, is_traced: bool) -> Self {
+    pub fn new(seed: u64, storm: Duration, sabotage: Option<Sabotage>, is_traced: bool) -> Self {
         let dice = Mutex::new(SmallRng::seed_from_u64(seed));
-        Self { sabotage, report: Mutex::default(), is_traced, began: Instant::now(), dice }
+        Self { sabotage, storm, report: Mutex::default(), is_traced, began: Instant::now(), dice }
     }
 
     pub fn roll<T: SampleUniform + PartialOrd>(&self, range: Range<T>) -> T {
@@ -104,7 +105,7 @@ impl Misfortune<'_> {
     /// Returns when the next fault is due, and never once the storm is over.
     pub async fn strikes(&self) {
         sleep(self.world.roll_ms(0..self.most_apart_ms)).await;
-        if self.world.elapsed() > STORM {
+        if self.world.elapsed() >= self.world.storm {
             std::future::pending().await
         }
     }

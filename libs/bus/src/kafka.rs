@@ -1,9 +1,9 @@
 //! The bus of a cluster: one topic, keyed by game, whose values are runs of events in the log's own format.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::time::Duration;
 
 use flagfall_proto::{decode_log, encode_log};
-use flagfall_telemetry::{TraceParent, warn_rarely};
+use flagfall_telemetry::{Condition, TraceParent, warn_rarely};
 use futures::{StreamExt, stream::BoxStream};
 use parking_lot::Mutex;
 use rdkafka::{
@@ -19,17 +19,17 @@ use rdkafka::{
 use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
 
-use crate::{Published, Publisher, Subscriber};
+use crate::{
+    Published, Publisher, Subscriber,
+    topic::{BusError, Kafka, Topic},
+};
 
 const PATIENCE: Duration = Duration::from_secs(5);
 /// The most records that the consumer hands on at once, and how many such batches may wait.
 const BATCH: usize = 1_000;
 const QUEUED_BATCHES: usize = 16;
+const LOOK_EVERY: Duration = Duration::from_secs(2);
 const TRACE_HEADER: &str = "traceparent";
-
-#[derive(Debug, thiserror::Error)]
-#[error("Kafka: {0}")]
-pub struct BusError(String);
 
 impl From<KafkaError> for BusError {
     fn from(error: KafkaError) -> Self {
@@ -39,22 +39,6 @@ impl From<KafkaError> for BusError {
             other => Self(other.to_string()),
         }
     }
-}
-
-/// How to reach the topic.
-#[derive(Clone)]
-pub struct Kafka {
-    pub brokers: String,
-    pub topic: String,
-    /// librdkafka's own settings, which override ours.
-    pub settings: BTreeMap<String, String>,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub struct Topic {
-    pub partitions: i32,
-    pub replicas: i32,
-    pub retention: Duration,
 }
 
 /// Keeps a dead broker from filling the log, and remembers why it failed: a request only says that it timed out.
@@ -76,6 +60,16 @@ impl ClientContext for Quiet {
     }
 }
 
+fn settings_at_fault(cause: &str) -> &'static str {
+    if cause.contains("SASL") {
+        "--kafka-username, --kafka-password and --kafka-mechanism"
+    } else if cause.contains("SSL") {
+        "--kafka-tls, and the authority in SSL_CERT_FILE or ssl.ca.location"
+    } else {
+        "--kafka-brokers, and whether they want --kafka-tls or a login"
+    }
+}
+
 impl ConsumerContext for Quiet {}
 
 impl ProducerContext for Quiet {
@@ -93,6 +87,8 @@ impl Kafka {
         let mut config = ClientConfig::new();
         config.set("bootstrap.servers", &self.brokers).set("reconnect.backoff.max.ms", "500");
         config.set("socket.nagle.disable", "true").set("client.id", "flagfall");
+        // It would get the broker's defaults, and not those that `migrate` is given.
+        config.set("allow.auto.create.topics", "false");
         let theirs = self.settings.iter().map(|(key, value)| (key.as_str(), value.as_str()));
         for (key, value) in ours.iter().copied().chain(theirs) {
             config.set(key, value);
@@ -104,25 +100,56 @@ impl Kafka {
         Ok(self.config(&[]).create_native_config().map(drop)?)
     }
 
-    fn has_topic(&self) -> Result<bool, BusError> {
-        let probe: BaseProducer<Quiet> = self.config(&[]).create_with_context(Quiet::default())?;
-        // Asking for all topics, because asking for one can create it with the broker's defaults.
-        let found = probe.client().fetch_metadata(None, PATIENCE).map_err(|error| {
-            probe.poll(Duration::from_millis(100));
-            probe.context().0.lock().take().map_or(error.into(), BusError)
-        })?;
+    fn probe(&self) -> Result<BaseProducer<Quiet>, BusError> {
+        Ok(self.config(&[]).create_with_context(Quiet::default())?)
+    }
+
+    fn has_topic(&self, probe: &BaseProducer<Quiet>) -> Result<bool, BusError> {
+        let found = probe.client().fetch_metadata(None, PATIENCE);
+        probe.poll(Duration::from_millis(100));
+        let cause = probe.context().0.lock().take();
+        let found = found.map_err(|error| cause.map_or(error.into(), BusError))?;
         Ok(found.topics().iter().any(|topic| topic.name() == self.topic))
+    }
+
+    /// Keeps `condition` saying what is wrong with Kafka, for as long as the process runs.
+    pub fn watch(&self, condition: Condition) -> Result<(), BusError> {
+        let kafka = self.clone();
+        let probe = self.probe()?;
+        condition.met();
+        std::thread::spawn(move || {
+            let mut said = None;
+            loop {
+                let trouble = match kafka.has_topic(&probe) {
+                    Ok(true) => None,
+                    Ok(false) => Some(format!("there is no topic {}: run `flagfall migrate`", kafka.topic)),
+                    Err(BusError(cause)) => Some(format!("{cause}: check {}", settings_at_fault(&cause))),
+                };
+                metrics::gauge!("flagfall_kafka_up").set(u8::from(trouble.is_none()));
+                match &trouble {
+                    Some(trouble) if said.is_none() => tracing::warn!("cannot use Kafka: {trouble}"),
+                    None if said.is_some() => tracing::info!("Kafka is back"),
+                    _ => {}
+                }
+                trouble.as_ref().map_or_else(|| condition.met(), |trouble| condition.falter(trouble));
+                said = trouble;
+                std::thread::sleep(LOOK_EVERY);
+            }
+        });
+        Ok(())
     }
 
     /// Leaves a topic that exists as it is.
     pub async fn create_topic(&self, topic: Topic) -> Result<(), BusError> {
-        if self.has_topic()? {
+        if self.has_topic(&self.probe()?)? {
             return Ok(());
         }
         let admin: AdminClient<Quiet> = self.config(&[]).create_with_context(Quiet::default())?;
         let retention_ms = topic.retention.as_millis().to_string();
         let new = NewTopic::new(&self.topic, topic.partitions, TopicReplication::Fixed(topic.replicas))
-            .set("retention.ms", &retention_ms);
+            .set("retention.ms", &retention_ms)
+            // Kafka deletes only whole segments, which by default last a week.
+            .set("segment.ms", &retention_ms);
         match admin.create_topics([&new], &AdminOptions::new().request_timeout(Some(PATIENCE))).await?.pop() {
             Some(Err((_, code))) if code != RDKafkaErrorCode::TopicAlreadyExists => {
                 Err(KafkaError::AdminOp(code).into())
@@ -132,7 +159,7 @@ impl Kafka {
     }
 
     /// Connects in the background.
-    pub fn publisher(&self) -> Result<KafkaPublisher, BusError> {
+    pub fn publisher(&self) -> Result<impl Publisher + use<>, BusError> {
         let config = self.config(&[
             // Readers drop repeats and repair gaps, so the leader's word is enough, and old news is worthless.
             ("acks", "1"),
@@ -197,7 +224,7 @@ impl Kafka {
     }
 }
 
-pub struct KafkaPublisher {
+struct KafkaPublisher {
     producer: BaseProducer<Quiet>,
     topic: String,
 }

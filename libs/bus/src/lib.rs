@@ -2,14 +2,17 @@
 //!
 //! The bus is transport, not truth: it may lose, repeat and reorder. Publishing never waits.
 
+#[cfg_attr(not(feature = "kafka"), path = "without_kafka.rs")]
 mod kafka;
 mod memory;
+mod topic;
 
 use flagfall_game::{Event, GameId};
 use flagfall_telemetry::TraceParent;
 use futures::stream::BoxStream;
-pub use kafka::{BusError, Kafka, KafkaPublisher, MemoryBroker, Topic};
+pub use kafka::MemoryBroker;
 pub use memory::MemoryBus;
+pub use topic::{BusError, Kafka, Topic};
 
 /// What one commit added to one game.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -22,13 +22,13 @@ const QUEUED_DELIVERIES: usize = 1_024;
 pub(crate) enum Order {
     Open { client: u64, caller: Caller, outbox: flume::Sender<Delivery> },
     Subscribe { client: u64, game: GameId, greeting: Greeting },
-    Follow { client: u64, game: GameId },
+    Follow { client: u64, game: GameId, if_gone: Ask },
     Ask { game: GameId, ask: Ask, since: Instant, asker: Asker, span: Span },
     Close { client: u64, evicted: bool },
 }
 
 impl Order {
-    fn ask(game: GameId, ask: Ask, asker: Asker) -> Self {
+    pub fn ask(game: GameId, ask: Ask, asker: Asker) -> Self {
         Self::Ask { span: measure::span(game, &ask), game, ask, since: Instant::now(), asker }
     }
 }
@@ -57,7 +57,7 @@ pub enum Delivery {
     Refusal(Box<(GameId, Echo, ApiError)>),
     /// The socket's token is no longer valid.
     Revoked,
-    /// This process is stopping.
+    /// This process is stopping, or cannot reach one of the socket's games.
     Evicted,
 }
 
@@ -86,9 +86,9 @@ impl Shards {
         reply.await.unwrap_or_else(|_| ApiError::unavailable().into())
     }
 
-    /// Lets a new game's owner know of it.
-    pub async fn hint(&self, game: GameId) {
-        self.order(Order::ask(game, Ask::Load, Asker::Nobody)).await;
+    /// Waits for no answer.
+    pub async fn tell(&self, game: GameId, ask: Ask) {
+        self.order(Order::ask(game, ask, Asker::Nobody)).await;
     }
 
     /// Whether running games need all the room that there is, so that no new one should start.
@@ -135,9 +135,9 @@ impl Client {
         self.shards.order(Order::Subscribe { client: self.id, game, greeting }).await;
     }
 
-    /// Subscribes, unless the socket is listening already.
-    pub async fn follow(&self, game: GameId) {
-        self.shards.order(Order::Follow { client: self.id, game }).await;
+    /// Subscribes, unless the socket is listening already. If it has closed, the owner is told `if_gone` instead.
+    pub async fn follow(&self, game: GameId, if_gone: Ask) {
+        self.shards.order(Order::Follow { client: self.id, game, if_gone }).await;
     }
 
     /// The answer comes among the deliveries.

@@ -2,6 +2,9 @@
 
 mod clients;
 mod links;
+mod reach;
+#[cfg(test)]
+mod tests;
 
 use std::{
     collections::BTreeMap,
@@ -12,21 +15,25 @@ use std::{
 use flagfall_api::{ApiError, Code};
 use flagfall_game::GameId;
 use flagfall_ring::{PARTITIONS, Partition};
-use flagfall_store::CellStore;
-use flagfall_telemetry::TraceParent;
+use flagfall_store::Roster;
+use flagfall_telemetry::{Condition, TraceParent};
 use tokio::{
     sync::mpsc,
     time::{Instant, sleep_until},
 };
 use tracing::Span;
 
+pub use self::reach::Cargo;
 use self::{
     clients::Clients,
-    links::{Happening, LinkId, Links},
+    links::{BEAT, Happening, LinkId, Links},
+    reach::Verdict,
 };
 use crate::{
-    Answer, Ask, BEAT_MS, Dialer, Greeting, Pace, Reply, Request, Shards, Via,
-    handle::{Asker, Order, Shared},
+    handle::{Asker, Order, Shards, Shared},
+    message::{Answer, Ask, Greeting, Reply, Request, Via},
+    pace::Pace,
+    transport::Dialer,
 };
 
 const QUEUED_ORDERS: usize = 4_096;
@@ -40,12 +47,26 @@ const RETRY_AFTER: Duration = Duration::from_millis(20);
 const STORM_SUBSCRIPTIONS: usize = 30;
 const STORM_ONE_IN: usize = 50;
 const STORM_LASTS: Duration = Duration::from_secs(3);
-const BEAT: Duration = Duration::from_millis(BEAT_MS as u64);
+const EVICT_EVERY: Duration = Duration::from_secs(1);
+
+pub struct Routing {
+    pub roster: Arc<dyn Roster>,
+    pub dialer: Arc<dyn Dialer>,
+    pub cargo: Cargo,
+    /// Under load, how long requests wait to travel together.
+    pub batch_wait: Duration,
+    /// Is told which shards cannot be reached.
+    pub condition: Condition,
+}
 
 pub struct Router {
     orders: mpsc::Receiver<Order>,
     shared: Arc<Shared>,
     links: Links,
+    cargo: Cargo,
+    condition: Condition,
+    is_isolated: bool,
+    may_evict_at: Instant,
     routes: [Route; PARTITIONS],
     clients: Clients,
     /// By id, which is the order in which they were sent.
@@ -75,14 +96,18 @@ struct Pending {
 }
 
 impl Router {
-    /// Under load, requests wait up to `batch_wait` to travel together.
-    pub fn new(cell: Arc<dyn CellStore>, dialer: Arc<dyn Dialer>, batch_wait: Duration) -> (Self, Shards) {
+    pub fn new(Routing { roster, dialer, cargo, batch_wait, condition }: Routing) -> (Self, Shards) {
+        condition.met();
         let (sender, orders) = mpsc::channel(QUEUED_ORDERS);
         let shared = Arc::<Shared>::default();
         let router = Self {
             orders,
             shared: shared.clone(),
-            links: Links::new(cell, dialer),
+            links: Links::new(roster, dialer),
+            cargo,
+            condition,
+            is_isolated: false,
+            may_evict_at: Instant::now(),
             routes: [Route::Lost { retry_at: Instant::now() }; PARTITIONS],
             clients: Clients::default(),
             pending: BTreeMap::new(),
@@ -136,8 +161,11 @@ impl Router {
                     self.send(request);
                 }
             }
-            Order::Follow { client, game } if self.clients.is_listening(client, game) => {}
-            Order::Follow { client, game } => {
+            Order::Follow { client, game, if_gone } if !self.clients.has(client) => {
+                self.on_order(Order::ask(game, if_gone, Asker::Nobody));
+            }
+            Order::Follow { client, game, .. } if self.clients.is_listening(client, game) => {}
+            Order::Follow { client, game, .. } => {
                 self.on_order(Order::Subscribe { client, game, greeting: Greeting::State })
             }
             Order::Ask { game, ask, since, asker, span } => self.admit(Pending { game, ask, since, asker, span }),
@@ -257,6 +285,26 @@ impl Router {
         self.routes.iter().any(|route| matches!(route, Route::Lost { .. }))
     }
 
+    fn heed(&mut self, verdict: Verdict, now: Instant) {
+        let is_isolated = matches!(verdict, Verdict::Isolated { .. });
+        if std::mem::replace(&mut self.is_isolated, is_isolated) && !is_isolated {
+            self.condition.met();
+        }
+        if verdict != Verdict::Whole && now >= self.may_evict_at {
+            self.may_evict_at = now + EVICT_EVERY;
+            self.clients.evict(|game| is_isolated || self.links.is_stranded(Partition::of(game)));
+        }
+        match (verdict, self.cargo) {
+            (Verdict::Whole, _) => self.condition.met(),
+            (Verdict::CutOff { shards, why }, Cargo::Moves) => {
+                self.condition.falter(why);
+                self.links.complain(shards, now);
+            }
+            (Verdict::Isolated { why }, Cargo::Moves) => self.condition.unmet(why),
+            (Verdict::CutOff { why, .. } | Verdict::Isolated { why }, Cargo::Hints) => self.condition.falter(why),
+        }
+    }
+
     /// What is done on each beat. Says whether a partition has no route.
     fn tend(&mut self, now: Instant) -> bool {
         let overdue = Vec::from_iter(self.pending.extract_if(.., |_, pending| now - pending.since > GIVE_UP_AFTER));
@@ -266,6 +314,7 @@ impl Router {
             self.links.refresh_soon();
         }
         self.links.tend(now);
+        self.heed(self.links.verdict(), now);
         self.send_follow_ups();
         if std::mem::take(&mut self.subscriptions_this_beat)
             >= STORM_SUBSCRIPTIONS.max(self.clients.count() / STORM_ONE_IN)

@@ -13,6 +13,6 @@ pub use append::{Append, GameEnd};
 pub use chat::{ChatLine, ERASED_TEXT};
 pub use clock::{Clock, ClockJumped};
 pub use game::{GameRow, Renamed, StartedGame};
-pub use interface::CellStore;
+pub use interface::{CellStore, Roster};
 pub use logs::Logs;
 pub use ownership::{Claim, Heartbeat, ShardRun};

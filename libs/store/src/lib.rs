@@ -18,7 +18,7 @@ mod sql;
 pub use bridge::{Bridge, Cell, Claimed, NewGame, NewSeat, Overlap, PACKED_AT_ONCE, SETTLED_AT_ONCE, Settled};
 pub use cell::{
     Append, CellStore, ChatLine, Claim, Clock, ClockJumped, ERASED_TEXT, GameEnd, GameRow, Heartbeat, Logs, Renamed,
-    ShardRun, StartedGame,
+    Roster, ShardRun, StartedGame,
 };
 pub use copy::{Census, CopyError, Existing};
 pub use directory::{
@@ -26,4 +26,7 @@ pub use directory::{
     NewPlayer, PresenceChanges, QueueEntry, Role, Share, SignOut, Standing, Token, TokenHash,
 };
 pub use overview::{Overview, ShardOverview};
-pub use sql::{Database, Denial, FORMAT_LEVEL, PREMOVES_LEVEL, RaiseError, Result, RunId, StoreError};
+pub use sql::{
+    Access, Database, Denial, FORMAT_LEVEL, PREMOVES_LEVEL, RaiseError, Reading, Result, RunId, Standby, StoreError,
+    Watcher,
+};

@@ -15,7 +15,13 @@ const COUNTS: [f64; 9] = [1.0, 2.0, 5.0, 10.0, 25.0, 100.0, 250.0, 1_000.0, 10_0
 
 /// A process is ready while none of its conditions is unmet.
 #[derive(Debug, Clone, Default)]
-pub struct Readiness(Arc<Mutex<BTreeMap<&'static str, String>>>);
+pub struct Readiness(Arc<Mutex<BTreeMap<&'static str, Trouble>>>);
+
+#[derive(Debug)]
+struct Trouble {
+    why: String,
+    is_obstacle: bool,
+}
 
 /// One thing that a process needs in order to be ready.
 #[derive(Debug, Clone)]
@@ -32,9 +38,13 @@ impl Readiness {
         condition
     }
 
-    /// What stands in the way, a line each.
-    pub fn obstacles(&self) -> String {
-        self.0.lock().iter().map(|(name, why)| format!("{name}: {why}\n")).collect()
+    pub fn is_ready(&self) -> bool {
+        !self.0.lock().values().any(|trouble| trouble.is_obstacle)
+    }
+
+    /// A line each.
+    pub fn troubles(&self) -> String {
+        self.0.lock().iter().map(|(name, trouble)| format!("{name}: {}\n", trouble.why)).collect()
     }
 }
 
@@ -44,7 +54,15 @@ impl Condition {
     }
 
     pub fn unmet(&self, why: impl ToString) {
-        self.readiness.0.lock().insert(self.name, why.to_string());
+        self.readiness.0.lock().insert(self.name, Trouble { why: why.to_string(), is_obstacle: true });
+    }
+
+    /// Says what is wrong, and leaves the process as ready as it was. What every process suffers at once must not take
+    /// them out of service, or a balancer would have none left to serve the page and to say what is going on.
+    pub fn falter(&self, why: impl ToString) {
+        let mut troubles = self.readiness.0.lock();
+        let is_obstacle = troubles.get(self.name).is_some_and(|trouble| trouble.is_obstacle);
+        troubles.insert(self.name, Trouble { why: why.to_string(), is_obstacle });
     }
 }
 
@@ -65,12 +83,12 @@ pub fn probes(role: Role, readiness: Readiness) -> Result<Router, BuildError> {
     });
     let watched = readiness.clone();
     let scrape = async move || {
-        metrics::gauge!("flagfall_ready").set(u8::from(watched.obstacles().is_empty()));
+        metrics::gauge!("flagfall_ready").set(u8::from(watched.is_ready()));
         metrics.render() + &process_metrics().unwrap_or_default()
     };
-    let ready = async move || match readiness.obstacles() {
-        obstacles if obstacles.is_empty() => (StatusCode::OK, "ready\n".into()),
-        obstacles => (StatusCode::SERVICE_UNAVAILABLE, obstacles),
+    let ready = async move || match readiness.troubles() {
+        troubles if readiness.is_ready() => (StatusCode::OK, format!("ready\n{troubles}")),
+        troubles => (StatusCode::SERVICE_UNAVAILABLE, troubles),
     };
     Ok(Router::new().route("/healthz", get("alive\n")).route("/readyz", get(ready)).route("/metrics", get(scrape)))
 }

@@ -160,8 +160,8 @@ impl Fanout {
             let feeds = self.feeds.watched();
             metrics::gauge!("flagfall_fanout_games").set(feeds.len() as f64);
             match self
-                .cell
-                .logs(&Vec::from_iter(feeds.iter().filter_map(|feed| Some((feed.game, feed.lacks_from()?)))))
+                .bridge
+                .tails(&Vec::from_iter(feeds.iter().filter_map(|feed| Some((feed.game, feed.lacks_from()?)))))
                 .await
             {
                 Ok(logs) => logs.into_iter().for_each(|(game, events)| self.receive(game, &events.unwrap_or_default())),

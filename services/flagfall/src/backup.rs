@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
-use flagfall_store::{Census, CopyError, Database, Existing};
+use flagfall_store::{Access, Census, CopyError, Database, Existing};
 use tempfile::TempDir;
 
 use crate::folder::{self, Folder};
@@ -37,10 +37,10 @@ enum Home {
 
 impl Place {
     /// The URL may come from a variable or a file that its user has forgotten, so it never wins silently.
-    fn home(self) -> Result<Home> {
+    fn home(self, access: Access) -> Result<Home> {
         match (self.data_dir, self.database_url) {
             (Some(_), Some(_)) => bail!("both --data-dir and --database-url are set, as flags or variables: keep one"),
-            (None, Some(url)) => postgres(&url, &self.database_password).map(Home::Postgres),
+            (None, Some(url)) => postgres(&url, &self.database_password, access).map(Home::Postgres),
             (path, None) => Folder::at(&path.unwrap_or(folder::DEFAULT.into())).map(Home::Folder),
         }
     }
@@ -82,7 +82,7 @@ pub struct Move {
 pub async fn backup(Backup { file, place }: Backup) -> Result<()> {
     let file = std::path::absolute(file)?;
     ensure!(!file.exists(), "{} exists already: choose a new name", file.display());
-    let source = match place.home()? {
+    let source = match place.home(Access::Read)? {
         Home::Postgres(database) => database.check().await.map(|()| database).context("cannot read from Postgres")?,
         Home::Folder(folder) => Database::sqlite_read_only(&existing_database(&folder)?).await?,
     };
@@ -97,7 +97,7 @@ pub async fn backup(Backup { file, place }: Backup) -> Result<()> {
 #[tokio::main(flavor = "current_thread")]
 pub async fn restore(Restore { file, place, replace }: Restore) -> Result<()> {
     let backup = File::open(&file).with_context(|| format!("cannot read {}", file.display()))?;
-    let restored = match place.home()? {
+    let restored = match place.home(Access::Write)? {
         Home::Folder(folder) => restore_folder(backup, &folder, replace).await,
         Home::Postgres(database) => restore_postgres(backup, &database, replace).await,
     };
@@ -140,14 +140,16 @@ pub async fn move_to_postgres(flags: Move) -> Result<()> {
     let _lock = folder.lock()?;
     let source = Database::sqlite(&file).await?;
     source.migrate().await?;
-    let census = source.copy_to(&postgres(&flags.database_url, &flags.database_password)?, Existing::Refuse).await;
+    let census = source
+        .copy_to(&postgres(&flags.database_url, &flags.database_password, Access::Write)?, Existing::Refuse)
+        .await;
     source.close().await;
     println!("Moved to Postgres. {}", compared(census.context("cannot move to Postgres")?));
     Ok(())
 }
 
-fn postgres(url: &str, password: &Option<String>) -> Result<Database> {
-    crate::flags::postgres(url, password, CONNECTIONS)
+fn postgres(url: &str, password: &Option<String>, access: Access) -> Result<Database> {
+    crate::flags::postgres(url, password, CONNECTIONS, access)
 }
 
 fn existing_database(folder: &Folder) -> Result<PathBuf> {

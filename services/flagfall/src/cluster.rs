@@ -3,10 +3,10 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, ensure};
-use flagfall_bus::MemoryBroker;
-use flagfall_link::GrpcDialer;
+use flagfall_bus::{Kafka, MemoryBroker};
+use flagfall_link::{Cargo, GrpcDialer};
 use flagfall_shard::Shard;
-use flagfall_store::Cell;
+use flagfall_store::{Access, Cell};
 use tokio::{sync::mpsc, time::sleep};
 
 use crate::{
@@ -23,16 +23,23 @@ const QUEUED_LINKS: usize = 256;
 
 impl Services {
     async fn base(&self, process: &Process) -> Result<Option<Base>> {
-        Ok(Base::start(process, self.database()?, Arc::new(self.cache()?)).await)
+        Base::start(process, self.database(Access::Write)?, Arc::new(self.cache()?)).await
+    }
+
+    /// A process is ready without Kafka, and says what is wrong with it.
+    fn watched_kafka(&self, process: &Process) -> Result<Kafka> {
+        let kafka = self.kafka()?;
+        kafka.watch(process.readiness.condition("kafka")).context("cannot use Kafka")?;
+        Ok(kafka)
     }
 }
 
 pub async fn gateway(process: Process, flags: flags::Gateway) -> Result<()> {
-    let dialer = GrpcDialer(flags.link.tokens()?);
+    let dialer = GrpcDialer(flags.link.credentials()?);
     let listener = listen(flags.listener.listen, "--listen")?;
     let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
-    let gateway =
-        base.gateway(&process, base.shards(dialer, BATCH_WAIT), &flags.listener, &flags.site, &flags.widening);
+    let shards = base.shards(&process, dialer, Cargo::Moves, BATCH_WAIT);
+    let gateway = base.gateway(&process, shards, &flags.listener, &flags.site, &flags.widening);
     tracing::info!(address = %listener.local_addr()?, "the gateway is serving");
     let router = flagfall_gateway::public_router(gateway.clone()).merge(flagfall_web::router());
     serve(&process, listener, &flags.listener, router).await;
@@ -43,9 +50,9 @@ pub async fn gateway(process: Process, flags: flags::Gateway) -> Result<()> {
 
 pub async fn shard(process: Process, flags: flags::Shard) -> Result<()> {
     let ready = process.readiness.condition("shard");
-    let tokens = flags.link.tokens()?;
+    let credentials = flags.link.credentials()?;
     ensure!(
-        tokens.is_some() || flags.listen.ip().is_loopback(),
+        credentials.tokens.is_some() || credentials.tls.is_some() || flags.listen.ip().is_loopback(),
         "whoever reaches {} could move for any player: set --cluster-token here and on gateways and matchmakers",
         flags.listen
     );
@@ -53,33 +60,33 @@ pub async fn shard(process: Process, flags: flags::Shard) -> Result<()> {
     let bound = listener.local_addr()?;
     ensure!(flags.advertise.is_some() || !bound.ip().is_unspecified(), "gateways cannot dial {bound}: set --advertise");
     let address = flags.advertise.unwrap_or(bound.to_string());
-    let publisher = Arc::new(flags.services.kafka()?.publisher().context("the settings for Kafka are not valid")?);
+    let publisher = Arc::new(flags.services.watched_kafka(&process)?.publisher().context("cannot use Kafka")?);
     let cache = Arc::new(flags.services.cache()?);
-    let Some(base) = Base::start(&process, flags.services.database()?, cache.clone()).await else { return Ok(()) };
+    let Some(base) = Base::start(&process, flags.services.database(Access::Write)?, cache.clone()).await? else {
+        return Ok(());
+    };
 
     let config = flags.play.shard_config(flags.name.unwrap_or(address.clone()), address);
     let shard = Shard { config, cell: Arc::new(Cell::on(&base.database)), snapshots: Some(cache), publisher };
     let (opened, links) = mpsc::channel(QUEUED_LINKS);
-    let mut grpc = tokio::spawn(flagfall_link::serve_grpc(listener, opened, tokens));
-    tokio::select! {
-        stopped = tokio::spawn(shard.run(links, ready, process.stop)) => stopped?,
-        served = &mut grpc => served?.context("the gRPC listener failed")?,
-    }
+    tokio::spawn(flagfall_link::serve_grpc(listener, opened, credentials));
+    tokio::spawn(shard.run(links, ready, process.stop)).await?;
     sleep(LAST_BATCHES).await;
     Ok(())
 }
 
 pub async fn matchmaker(process: Process, flags: flags::Matchmaker) -> Result<()> {
-    let dialer = GrpcDialer(flags.link.tokens()?);
+    let dialer = GrpcDialer(flags.link.credentials()?);
     let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
     tracing::info!("the matchmaker is pairing");
-    base.matchmaker(base.shards(dialer, BATCH_WAIT), &flags.widening, &flags.records).run(process.stop).await;
+    let shards = base.shards(&process, dialer, Cargo::Hints, BATCH_WAIT);
+    base.matchmaker(shards, &flags.widening, &flags.records).run(process.stop).await;
     Ok(())
 }
 
 pub async fn fanout(process: Process, flags: flags::Fanout) -> Result<()> {
     let listener = listen(flags.listener.listen, "--listen")?;
-    let bus = Arc::new(flags.services.kafka()?.subscriber().context("the settings for Kafka are not valid")?);
+    let bus = Arc::new(flags.services.watched_kafka(&process)?.subscriber().context("cannot use Kafka")?);
     let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
     let fanout = base.fanout(bus, &flags.listener);
     tracing::info!(address = %listener.local_addr()?, "the fanout is serving");

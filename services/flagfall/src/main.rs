@@ -4,6 +4,7 @@ mod admin;
 mod backup;
 mod club;
 mod cluster;
+mod database;
 mod flags;
 mod folder;
 mod manual;

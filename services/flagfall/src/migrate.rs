@@ -4,17 +4,19 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use flagfall_bus::Topic;
-use flagfall_store::FORMAT_LEVEL;
+use flagfall_store::{Access, FORMAT_LEVEL};
 use tokio::time::{Instant, sleep};
 
 use crate::flags::{self, Services};
 
 #[tokio::main(flavor = "current_thread")]
 pub async fn run(flags: &flags::Migrate) -> Result<()> {
-    let database = flags.services.database()?;
+    let database = flags.services.database(Access::Write)?;
     let kafka = flags.services.kafka()?;
     let deadline = Instant::now() + Duration::from_secs(flags.wait_s.into());
-    patiently(deadline, "the database", || database.reach()).await.context("cannot reach the database")?;
+    patiently(deadline, "the database", || async { database.schema_version().await.map(drop) })
+        .await
+        .context("cannot reach the database")?;
     database.migrate().await.context("cannot migrate the database")?;
     if let Some(level) = flags.format_level {
         let raised = patiently(deadline, "the rollout", || database.raise_format_level(level)).await;

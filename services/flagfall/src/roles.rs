@@ -2,24 +2,21 @@
 
 use std::{sync::Arc, time::Duration};
 
+use anyhow::Result;
 use axum::Router;
 use flagfall_bus::Subscriber;
 use flagfall_cache::Cache;
 use flagfall_fanout::Fanout;
 use flagfall_gateway::{Adapters, Gateway};
 use flagfall_http::{Proxies, Readers};
-use flagfall_link::{Dialer, Shards};
+use flagfall_link::{Cargo, Dialer, Routing, Shards};
 use flagfall_matchmaker::Matchmaker;
-use flagfall_store::{Bridge, Cell, Clock, Database, Directory};
-use flagfall_telemetry::Condition;
-use tokio::{
-    net::TcpListener,
-    time::{Instant, sleep},
-};
+use flagfall_store::{Bridge, Cell, Clock, Database, Directory, Watcher};
+use tokio::net::TcpListener;
 
-use crate::{flags, process::Process};
+use crate::{database, flags, process::Process};
 
-const CHECK_EVERY: Duration = Duration::from_millis(500);
+const LEAST_ADMIN_TOKEN_BYTES: usize = 16;
 
 /// What the roles of one process share.
 pub struct Base {
@@ -31,16 +28,28 @@ pub struct Base {
 
 impl Base {
     /// Waits, unready, until the database answers. `None` if the process is stopped first.
-    pub async fn start(process: &Process, database: Database, cache: Arc<dyn Cache>) -> Option<Self> {
+    pub async fn start(process: &Process, database: Database, cache: Arc<dyn Cache>) -> Result<Option<Self>> {
         let condition = process.readiness.condition("database");
-        let clock = process.stop.run_until_cancelled(wait_for_database(&database, &condition)).await?;
-        tokio::spawn(watch_database(database.clone(), clock.clone(), condition));
-        Some(Self { database, cache, clock, readers: Arc::new(Readers::start()) })
+        let waited = process.stop.run_until_cancelled(database::wait(&database, &condition)).await;
+        let Some(clock) = waited.transpose()? else { return Ok(None) };
+        tokio::spawn(database::watch(Watcher::of(&database), clock.clone(), condition));
+        Ok(Some(Self { database, cache, clock, readers: Arc::new(Readers::start()) }))
     }
 
-    pub fn shards(&self, dialer: impl Dialer + 'static, batch_wait: Duration) -> Shards {
-        let (router, shards) =
-            flagfall_link::Router::new(Arc::new(Cell::on(&self.database)), Arc::new(dialer), batch_wait);
+    pub fn shards(
+        &self,
+        process: &Process,
+        dialer: impl Dialer + 'static,
+        cargo: Cargo,
+        batch_wait: Duration,
+    ) -> Shards {
+        let (router, shards) = flagfall_link::Router::new(Routing {
+            roster: Arc::new(Cell::on(&self.database)),
+            dialer: Arc::new(dialer),
+            cargo,
+            batch_wait,
+            condition: process.readiness.condition("shards"),
+        });
         tokio::spawn(router.run());
         shards
     }
@@ -53,6 +62,9 @@ impl Base {
         site: &flags::Site,
         widening: &flags::Widening,
     ) -> Arc<Gateway> {
+        if site.admin_token.as_ref().is_some_and(|token| token.len() < LEAST_ADMIN_TOKEN_BYTES) {
+            tracing::warn!("--admin-token is short enough to guess: make one with `openssl rand -hex 24`");
+        }
         let config = flagfall_gateway::Config {
             admin_token: site.admin_token.clone(),
             public_url: site.public_url.clone(),
@@ -109,50 +121,4 @@ impl Base {
 /// Serves until the process stops.
 pub async fn serve(process: &Process, listener: TcpListener, flags: &flags::Listener, router: Router) {
     flagfall_http::serve(listener, router, Proxies(flags.trusted_proxies.clone()), process.stop.clone()).await;
-}
-
-/// Logs each new reason once.
-async fn wait_for_database(database: &Database, condition: &Condition) -> Clock {
-    let mut said = String::new();
-    loop {
-        match async {
-            database.check().await?;
-            Clock::start(&Cell::on(database)).await
-        }
-        .await
-        {
-            Ok(clock) => {
-                condition.met();
-                return clock;
-            }
-            Err(error) => {
-                if std::mem::replace(&mut said, error.to_string()) != said {
-                    tracing::warn!("waiting for the database: {error}");
-                }
-                condition.unmet(error);
-            }
-        }
-        sleep(CHECK_EVERY / 2).await;
-    }
-}
-
-/// Keeps the process's clock on the database's, and its readiness on whether the database answers.
-async fn watch_database(database: Database, clock: Clock, condition: Condition) {
-    loop {
-        sleep(CHECK_EVERY).await;
-        let asked = Instant::now();
-        match database.now().await {
-            Ok(reading) => clock.observe(asked, reading).unwrap_or_else(|jump| {
-                tracing::warn!("{jump}");
-                clock.follow(jump);
-            }),
-            // A pool that is merely busy must not take the process out of service.
-            Err(_) if database.check().await.is_ok() => {}
-            Err(error) => {
-                condition.unmet(error);
-                wait_for_database(&database, &condition).await;
-                tracing::info!("the database is back");
-            }
-        }
-    }
 }

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use anyhow::{Context, Result};
 use flagfall_bus::MemoryBus;
 use flagfall_cache::MemoryCache;
-use flagfall_link::LocalDialer;
+use flagfall_link::{Cargo, LocalDialer};
 use flagfall_shard::Shard;
 use flagfall_store::{Cell, Database, Directory};
 use tokio::{
@@ -41,7 +41,7 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
     };
     folder.note_admin_address(process.admin_address)?;
     let database = open_database(&folder).await.with_context(|| format!("cannot open the database in {folder}"))?;
-    let Some(base) = Base::start(&process, database, Arc::new(MemoryCache::default())).await else { return Ok(()) };
+    let Some(base) = Base::start(&process, database, Arc::new(MemoryCache::default())).await? else { return Ok(()) };
 
     let bus = Arc::new(MemoryBus::default());
     let (opened, links) = mpsc::channel(4);
@@ -55,7 +55,7 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
     };
     let shard = tokio::spawn(shard.run(links, shard_ready, shard_stop.clone()));
     // Passing a request on in memory costs too little to be worth waiting for company.
-    let shards = base.shards(LocalDialer(opened), Duration::ZERO);
+    let shards = base.shards(&process, LocalDialer(opened), Cargo::Moves, Duration::ZERO);
     let matchmaker =
         tokio::spawn(base.matchmaker(shards.clone(), &flags.widening, &flags.records).run(process.stop.clone()));
     let gateway = base.gateway(&process, shards, &flags.listener, &flags.site, &flags.widening);
@@ -89,6 +89,7 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
 async fn open_database(folder: &Folder) -> flagfall_store::Result<Database> {
     let database = Database::sqlite(&folder.database()).await?;
     database.migrate().await?;
+    database.take_newest_format().await?;
     Directory::on(&database).retire_all_runs(database.now().await?).await?;
     Ok(database)
 }

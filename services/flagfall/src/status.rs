@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use anyhow::{Context, Result, ensure};
 use flagfall_shard::DOUBT_MS;
-use flagfall_store::{FORMAT_LEVEL, Overview, ShardOverview};
+use flagfall_store::{Access, FORMAT_LEVEL, Overview, ShardOverview};
 use serde_json::json;
 
 use crate::{flags, output::aligned};
@@ -14,7 +14,7 @@ const LATE_MS: u32 = 1_000;
 
 #[tokio::main(flavor = "current_thread")]
 pub async fn run(flags: &flags::Status) -> Result<()> {
-    let database = flags.services.database()?;
+    let database = flags.services.database(Access::Read)?;
     database.check().await.context("cannot use the database")?;
     let mut overview = database.overview().await.context("cannot read the database")?;
     overview.shards.iter_mut().for_each(|shard| shard.lag_ms = shard.lag_ms.saturating_sub(DOUBT_MS));

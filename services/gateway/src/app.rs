@@ -6,6 +6,7 @@ mod actor;
 mod batcher;
 mod error;
 mod gateway;
+mod guesses;
 mod hub;
 pub mod limits;
 mod passwords;

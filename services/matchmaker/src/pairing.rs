@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use flagfall_cache::Notice;
 use flagfall_game::{GameId, Moment};
+use flagfall_link::Ask;
 use flagfall_pairing::Queue;
 use flagfall_store::{Result, Share};
 use flagfall_telemetry::warn_rarely;
@@ -68,7 +69,7 @@ impl Matchmaker {
             for (game, joined_at) in
                 joined.into_iter().filter(|(id, _)| claimed.games.iter().any(|game| game.id == *id))
             {
-                self.shards.hint(game).await;
+                self.shards.tell(game, Ask::Load).await;
                 for at in joined_at {
                     metrics::histogram!("flagfall_match_seconds")
                         .record(f64::from(self.clock.now().ms_since(at)) / 1e3);

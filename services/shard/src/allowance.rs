@@ -22,3 +22,18 @@ impl Allowance {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flood_of_reads_is_refused_only_in_a_long_game_and_only_for_a_while() {
+        let reads = |events| {
+            let mut allowance = Allowance::default();
+            let count = (0..1_000).take_while(|_| allowance.spend(events, Moment(0)).is_ok()).count();
+            (count, allowance.spend(events, Moment(BURST_MS.into())).is_ok())
+        };
+        assert_eq!([reads(100), reads(10_000)], [(1_000, true), (11, true)]);
+    }
+}

@@ -7,6 +7,7 @@
 //! A shard is one future that spawns nothing and reads only tokio's clock, so the simulation can run it as it is.
 
 mod allowance;
+mod aside;
 mod chat;
 mod effects;
 mod gate;
@@ -77,7 +78,7 @@ impl Shard {
             let Err(fault) = self.serve_as(run, &mut links, &ready, &stop).await else { return };
             warn_rarely!(%fault, "this shard has dropped its games, and will join again");
             metrics::counter!("flagfall_shard_rejoins_total").increment(1);
-            ready.unmet(fault);
+            ready.falter(fault);
             if stop.run_until_cancelled(sleep(REJOIN_AFTER)).await.is_none() {
                 return;
             }

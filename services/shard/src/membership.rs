@@ -13,7 +13,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use crate::{Fault, Shard, retry::until_read};
+use crate::{Fault, Shard, aside::must_stand_aside, retry::until_read};
 
 const HEARTBEAT_EVERY: Duration = Duration::from_millis(250);
 const REVIEW_EVERY: Duration = Duration::from_millis(200);
@@ -74,6 +74,7 @@ struct Pulse<'a> {
     answer_until: watch::Sender<Instant>,
     /// Since when our own heartbeats have all been on time.
     steady_since: Mutex<Instant>,
+    is_aside: watch::Sender<bool>,
 }
 
 #[derive(Default)]
@@ -101,7 +102,9 @@ impl<'a> Membership<'a> {
             answer_until: watcher,
             shared: shared.clone(),
         };
-        let pulse = Pulse { shard, run, clock, shared, answer_until, steady_since: Mutex::new(Instant::now()) };
+        let steady_since = Mutex::new(Instant::now());
+        let pulse =
+            Pulse { shard, run, clock, shared, answer_until, steady_since, is_aside: watch::Sender::new(false) };
         (Self { pulse, duties, reports }, handle)
     }
 
@@ -123,9 +126,11 @@ impl Pulse<'_> {
     async fn beat(&self, stop: &CancellationToken) -> Result<Infallible, Fault> {
         let overdue_after = self.shard.config.overdue_after;
         let mut last_asked = Instant::now();
+        let mut is_aside = self.is_aside.subscribe();
         loop {
             let asked = Instant::now();
-            let heartbeat = Heartbeat { leaving: stop.is_cancelled(), served_until: self.shared.owed_from() };
+            let leaving = *is_aside.borrow_and_update() || stop.is_cancelled();
+            let heartbeat = Heartbeat { leaving, served_until: self.shared.owed_from() };
             self.clock.observe(asked, self.shard.cell.heartbeat(&self.run, heartbeat).await?)?;
             // The database stamped it no earlier than `asked`. The margin is for clocks that differ.
             self.answer_until.send_replace(asked + overdue_after * 3 / 4);
@@ -135,10 +140,25 @@ impl Pulse<'_> {
             last_asked = asked;
             tokio::select! {
                 biased;
-                () = stop.cancelled(), if !heartbeat.leaving => {}
+                () = stop.cancelled(), if !leaving => {}
+                _ = is_aside.changed() => {}
                 () = sleep_until(asked + HEARTBEAT_EVERY) => {}
             }
         }
+    }
+
+    /// Says whether this shard stands aside.
+    fn heed_complaints(&self, roster: &[ShardRun]) -> bool {
+        let is_aside = must_stand_aside(&self.run, roster, self.clock.now());
+        match (self.is_aside.send_if_modified(|was| std::mem::replace(was, is_aside) != is_aside), is_aside) {
+            (true, true) => {
+                tracing::warn!("a gateway cannot reach this shard, so it stands aside");
+                metrics::counter!("flagfall_shard_asides_total").increment(1);
+            }
+            (true, false) => tracing::info!("this shard is on the ring again"),
+            (false, _) => {}
+        }
+        is_aside
     }
 
     /// Says whether it deposed any.
@@ -177,7 +197,8 @@ async fn keep_share(
             roster = read_roster().await;
         }
         let is_leaving = stop.is_cancelled();
-        roster.retain(|member| if member.run == *run { !is_leaving } else { !member.leaving });
+        let is_aside = pulse.heed_complaints(&roster);
+        roster.retain(|member| if member.run == *run { !is_leaving && !is_aside } else { !member.leaving });
         let gives_notice =
             is_leaving && !roster.is_empty() && leaving_since.get_or_insert(Instant::now()).elapsed() < NOTICE;
         if !gives_notice {

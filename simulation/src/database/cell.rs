@@ -6,12 +6,36 @@ use async_trait::async_trait;
 use flagfall_game::{Event, GameId, Moment, Seq};
 use flagfall_ring::Partition;
 use flagfall_store::{
-    Append, CellStore, ChatLine, Claim, GameRow, Heartbeat, Logs, Renamed, Result, RunId, ShardRun, StartedGame,
-    StoreError,
+    Append, CellStore, ChatLine, Claim, GameRow, Heartbeat, Logs, Renamed, Result, Roster, RunId, ShardRun,
+    StartedGame, StoreError,
 };
 
 use super::{Connection, tables::duplicate_key};
 use crate::world::{Promise, Sabotage};
+
+#[async_trait]
+impl Roster for Connection {
+    async fn roster(&self) -> Result<Vec<ShardRun>> {
+        let select = self.read(|tables, _| {
+            let mut roster = Vec::from_iter(tables.shards.values().map(|(member, _)| ShardRun {
+                complained_of_at: tables.complaints.get(&member.name).copied(),
+                ..member.clone()
+            }));
+            roster.sort_by(|one, other| one.name.cmp(&other.name));
+            roster
+        });
+        select.await
+    }
+
+    async fn complain(&self, shard: &str) -> Result<()> {
+        let shard = shard.to_owned();
+        let upsert = self.write(None, move |tables, now| {
+            tables.complaints.insert(shard, now);
+            Ok(())
+        });
+        upsert.await
+    }
+}
 
 #[async_trait]
 impl CellStore for Connection {
@@ -28,10 +52,6 @@ impl CellStore for Connection {
         self.read(|tables, _| tables.format_level).await
     }
 
-    async fn roster(&self) -> Result<Vec<ShardRun>> {
-        self.read(|tables, _| tables.shards.values().map(|(member, _)| member.clone()).collect()).await
-    }
-
     async fn join(&self, run: &RunId, name: &str, address: &str) -> Result<()> {
         let run = run.clone();
         let name = name.to_owned();
@@ -41,9 +61,10 @@ impl CellStore for Connection {
             if tables.shards.values().any(|(member, _)| member.name == name) {
                 return Err(duplicate_key());
             }
-            tables
-                .shards
-                .insert(run.clone(), (ShardRun { run, name, address, leaving: false, heartbeat_at: now }, now));
+            tables.shards.insert(
+                run.clone(),
+                (ShardRun { run, name, address, leaving: false, heartbeat_at: now, complained_of_at: None }, now),
+            );
             Ok(())
         });
         insert.await
@@ -137,10 +158,11 @@ impl CellStore for Connection {
     }
 
     async fn games(&self, ids: &[GameId]) -> Result<HashMap<GameId, Result<GameRow>>> {
+        self.0.loads.lock().extend(ids);
         let select = self.read(|tables, _| {
             let rows = ids.iter().filter_map(|id| tables.games.get(id)).map(|(setup, log)| {
                 let has_ended = log.last().and_then(Event::outcome).is_some();
-                (setup.id, Ok(GameRow { setup: setup.clone(), has_ended, rating_changes: None }))
+                (setup.id, Ok(GameRow { setup: setup.clone(), has_ended, is_settled: false, rating_changes: None }))
             });
             rows.collect()
         });

@@ -6,10 +6,11 @@ use flagfall_game::{Event, GameId, Moment, Setup};
 use flagfall_ring::Partition;
 use flagfall_store::{Append, ChatLine, Renamed, Result, RunId, ShardRun, StoreError};
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Tables {
     /// Each with its `served_until`.
     pub shards: BTreeMap<RunId, (ShardRun, Moment)>,
+    pub complaints: BTreeMap<String, Moment>,
     pub owners: BTreeMap<Partition, RunId>,
     pub down_since: BTreeMap<Partition, Moment>,
     pub games: BTreeMap<GameId, (Setup, Vec<Event>)>,

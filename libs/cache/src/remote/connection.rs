@@ -42,6 +42,7 @@ async fn keep(client: &Client, state: &watch::Sender<State>) {
         let serve = async {
             let mut connection = connect(client.clone()).await?;
             check(&mut connection).await?;
+            warn_of_eviction(&mut connection).await;
             state.send_replace(Some(Ok(connection.clone())));
             is_up.set(1);
             if !std::mem::take(&mut said).is_empty() {
@@ -71,6 +72,14 @@ async fn connect(client: Client) -> RedisResult<MultiplexedConnection> {
 /// A write, because after a failover this server may be a replica. Deleting works even when it is full.
 async fn check(connection: &mut MultiplexedConnection) -> RedisResult<()> {
     connection.del("flagfall:nothing").await
+}
+
+/// Leaderboards have no expiry, and are rebuilt only when all of them have gone.
+async fn warn_of_eviction(connection: &mut MultiplexedConnection) {
+    let memory = redis::cmd("INFO").arg("memory").query_async::<String>(connection).await;
+    if memory.is_ok_and(|memory| memory.contains("maxmemory_policy:allkeys")) {
+        tracing::warn!("Redis may evict part of a leaderboard: set its maxmemory-policy to volatile-lru or noeviction");
+    }
 }
 
 /// The sockets and tasks that the work makes still belong to this runtime.

@@ -124,6 +124,18 @@ impl Clients {
         requests
     }
 
+    /// Asks the sockets that play one of these games to reconnect.
+    pub fn evict(&self, is_stranded: impl Fn(GameId) -> bool) {
+        let is_stuck = |each: &Subscription| !each.is_over && is_stranded(each.game);
+        for client in self.clients.values().filter(|client| client.subscriptions.iter().any(is_stuck)) {
+            client.outbox.try_send(Delivery::Evicted).ok();
+        }
+    }
+
+    pub fn has(&self, id: u64) -> bool {
+        self.clients.contains_key(&id)
+    }
+
     pub fn is_listening(&self, id: u64, game: GameId) -> bool {
         let listens =
             |subscription: &Subscription| subscription.game == game && subscription.greeting != Greeting::Silent;

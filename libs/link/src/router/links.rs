@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use flagfall_game::Moment;
 use flagfall_ring::{Partition, Ring};
-use flagfall_store::{CellStore, RunId, ShardRun};
+use flagfall_store::{Roster, RunId, ShardRun};
 use flagfall_telemetry::warn_rarely;
 use futures::{
     FutureExt, StreamExt,
@@ -16,12 +16,20 @@ use tokio::{
     time::{Instant, timeout},
 };
 
-use super::BEAT;
-use crate::{Answer, Answers, Dialer, GatewayEnd, Request, Requests, Transit};
+use super::reach::{self, Reach, Verdict};
+use crate::{
+    BEAT_MS,
+    message::{Answer, Answers, Request, Requests},
+    transit::Transit,
+    transport::{Dialer, GatewayEnd},
+};
+
+pub(super) const BEAT: Duration = Duration::from_millis(BEAT_MS as u64);
 
 const REFRESH_EVERY: Duration = Duration::from_millis(200);
 /// While a partition has no route.
 const REFRESH_SOON: Duration = Duration::from_millis(20);
+const COMPLAIN_EVERY: Duration = Duration::from_millis(500);
 const REDIAL_AFTER: Duration = Duration::from_millis(100);
 /// A shard answers at least twice a second, so one that is silent this long is out of reach.
 const SILENCE: Duration = Duration::from_secs(3);
@@ -46,11 +54,13 @@ pub(super) enum Happening {
 enum Finished {
     Roster(flagfall_store::Result<Vec<ShardRun>>),
     Dial(RunId, Result<GatewayEnd, String>),
+    Complaint,
 }
 
 struct Peer {
     member: ShardRun,
     state: State,
+    reach: Reach,
 }
 
 enum State {
@@ -71,7 +81,7 @@ struct Link {
 }
 
 pub(super) struct Links {
-    cell: Arc<dyn CellStore>,
+    roster: Arc<dyn Roster>,
     dialer: Arc<dyn Dialer>,
     ring: Ring,
     peers: Vec<Peer>,
@@ -84,13 +94,15 @@ pub(super) struct Links {
     /// `None` while the roster is being read.
     refreshed_at: Option<Instant>,
     refresh_after: Duration,
+    /// `None` while a complaint is being made.
+    may_complain_at: Option<Instant>,
     began: Instant,
 }
 
 impl Links {
-    pub fn new(cell: Arc<dyn CellStore>, dialer: Arc<dyn Dialer>) -> Self {
+    pub fn new(roster: Arc<dyn Roster>, dialer: Arc<dyn Dialer>) -> Self {
         Self {
-            cell,
+            roster,
             dialer,
             ring: Ring::default(),
             peers: Vec::new(),
@@ -101,6 +113,7 @@ impl Links {
             calls: FuturesUnordered::new(),
             refreshed_at: Some(Instant::now()),
             refresh_after: Duration::ZERO,
+            may_complain_at: Some(Instant::now()),
             began: Instant::now(),
         }
     }
@@ -117,6 +130,7 @@ impl Links {
                     match finished {
                         Finished::Roster(roster) => self.on_roster(roster),
                         Finished::Dial(run, end) => self.on_dial(&run, end),
+                        Finished::Complaint => self.may_complain_at = Some(Instant::now() + COMPLAIN_EVERY),
                     }
                     return Happening::Changed;
                 }
@@ -126,6 +140,8 @@ impl Links {
                         let now = Moment((link.heard_at - self.began).as_millis() as i64);
                         let delay_ms = batch.sent_ms.map_or(0, |sent_ms| link.transit.delay_ms(sent_ms, now));
                         let since = link.heard_at - Duration::from_millis(delay_ms.into());
+                        let peer = self.peers.iter_mut().find(|peer| matches!(peer.state, State::Up(up) if up == id));
+                        peer.into_iter().for_each(|peer| peer.reach.note_heard());
                         return Happening::Answers { link: id, answers: batch.answers, since };
                     }
                     _ => self.close(id),
@@ -177,11 +193,36 @@ impl Links {
         self.refresh_after = self.refresh_after.min(REFRESH_SOON);
     }
 
+    pub fn verdict(&self) -> Verdict {
+        reach::judge(self.peers.iter().map(|peer| (peer.member.name.as_str(), !peer.member.leaving, &peer.reach)))
+    }
+
+    /// Whether its owner has been out of reach for so long that its players had better try another gateway.
+    pub fn is_stranded(&self, partition: Partition) -> bool {
+        let name = self.ring.shard_for(partition);
+        self.peers.iter().any(|peer| Some(peer.member.name.as_str()) == name && peer.reach.is_past_waiting_for())
+    }
+
+    pub fn complain(&mut self, shards: Vec<String>, now: Instant) {
+        if self.may_complain_at.take_if(|at| *at <= now).is_some() {
+            let roster = self.roster.clone();
+            let complain = async move {
+                for shard in shards {
+                    if let Err(error) = roster.complain(&shard).await {
+                        warn_rarely!(%error, shard, "cannot ask a shard to stand aside");
+                    }
+                }
+                Finished::Complaint
+            };
+            self.calls.push(complain.boxed());
+        }
+    }
+
     pub fn tend(&mut self, now: Instant) {
         if self.refreshed_at.take_if(|at| now - *at >= self.refresh_after).is_some() {
             self.refresh_after = REFRESH_EVERY;
-            let cell = self.cell.clone();
-            self.calls.push(async move { Finished::Roster(cell.roster().await) }.boxed());
+            let roster = self.roster.clone();
+            self.calls.push(async move { Finished::Roster(roster.roster().await) }.boxed());
         }
         let silent = self.links.iter().filter(|(_, link)| now - link.heard_at > SILENCE).map(|(&id, _)| id);
         Vec::from_iter(silent).into_iter().for_each(|id| self.close(id));
@@ -215,8 +256,17 @@ impl Links {
             }
         }
         for member in members {
-            if self.peers.iter().all(|peer| peer.member.run != member.run) {
-                self.peers.push(Peer { member, state: State::Down { redial_at: now } });
+            let Some(peer) = self.peers.iter_mut().find(|peer| peer.member.run == member.run) else {
+                self.peers.push(Peer { member, state: State::Down { redial_at: now }, reach: Reach::default() });
+                continue;
+            };
+            let was_cut_off = peer.reach.is_cut_off();
+            peer.reach.note_heartbeat(member.heartbeat_at);
+            peer.member = member;
+            if let State::Up(link) = peer.state
+                && peer.reach.is_cut_off() != was_cut_off
+            {
+                self.close(link);
             }
         }
         self.dial(now);
@@ -247,6 +297,7 @@ impl Links {
             }
             Err(error) => {
                 warn_rarely!(error, shard = peer.member.name, address = peer.member.address, "cannot reach a shard");
+                peer.reach.failure = Some(error);
                 State::Down { redial_at: now + REDIAL_AFTER }
             }
         };

@@ -9,8 +9,8 @@ use flagfall_ring::Partition;
 use super::setups;
 use crate::{
     cell::{
-        Append, CellStore, ChatLine, Claim, GameRow, Heartbeat, Logs, Renamed, ShardRun, StartedGame, append, chat,
-        logs, ownership,
+        Append, CellStore, ChatLine, Claim, GameRow, Heartbeat, Logs, Renamed, Roster, ShardRun, StartedGame, append,
+        chat, logs, ownership,
     },
     sql::{Database, Result, RunId},
 };
@@ -27,6 +27,17 @@ impl Cell {
 }
 
 #[async_trait]
+impl Roster for Cell {
+    async fn roster(&self) -> Result<Vec<ShardRun>> {
+        ownership::roster(&self.db).await
+    }
+
+    async fn complain(&self, shard: &str) -> Result<()> {
+        ownership::complain(&self.db, shard).await
+    }
+}
+
+#[async_trait]
 impl CellStore for Cell {
     async fn now(&self) -> Result<Moment> {
         self.db.now().await
@@ -38,10 +49,6 @@ impl CellStore for Cell {
 
     async fn format_level(&self) -> Result<u32> {
         self.db.format_level().await
-    }
-
-    async fn roster(&self) -> Result<Vec<ShardRun>> {
-        ownership::roster(&self.db).await
     }
 
     async fn join(&self, run: &RunId, name: &str, address: &str) -> Result<()> {

@@ -1,18 +1,20 @@
-//! All that is stored of a game: its setup, its log and what it did to ratings.
+//! All that is stored of a game, for showing it: its setup, its log, its chat and what it did to ratings. No read here
+//! gives a move or a line that a failover could lose.
 
-use flagfall_game::{ByColor, GameId, Setup};
+use flagfall_game::{ByColor, GameId, Seq, Setup};
 use flagfall_model::Record;
 use flagfall_telemetry::warn_rarely;
 
 use super::{handle::Bridge, setups};
 use crate::{
-    cell::{GameRow, logs},
+    cell::{ChatLine, GameRow, Logs, chat, logs},
     sql::{Result, Rows, sql},
 };
 
 impl Bridge {
     pub async fn game(&self, id: GameId) -> Result<Option<GameRow>> {
-        setups::games(&self.db, &[id]).await?.remove(&id).transpose()
+        let read = async { setups::games(&self.db, &[id]).await?.remove(&id).transpose() };
+        self.db.confirmed(read, |row| row.as_ref().is_none_or(|row| !row.has_ended || row.is_settled)).await
     }
 
     pub async fn record(&self, id: GameId) -> Result<Option<Record>> {
@@ -27,8 +29,13 @@ impl Bridge {
 
     async fn each_record(&self, ids: &[GameId]) -> Result<Vec<Result<Record>>> {
         // The rows first: a game that has its rating changes then has its last event too.
-        let mut rows = setups::games(&self.db, ids).await?;
-        let mut logs = logs::logs(&self.db, &Vec::from_iter(rows.keys().map(|&id| (id, 1)))).await?;
+        let read = async {
+            let rows = setups::games(&self.db, ids).await?;
+            let logs = logs::logs(&self.db, &Vec::from_iter(rows.keys().map(|&id| (id, 1)))).await?;
+            Ok((rows, logs))
+        };
+        let (mut rows, mut logs) =
+            self.db.confirmed(read, |(rows, _)| rows.values().flatten().all(|row| row.is_settled)).await?;
         let records =
             ids.iter().filter_map(|id| {
                 let row = rows.remove(id)?;
@@ -38,6 +45,15 @@ impl Bridge {
                 }))
             });
         Ok(records.collect())
+    }
+
+    /// Each game's events from that `seq` on.
+    pub async fn tails(&self, wanted: &[(GameId, Seq)]) -> Result<Logs> {
+        self.db.confirmed(logs::logs(&self.db, wanted), Logs::is_empty).await
+    }
+
+    pub async fn chats(&self, ids: &[GameId]) -> Result<Vec<ChatLine>> {
+        self.db.confirmed(chat::chats(&self.db, ids), Vec::is_empty).await
     }
 
     /// What a settled game made of its players' ratings.

@@ -158,7 +158,8 @@ impl Bridge {
         );
         let mut games = Vec::new();
         let mut damaged = Vec::<GameId>::new();
-        for row in transaction.run(take).await? {
+        // So that whoever sees a game settled can show its log without asking the standby.
+        for row in self.db.confirmed(transaction.run(take), Vec::is_empty).await? {
             let game = row.parse("id")?;
             match Ended::read(&row) {
                 Ok(ended) => games.push(ended),

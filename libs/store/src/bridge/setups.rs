@@ -8,7 +8,10 @@ use flagfall_ring::Partition;
 
 use crate::{
     cell::{GameRow, Renamed, StartedGame},
-    sql::{Database, MAX_ROWS, Result, Row, Rows, TERMS, Value, read_terms, sql, stage::RUNNING},
+    sql::{
+        Database, MAX_ROWS, Result, Row, Rows, TERMS, Value, read_terms, sql,
+        stage::{RUNNING, SETTLED},
+    },
 };
 
 fn read_game(row: &Row) -> Result<GameRow> {
@@ -34,7 +37,7 @@ fn read_game(row: &Row) -> Result<GameRow> {
     };
     let changes = row.maybe_int("white_change")?.zip(row.maybe_int("black_change")?);
     let rating_changes = changes.map(|(white, black)| ByColor { white, black });
-    Ok(GameRow { setup, has_ended: row.flag("stage")?, rating_changes })
+    Ok(GameRow { setup, has_ended: row.flag("stage")?, is_settled: row.int::<u8>("stage")? >= SETTLED, rating_changes })
 }
 
 pub(super) async fn games(db: &Database, ids: &[GameId]) -> Result<HashMap<GameId, Result<GameRow>>> {

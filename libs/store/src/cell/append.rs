@@ -3,11 +3,12 @@
 use flagfall_game::{Event, Game, GameId, Moment};
 use flagfall_model::{Color, Status};
 use flagfall_proto::encode_event;
-use sqlx::{ConnectOptions, PgConnection, PgPool};
-use tokio::time::timeout;
+use sqlx::Executor;
 
 use super::chat::{CHAT, ChatLine};
-use crate::sql::{Backend, Database, MAX_ROWS, PATIENCE, Result, RunId, StoreError, Value, sql, stage::ENDED, values};
+use crate::sql::{
+    Backend, Connection, Database, MAX_ROWS, Pool, Result, RunId, StoreError, Value, sql, stage::ENDED, values,
+};
 
 #[derive(Debug, Clone, Default)]
 pub struct Append {
@@ -73,14 +74,14 @@ const APPEND_ALL: &str = "
 
 pub(crate) async fn append(db: &Database, run: &RunId, append: Append) -> Result<()> {
     match &*db.0 {
-        Backend::Postgres { pool, appender } => {
+        Backend::Postgres { pool, appender, .. } => {
             let mut kept = appender.lock().await;
             // Taken out, so that a connection whose statement failed or was cancelled is never used again.
             let mut connection = match kept.take() {
                 Some((owner, connection)) if owner == *run => connection,
-                _ => timeout(PATIENCE, connect_appender(pool, run)).await??,
+                _ => Box::new(connect_appender(pool, run).await?),
             };
-            timeout(PATIENCE, append_to_postgres(&mut connection, run, &append)).await??;
+            append_to_postgres(&mut connection, run, &append).await?;
             *kept = Some((run.clone(), connection));
             Ok(())
         }
@@ -132,13 +133,18 @@ async fn append_to_sqlite(db: &Database, run: &RunId, append: Append) -> Result<
 
 const SQLITE_CONSTRAINT_NOTNULL: &str = "1299";
 
-async fn connect_appender(pool: &PgPool, run: &RunId) -> Result<PgConnection> {
-    let options = (*pool.connect_options()).clone().application_name(&run.application_name());
+async fn connect_appender(pool: &Pool, run: &RunId) -> Result<Connection> {
+    let mut connection = pool.connect().await?;
     // Its two statements are planned once, perhaps while the tables are still empty.
-    Ok(options.options([("plan_cache_mode", "force_generic_plan"), ("enable_seqscan", "off")]).connect().await?)
+    let settings = sqlx::query(
+        "SELECT set_config('application_name', $1, false),
+             set_config('plan_cache_mode', 'force_generic_plan', false), set_config('enable_seqscan', 'off', false)",
+    );
+    connection.call(|raw| raw.execute(settings.bind(run.application_name()))).await?;
+    Ok(connection)
 }
 
-async fn append_to_postgres(connection: &mut PgConnection, run: &RunId, append: &Append) -> Result<()> {
+async fn append_to_postgres(connection: &mut Connection, run: &RunId, append: &Append) -> Result<()> {
     fn column<'a, T, U>(items: &'a [T], field: impl Fn(&'a T) -> U) -> Vec<U> {
         items.iter().map(field).collect()
     }
@@ -162,5 +168,6 @@ async fn append_to_postgres(connection: &mut PgConnection, run: &RunId, append: 
             .bind(column(chat, |line| line.text.as_str()))
             .bind(column(chat, |line| line.at.0));
     }
-    if query.execute(connection).await?.rows_affected() == 0 { Err(StoreError::Deposed) } else { Ok(()) }
+    let done = connection.commit(|raw| query.execute(raw)).await?;
+    if done.rows_affected() == 0 { Err(StoreError::Deposed) } else { Ok(()) }
 }

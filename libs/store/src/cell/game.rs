@@ -6,6 +6,8 @@ use flagfall_game::{ByColor, GameId, PlayerId, Setup, Timing};
 pub struct GameRow {
     pub setup: Setup,
     pub has_ended: bool,
+    /// Its result has been counted, which waits until no failover can lose its log.
+    pub is_settled: bool,
     pub rating_changes: Option<ByColor<i32>>,
 }
 

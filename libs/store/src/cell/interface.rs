@@ -15,18 +15,26 @@ use super::{
 };
 use crate::sql::{Result, RunId};
 
-/// Any write that fails may have happened.
+/// What a router needs.
 #[async_trait]
-pub trait CellStore: Send + Sync {
+pub trait Roster: Send + Sync {
+    /// Every run of a shard that has not been deposed, by name.
+    async fn roster(&self) -> Result<Vec<ShardRun>>;
+
+    /// Says that the shard of this name is alive and cannot be reached.
+    async fn complain(&self, shard: &str) -> Result<()>;
+}
+
+/// Any write that fails may have happened. One that succeeds survives a failover, and so does all that came before it.
+/// A read alone promises no such thing.
+#[async_trait]
+pub trait CellStore: Roster {
     async fn now(&self) -> Result<Moment>;
 
     /// See [`crate::Database::horizon`].
     async fn horizon(&self) -> Result<Moment>;
 
     async fn format_level(&self) -> Result<u32>;
-
-    /// Every run of a shard that has not been deposed.
-    async fn roster(&self) -> Result<Vec<ShardRun>>;
 
     async fn join(&self, run: &RunId, name: &str, address: &str) -> Result<()>;
 

@@ -16,6 +16,8 @@ pub struct ShardRun {
     /// It is handing its partitions over, and is no longer on the ring.
     pub leaving: bool,
     pub heartbeat_at: Moment,
+    /// When a gateway last said that it cannot reach a shard of this name.
+    pub complained_of_at: Option<Moment>,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -33,15 +35,29 @@ pub struct Claim {
 }
 
 pub(crate) async fn roster(db: &Database) -> Result<Vec<ShardRun>> {
-    db.read(sql!("SELECT id, name, address, leaving, heartbeat_at FROM shards ORDER BY name")).await?.all(|row| {
+    let select = sql!(
+        "SELECT id, name, address, leaving, heartbeat_at, at FROM shards LEFT JOIN complaints ON shard = name
+         ORDER BY name"
+    );
+    db.read(select).await?.all(|row| {
         Ok(ShardRun {
             run: RunId(row.get("id")?),
             name: row.get("name")?,
             address: row.get("address")?,
             leaving: row.flag("leaving")?,
             heartbeat_at: row.moment("heartbeat_at")?,
+            complained_of_at: row.maybe_int("at")?.map(Moment),
         })
     })
+}
+
+pub(crate) async fn complain(db: &Database, shard: &str) -> Result<()> {
+    let upsert = sql!(
+        "INSERT INTO complaints (shard, at) VALUES (?, {NOW}) ON CONFLICT (shard) DO UPDATE SET at = excluded.at",
+        shard
+    );
+    db.write(upsert).await?;
+    db.write(sql!("DELETE FROM complaints WHERE shard NOT IN (SELECT name FROM shards)")).await.map(drop)
 }
 
 pub(crate) async fn join(db: &Database, run: &RunId, name: &str, address: &str) -> Result<()> {
@@ -93,9 +109,11 @@ pub(crate) async fn depose(db: &Database, run: &RunId, silent_since: Moment) -> 
     };
     match db.write(delete()).await {
         Err(error) if error.has_code(LOCK_NOT_AVAILABLE) => {
-            // A client that froze in the middle of an append still holds the fence's lock.
+            // A client that froze in the middle of an append still holds the fence's lock. So does a commit that waits
+            // for the standby, which must be left to wait: ending it would make it visible.
             let terminate = sql!(
-                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = ?",
+                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+                 WHERE application_name = ? AND wait_event IS DISTINCT FROM 'SyncRep'",
                 run.application_name()
             );
             db.write(terminate).await?;

@@ -5,7 +5,8 @@ use sha2::{Digest, Sha256};
 use crate::sql::{Database, MAX_ROWS, Result, Row, Rows, Transaction, Value, sql};
 
 /// These describe the database and its running processes, not the club.
-const NOT_COPIED: [&str; 6] = ["_sqlx_migrations", "format", "shards", "partitions", "processes", "presence"];
+const NOT_COPIED: [&str; 7] =
+    ["_sqlx_migrations", "complaints", "format", "shards", "partitions", "processes", "presence"];
 
 pub(super) struct Table {
     pub name: String,

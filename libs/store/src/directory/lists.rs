@@ -8,7 +8,7 @@ use flagfall_model::{EventSummary, Status};
 use super::handle::Directory;
 use crate::sql::{
     Result, Row, Rows, Value, sql,
-    stage::{RUNNING, SETTLED},
+    stage::{ENDED, RUNNING, SETTLED},
 };
 
 const TOP_GAMES: usize = 30;
@@ -51,6 +51,11 @@ fn read_cursor(row: &Row) -> Result<Cursor> {
     Ok(Cursor { created_at: row.moment("created_at")?, game: row.parse("id")? })
 }
 
+/// Of these games' results, a failover could lose only those that are not settled yet.
+fn has_no_fresh_end(games: &[Row]) -> bool {
+    games.iter().all(|game| game.int::<u8>("stage").is_ok_and(|stage| stage != ENDED))
+}
+
 impl Directory {
     /// Each of these players' games that have not ended, oldest first.
     pub async fn running_games(&self, players: &[PlayerId]) -> Result<HashMap<PlayerId, Vec<GameId>>> {
@@ -73,7 +78,7 @@ impl Directory {
     pub async fn half_points_before(&self, setup: &Setup) -> Result<ByColor<u32>> {
         let ByColor { white, black } = setup.seats.as_ref().map(|seat| seat.player);
         let select = sql!(
-            "SELECT white_id, status FROM (
+            "SELECT white_id, status, stage FROM (
                  SELECT game_id FROM seats WHERE player_id = ? AND created_at < ?
                  ORDER BY created_at DESC LIMIT {SCORED_GAMES}
              ) AS earlier JOIN games ON id = game_id WHERE white_id = ? OR black_id = ?",
@@ -83,7 +88,7 @@ impl Directory {
             black
         );
         let mut score = ByColor::<u32>::default();
-        for row in self.db.read(select).await? {
+        for row in self.db.confirmed(self.db.read(select), |rows| has_no_fresh_end(rows)).await? {
             let mut halves = match row.parse("status")? {
                 Status::WhiteWon => ByColor { white: 2, black: 0 },
                 Status::BlackWon => ByColor { white: 0, black: 2 },
@@ -186,7 +191,7 @@ impl Directory {
 
     pub async fn event_summary(&self, tag: &str, now: Moment) -> Result<EventSummary> {
         let select = sql!(
-            "SELECT CASE WHEN public_at <= ? THEN status ELSE 'active' END AS status,
+            "SELECT CASE WHEN public_at <= ? THEN status ELSE 'active' END AS status, stage,
                  (SELECT name FROM players WHERE id = white_id) AS white,
                  (SELECT name FROM players WHERE id = black_id) AS black
              FROM games WHERE tag = ?",
@@ -194,7 +199,8 @@ impl Directory {
             tag
         );
         let read = |row: &Row| Ok((row.get("white")?, row.get("black")?, row.parse::<Status>("status")?));
-        Ok(EventSummary::new(tag.into(), &self.db.read(select).await?.all(read)?))
+        let rows = self.db.confirmed(self.db.read(select), |rows| has_no_fresh_end(rows)).await?;
+        Ok(EventSummary::new(tag.into(), &rows.all(read)?))
     }
 
     /// All games that began after the cursor and before `until`, oldest first. For the admin alone.

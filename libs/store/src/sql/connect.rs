@@ -1,58 +1,32 @@
 //! Opening either database with the settings that the promises rest on.
 
-use std::{path::Path, sync::Arc, time::Duration};
+use std::{path::Path, sync::Arc};
 
 use sqlx::{
-    ConnectOptions, Connection, SqlitePool,
-    postgres::{PgConnectOptions, PgPoolOptions},
+    ConnectOptions, SqlitePool,
+    postgres::PgConnectOptions,
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
-use tokio::time::timeout;
 
 use super::{
     database::{Backend, Database},
     error::{PATIENCE, Result},
     format::application_name,
     lane::Lane,
+    postgres::{Access, Pool, Primary},
 };
 
-/// How long a request may wait for a connection before it is answered `unavailable`.
-const ACQUIRE_TIMEOUT: Duration = Duration::from_secs(3);
 const SQLITE_READERS: u32 = 3;
 
 impl Database {
     /// Connects only when first used, so that a role can wait for its database. A password that is given apart needs
     /// no escaping, and replaces any in the URL.
-    pub fn postgres(url: &str, password: Option<&str>, max_connections: u32) -> Result<Self> {
-        let mut options =
-            url.parse::<PgConnectOptions>()?.application_name(&application_name()).disable_statement_logging().options(
-                [
-                    ("synchronous_commit", "on"),
-                    ("lock_timeout", "3s"),
-                    ("statement_timeout", "8s"),
-                    // A process that freezes in a transaction must not keep its locks.
-                    ("idle_in_transaction_session_timeout", "2s"),
-                    // A plan that was kept from when a table was empty would scan all of it once it is not.
-                    ("plan_cache_mode", "force_custom_plan"),
-                    ("random_page_cost", "1.1"),
-                    ("jit", "off"),
-                    ("max_parallel_workers_per_gather", "0"),
-                    ("client_min_messages", "warning"),
-                ],
-            );
-        if let Some(password) = password {
-            options = options.password(password);
-        }
-        let pool = PgPoolOptions::new()
-            .max_connections(max_connections)
-            .acquire_timeout(ACQUIRE_TIMEOUT)
-            .test_before_acquire(false)
-            // A connection in steady use needs no ping. One that has been idle may have outlived its server.
-            .before_acquire(|connection, use_| {
-                Box::pin(async move { Ok(use_.idle_for < Duration::from_secs(1) || connection.ping().await.is_ok()) })
-            })
-            .connect_lazy_with(options);
-        Ok(Self(Arc::new(Backend::Postgres { pool, appender: Default::default() })))
+    pub fn postgres(url: &str, password: Option<&str>, max_connections: u32, access: Access) -> Result<Self> {
+        let adjust = |options: PgConnectOptions| {
+            password.into_iter().fold(options.application_name(&application_name()), PgConnectOptions::password)
+        };
+        let pool = Pool::new(Primary::at(url, access, adjust)?, max_connections);
+        Ok(Self(Arc::new(Backend::Postgres { pool, appender: Default::default(), barrier: Default::default() })))
     }
 
     /// Creates the file if it is missing. The caller must make sure that no other process has it open.
@@ -103,18 +77,8 @@ impl Database {
 
     /// Says why the database cannot be used, if it cannot.
     pub async fn check(&self) -> Result<()> {
-        self.reach().await?;
         self.check_schema().await?;
         self.format_level().await.map(drop)
-    }
-
-    /// Whether a new connection is let in, whatever the schema.
-    pub async fn reach(&self) -> Result<()> {
-        if let Backend::Postgres { pool, .. } = &*self.0 {
-            // The pool retries until its timeout, and then forgets the cause.
-            timeout(ACQUIRE_TIMEOUT, pool.connect_options().connect()).await??.close().await?;
-        }
-        Ok(())
     }
 
     pub async fn close(&self) {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sqlx::{AssertSqlSafe, PgConnection, PgPool, Postgres, Sqlite};
+use sqlx::{AssertSqlSafe, PgConnection, Sqlite};
 use tokio::{
     sync::{Mutex, OwnedSemaphorePermit},
     time::timeout,
@@ -11,6 +11,7 @@ use tokio::{
 use super::{
     error::{PATIENCE, Result},
     lane::Lane,
+    postgres::{Barrier, Connection, Lease, Pool},
     row::Row,
     run::RunId,
     statement::{Sql, Value},
@@ -22,9 +23,10 @@ pub struct Database(pub(crate) Arc<Backend>);
 
 pub(crate) enum Backend {
     Postgres {
-        pool: PgPool,
-        /// Kept out of the pool, which pings on every release.
-        appender: Mutex<Option<(RunId, PgConnection)>>,
+        pool: Arc<Pool>,
+        /// Kept out of the pool, so that a commit never waits for a connection.
+        appender: Mutex<Option<(RunId, Box<Connection>)>>,
+        barrier: Barrier,
     },
     Sqlite {
         writer: Lane,
@@ -35,11 +37,11 @@ pub(crate) enum Backend {
 }
 
 pub(crate) enum Transaction {
-    Postgres(sqlx::Transaction<'static, Postgres>),
+    Postgres(Lease),
     Sqlite { transaction: sqlx::Transaction<'static, Sqlite>, _turn: OwnedSemaphorePermit },
 }
 
-async fn on_postgres(executor: impl sqlx::PgExecutor<'_>, sql: Sql) -> Result<Vec<Row>> {
+pub(super) async fn on_postgres(connection: &mut PgConnection, sql: Sql) -> sqlx::Result<Vec<Row>> {
     let (text, values, is_fixed) = sql.render(true);
     let query = values.into_iter().fold(sqlx::query(AssertSqlSafe(text)), |query, value| match value {
         Value::Int(int) => query.bind(int),
@@ -50,7 +52,7 @@ async fn on_postgres(executor: impl sqlx::PgExecutor<'_>, sql: Sql) -> Result<Ve
         Value::Texts(texts) => query.bind(texts),
         Value::Rows(_) => unreachable!("rendering spreads rows"),
     });
-    let rows = timeout(PATIENCE, query.persistent(is_fixed).fetch_all(executor)).await??;
+    let rows = query.persistent(is_fixed).fetch_all(connection).await?;
     Ok(rows.into_iter().map(Row::Postgres).collect())
 }
 
@@ -78,7 +80,7 @@ impl Database {
 
     pub(crate) async fn read(&self, sql: Sql) -> Result<Vec<Row>> {
         match &*self.0 {
-            Backend::Postgres { pool, .. } => on_postgres(pool, sql).await,
+            Backend::Postgres { pool, .. } => pool.lease().await?.call(|raw| on_postgres(raw, sql)).await,
             Backend::Sqlite { readers, .. } => on_lane(readers, sql).await,
         }
     }
@@ -86,24 +88,44 @@ impl Database {
     /// Commits by itself.
     pub(crate) async fn write(&self, sql: Sql) -> Result<Vec<Row>> {
         match &*self.0 {
-            Backend::Postgres { pool, .. } => on_postgres(pool, sql).await,
+            Backend::Postgres { pool, .. } => pool.lease().await?.commit(|raw| on_postgres(raw, sql)).await,
             Backend::Sqlite { writer, .. } => on_lane(writer, sql).await,
         }
     }
 
-    pub(crate) async fn begin(&self) -> Result<Transaction> {
-        // Cancelling `begin` can spoil its connection, and any caller may be cancelled: so it gets a task of its own.
-        async fn uncancelled<D: sqlx::Database>(pool: sqlx::Pool<D>) -> Result<sqlx::Transaction<'static, D>> {
-            let begun = timeout(PATIENCE, tokio::spawn(async move { pool.begin().await })).await?;
-            Ok(begun.map_err(|_| sqlx::Error::PoolClosed)??)
+    /// For a read of something that shards write, which is to be shown: it gives nothing that a failover could lose.
+    /// `is_safe` spares the wait, for a result that is known to have been confirmed.
+    pub(crate) async fn confirmed<T>(
+        &self,
+        read: impl Future<Output = Result<T>>,
+        is_safe: impl FnOnce(&T) -> bool,
+    ) -> Result<T> {
+        let Backend::Postgres { pool, barrier, .. } = &*self.0 else { return read.await };
+        let server = match pool.primary.current().filter(|server| !server.lost.is_cancelled()) {
+            Some(server) => server,
+            None => pool.lease().await?.server.clone(),
+        };
+        let found = read.await?;
+        if !is_safe(&found) {
+            barrier.pass(pool, &server).await?;
         }
-        Ok(match &*self.0 {
-            Backend::Postgres { pool, .. } => Transaction::Postgres(uncancelled(pool.clone()).await?),
+        Ok(found)
+    }
+
+    pub(crate) async fn begin(&self) -> Result<Transaction> {
+        match &*self.0 {
+            Backend::Postgres { pool, .. } => {
+                let mut lease = pool.lease().await?;
+                lease.begin().await.map(|()| Transaction::Postgres(lease))
+            }
             Backend::Sqlite { writer, .. } => {
                 let _turn = writer.turn().await?;
-                Transaction::Sqlite { transaction: uncancelled(writer.pool.clone()).await?, _turn }
+                let pool = writer.pool.clone();
+                // Cancelling `begin` can spoil its connection, and any caller may be cancelled: so it gets a task.
+                let begun = timeout(PATIENCE, tokio::spawn(async move { pool.begin().await })).await?;
+                Ok(Transaction::Sqlite { transaction: begun.map_err(|_| sqlx::Error::PoolClosed)??, _turn })
             }
-        })
+        }
     }
 }
 
@@ -114,14 +136,14 @@ impl Transaction {
             return Ok(Vec::new());
         }
         match self {
-            Self::Postgres(transaction) => on_postgres(&mut **transaction, sql).await,
+            Self::Postgres(lease) => lease.call(|raw| on_postgres(raw, sql)).await,
             Self::Sqlite { transaction, .. } => on_sqlite(&mut **transaction, sql).await,
         }
     }
 
     pub async fn commit(self) -> Result<()> {
         match self {
-            Self::Postgres(transaction) => Ok(timeout(PATIENCE, transaction.commit()).await??),
+            Self::Postgres(lease) => lease.end().await,
             Self::Sqlite { transaction, _turn } => Ok(transaction.commit().await?),
         }
     }

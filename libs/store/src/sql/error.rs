@@ -18,6 +18,22 @@ pub enum StoreError {
     Unwritable(sqlx::Error),
     #[error("the database did not answer in time")]
     TimedOut,
+    #[error("the server is a standby, or read-only: point --database-url at the primary, or list every host in it")]
+    ReadOnly,
+    #[error("none of the hosts is a primary that answers ({0})")]
+    NoPrimary(String),
+    #[error("that server is no longer the primary")]
+    PrimaryLost,
+    #[error(
+        "a promotion has replaced that server: stop it, or restart flagfall if you have gone back to it on purpose"
+    )]
+    Superseded,
+    #[error("commits wait for a synchronous standby that is away: bring one back")]
+    StandbyAway,
+    #[error("the standby may lack a commit, for Postgres warned: {0}")]
+    Unconfirmed(String),
+    #[error("{0}: check the URL's sslmode and host name, and name the authority in sslrootcert or SSL_CERT_FILE")]
+    Tls(sqlx::Error),
     #[error("{0}")]
     Migration(#[from] sqlx::migrate::MigrateError),
     #[error("the database has schema version {found}, and this release needs {needed}: run `flagfall migrate`")]
@@ -73,6 +89,8 @@ impl From<sqlx::Error> for StoreError {
         let code = error.as_database_error().and_then(|error| error.code());
         if code.is_some_and(|code| UNWRITABLE.contains(&&*code)) {
             Self::Unwritable(error)
+        } else if matches!(error, sqlx::Error::Tls(_)) {
+            Self::Tls(error)
         } else {
             Self::Database(error)
         }

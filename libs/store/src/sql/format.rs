@@ -18,6 +18,10 @@ pub(super) fn application_name() -> String {
     format!("flagfall level {FORMAT_LEVEL}")
 }
 
+pub(super) fn known_level(found: u32) -> Result<u32> {
+    if found > FORMAT_LEVEL { Err(StoreError::LaterFormat { found, known: FORMAT_LEVEL }) } else { Ok(found) }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum RaiseError {
     #[error(transparent)]
@@ -32,10 +36,15 @@ impl Database {
     /// The stored level. One that this release does not know is an error.
     pub async fn format_level(&self) -> Result<u32> {
         let stored = self.read(sql!("SELECT level FROM format")).await?.one(|row| row.int("level"))?;
-        match stored.ok_or_else(|| StoreError::Unreadable("the format level is missing".into()))? {
-            found if found > FORMAT_LEVEL => Err(StoreError::LaterFormat { found, known: FORMAT_LEVEL }),
-            level => Ok(level),
+        known_level(stored.ok_or_else(|| StoreError::Unreadable("the format level is missing".into()))?)
+    }
+
+    /// For a database that no other process uses.
+    pub async fn take_newest_format(&self) -> Result<()> {
+        if self.format_level().await? < FORMAT_LEVEL {
+            self.write(sql!("UPDATE format SET level = ?", FORMAT_LEVEL)).await?;
         }
+        Ok(())
     }
 
     /// For Postgres only. A level is never lowered, and never raised beyond that of a process that is connected.

@@ -1,14 +1,13 @@
 //! The schema's versions. A released migration never changes, and a new one must leave the release before it working.
 
 use sqlx::{
-    AssertSqlSafe, ConnectOptions, Executor, SqlSafeStr,
+    AssertSqlSafe, Executor, SqlSafeStr,
     migrate::{Migration, MigrationType, Migrator},
 };
 
 use super::{
     database::{Backend, Database},
     error::{Result, StoreError},
-    format::FORMAT_LEVEL,
     row::Rows,
     statement::sql,
 };
@@ -30,6 +29,7 @@ const MIGRATIONS: &[(i64, Dialect, &str)] = &[
     (5, Dialect::Postgres, include_str!("../../migrations/0005_format_guard_postgres.sql")),
     (6, Dialect::Sqlite, include_str!("../../migrations/0006_format_guard_sqlite.sql")),
     (7, Dialect::Both, include_str!("../../migrations/0007_earlier_reports.sql")),
+    (8, Dialect::Both, include_str!("../../migrations/0008_complaints.sql")),
 ];
 pub(crate) const VERSION: i64 = MIGRATIONS[MIGRATIONS.len() - 1].0;
 
@@ -49,22 +49,21 @@ fn migrator(dialect: Dialect) -> Migrator {
 }
 
 impl Database {
-    /// Also raises the format level where no older process can be running: in SQLite, and in a new database.
+    /// Leaves the format level as it is, except in a new Postgres database, where no older process can be running.
     pub async fn migrate(&self) -> Result<()> {
-        let is_unshared = match &*self.0 {
+        match &*self.0 {
             Backend::Postgres { pool, .. } => {
                 let is_new = self.schema_version().await? == 0;
-                let mut connection = pool.connect_options().connect().await?;
+                let mut connection = pool.connect().await?.raw;
                 connection.execute("SET statement_timeout = 0; SET lock_timeout = '60s'").await?;
                 migrator(Dialect::Postgres).run_direct(None, &mut connection, false).await?;
-                is_new
+                if is_new {
+                    self.take_newest_format().await?;
+                }
             }
-            Backend::Sqlite { writer, .. } => migrator(Dialect::Sqlite).run(&writer.pool).await.map(|()| true)?,
-        };
-        if self.format_level().await? < FORMAT_LEVEL && is_unshared {
-            self.write(sql!("UPDATE format SET level = ?", FORMAT_LEVEL)).await?;
+            Backend::Sqlite { writer, .. } => migrator(Dialect::Sqlite).run(&writer.pool).await?,
         }
-        Ok(())
+        self.format_level().await.map(drop)
     }
 
     /// 0 for a Postgres database that has never been migrated.

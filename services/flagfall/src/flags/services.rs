@@ -1,20 +1,21 @@
 //! The flags that say where a cluster's services are and how to sign in to them, and the adapters that they open.
 
-use std::{collections::BTreeMap, fs::File};
+use std::{collections::BTreeMap, fs::File, path::PathBuf, sync::Arc};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{ArgAction, Args, ValueEnum, builder::BoolishValueParser, value_parser};
 use flagfall_bus::Kafka;
 use flagfall_cache::RedisCache;
-use flagfall_link::ClusterTokens;
-use flagfall_store::{Database, FORMAT_LEVEL};
+use flagfall_link::{ClusterTls, Credentials, TlsFiles};
+use flagfall_store::{Access, Database, FORMAT_LEVEL};
 
 const DEFAULT_TOPIC: &str = "flagfall.events";
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Services")]
 pub struct Services {
-    /// Postgres, as postgres://USER@HOST/DATABASE. Add ?sslmode=verify-full to insist on TLS
+    /// Postgres, as postgres://USER@HOST/DATABASE. Of several hosts, as HOST:PORT,HOST:PORT, the primary is used.
+    /// Add ?sslmode=verify-full to insist on TLS
     #[arg(long, env = "FLAGFALL_DATABASE_URL", hide_env_values = true, value_name = "URL")]
     pub database_url: String,
     /// Postgres's password, if it is not in the URL
@@ -74,6 +75,18 @@ pub struct Link {
     /// The secret that gateways and matchmakers show to shards. Of several, the first is shown and all are accepted
     #[arg(long, env = "FLAGFALL_CLUSTER_TOKEN", hide_env_values = true, value_name = "TOKEN,…")]
     pub cluster_token: Option<String>,
+    /// For mutual TLS between the roles: this process's certificate chain, as PEM. It is read again for each new link
+    #[arg(long, env = "FLAGFALL_CLUSTER_TLS_CERT", value_name = "FILE")]
+    pub cluster_tls_cert: Option<String>,
+    /// That certificate's key
+    #[arg(long, env = "FLAGFALL_CLUSTER_TLS_KEY", value_name = "FILE")]
+    pub cluster_tls_key: Option<String>,
+    /// The authorities that sign the cluster's certificates, and no others
+    #[arg(long, env = "FLAGFALL_CLUSTER_TLS_CA", value_name = "FILE")]
+    pub cluster_tls_ca: Option<String>,
+    /// The DNS name in every role's certificate
+    #[arg(long, env = "FLAGFALL_CLUSTER_TLS_NAME", default_value = "flagfall", value_name = "NAME")]
+    pub cluster_tls_name: String,
 }
 
 #[derive(Args)]
@@ -140,7 +153,7 @@ fn given(setting: &Option<String>) -> Option<&str> {
     setting.as_deref().filter(|text| !text.is_empty())
 }
 
-pub fn postgres(url: &str, password: &Option<String>, connections: u32) -> Result<Database> {
+pub fn postgres(url: &str, password: &Option<String>, connections: u32, access: Access) -> Result<Database> {
     // OpenSSL would ignore a missing file, and then trust none of the servers.
     if let Some(path) = std::env::var_os("SSL_CERT_FILE").filter(|path| !path.is_empty()) {
         File::open(&path).with_context(|| format!("cannot read SSL_CERT_FILE, {}", path.display()))?;
@@ -150,12 +163,12 @@ pub fn postgres(url: &str, password: &Option<String>, connections: u32) -> Resul
         url.starts_with("postgres://") || url.starts_with("postgresql://"),
         "--database-url is not valid: write postgres://USER@HOST/DATABASE"
     );
-    Database::postgres(url, given(password), connections).context("--database-url is not valid")
+    Database::postgres(url, given(password), connections, access).context("--database-url is not valid")
 }
 
 impl Services {
-    pub fn database(&self) -> Result<Database> {
-        postgres(&self.database_url, &self.database_password, self.database_connections)
+    pub fn database(&self, access: Access) -> Result<Database> {
+        postgres(&self.database_url, &self.database_password, self.database_connections, access)
     }
 
     pub fn cache(&self) -> Result<RedisCache> {
@@ -197,8 +210,18 @@ impl Services {
 }
 
 impl Link {
-    pub fn tokens(&self) -> Result<Option<ClusterTokens>> {
+    pub fn credentials(&self) -> Result<Credentials> {
         let tokens = self.cluster_token.as_deref().map(str::parse).transpose();
-        tokens.map_err(|remedy| anyhow::anyhow!("--cluster-token is not valid: {remedy}"))
+        let tokens = tokens.map_err(|remedy| anyhow!("--cluster-token is not valid: {remedy}"))?;
+        let files = [&self.cluster_tls_cert, &self.cluster_tls_key, &self.cluster_tls_ca];
+        let tls = match files.map(|file| given(file).map(PathBuf::from)) {
+            [None, None, None] => None,
+            [Some(cert), Some(key), Some(ca)] => {
+                let name = self.cluster_tls_name.trim().to_owned();
+                Some(Arc::new(ClusterTls::load(TlsFiles { cert, key, ca }, name).map_err(|why| anyhow!(why))?))
+            }
+            _ => bail!("give all of --cluster-tls-cert, --cluster-tls-key and --cluster-tls-ca, or none"),
+        };
+        Ok(Credentials { tokens, tls })
     }
 }

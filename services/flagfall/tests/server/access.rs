@@ -112,9 +112,11 @@ async fn answers(site: &Site, banned: &Caller, verb: &str, what: &str) -> String
         line.push(if verb == "SEND" {
             body["type"] = what.into();
             tell(caller, body).await
+        } else if path.starts_with("/admin/") {
+            // A player's token counts as a guess at the admin's.
+            call(&caller.elsewhere().through(&site.admin.address), verb, &path, body).await
         } else {
-            let listener = if path.starts_with("/admin/") { &site.admin } else { &site.visitor };
-            call(&caller.through(&listener.address), verb, &path, body).await
+            call(caller, verb, &path, body).await
         });
     }
     line.join(" ")

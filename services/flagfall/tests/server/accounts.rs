@@ -5,6 +5,8 @@ use serde_json::{Value, json};
 use crate::harness::{Caller, Response, Site, each, eventually, unique};
 
 in_both_modes! {
+    a_guest_who_registers_keeps_their_seat,
+    a_new_password_revokes_personal_tokens_if_asked_to,
     a_new_password_signs_every_other_device_out,
     a_personal_token_plays_until_it_is_revoked,
     logging_out_ends_that_session_alone,
@@ -93,4 +95,29 @@ async fn guessing_a_password_is_soon_refused_and_no_secret_is_stored_or_logged()
     let written = process.log() + &String::from_utf8_lossy(&stored);
     assert!(written.contains(&member.name) && written.contains("$argon2id$"));
     assert!(!written.contains("the real password") && !written.contains(&member.token));
+}
+
+async fn a_guest_who_registers_keeps_their_seat(site: Site) {
+    let guest = site.visitor.signed_in(&site.visitor.post("/api/auth/guest", json!({})).await.ok());
+    let [other] = site.players().await;
+    let mut game = site.game_between(&guest, &other, json!({})).await;
+    game.play("e2e4 e7e5").await;
+    let mut watcher = site.watch(&game.id).await;
+    let name = crate::harness::unique("m");
+    let body = json!({"name": name, "password": "correct horse", "keep_guest": true});
+    game.white = guest.signed_in(&guest.post("/api/auth/register", body.clone()).await.ok());
+    game.play("g1f3").await;
+    watcher.next_where("the new name", |message| message["game"]["white"]["name"] == name).await;
+    assert!(game.white.post("/api/auth/register", body).await.status >= 400, "a member is no guest");
+}
+
+async fn a_new_password_revokes_personal_tokens_if_asked_to(site: Site) {
+    let player = site.register("correct horse").await;
+    let bot = player.signed_in(&player.post("/api/me/tokens", json!({"label": "bot"})).await.ok());
+    let change =
+        |revoke| json!({"current_password": "correct horse", "new_password": "correct horse", "revoke_tokens": revoke});
+    player.post("/api/auth/password", change(false)).await.ok();
+    bot.get("/api/me").await.ok();
+    player.post("/api/auth/password", change(true)).await.ok();
+    crate::harness::eventually("the revocation", async || (bot.get("/api/me").await.status == 401).then_some(())).await;
 }

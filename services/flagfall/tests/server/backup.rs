@@ -129,3 +129,14 @@ async fn a_club_moves_to_postgres_and_a_backup_brings_it_back() {
     assert_eq!(club.facts(&back).await, facts);
     assert_eq!(back.visitor.get(&club.running.path("")).await.ok()["move_count"], 3);
 }
+
+#[tokio::test]
+async fn a_small_file_that_unpacks_to_much_is_refused_before_it_is_written_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let mebibyte = zstd::encode_all(&vec![0; 1 << 20][..], 0).unwrap();
+    fs::write(folder.path().join("bomb"), mebibyte.repeat(2_048)).unwrap();
+    let mut restore = tokio::process::Command::new("sh");
+    let limited = r#"ulimit -f 2048 && exec "$0" restore bomb"#;
+    restore.current_dir(&folder).args(["-c", limited, env!("CARGO_BIN_EXE_flagfall")]);
+    crate::harness::Ran::of(&mut restore).await.fails_with("is no flagfall backup");
+}

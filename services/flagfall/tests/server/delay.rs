@@ -28,7 +28,13 @@ async fn every_route_of_the_routers_has_declared_what_it_shows() {
     let readers = Arc::new(Readers::start());
     let cache = Arc::new(MemoryCache::default());
     let dialer = Arc::new(LocalDialer(tokio::sync::mpsc::channel(1).0));
-    let (_, shards) = flagfall_link::Router::new(Arc::new(Cell::on(&database)), dialer, Duration::ZERO);
+    let (_, shards) = flagfall_link::Router::new(flagfall_link::Routing {
+        roster: Arc::new(Cell::on(&database)),
+        dialer,
+        cargo: flagfall_link::Cargo::Moves,
+        batch_wait: Duration::ZERO,
+        condition: flagfall_telemetry::Readiness::default().condition("shards"),
+    });
     let gateway = flagfall_gateway::Config {
         admin_token: None,
         public_url: None,

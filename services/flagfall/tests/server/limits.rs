@@ -3,9 +3,13 @@
 use futures::future::join_all;
 use reqwest::Method;
 use serde_json::{Value, json};
-use tokio::{io::AsyncReadExt, net::TcpSocket};
+use tokio::{
+    io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
+    net::{TcpSocket, TcpStream},
+    time::timeout,
+};
 
-use crate::harness::{Site, Socket, eventually};
+use crate::harness::{PATIENCE, Site, Socket, eventually};
 
 #[tokio::test]
 async fn one_address_cannot_hold_every_connection() {
@@ -123,4 +127,27 @@ async fn a_body_or_message_that_is_too_large_or_too_deep_is_refused_and_changes_
     stranger.send(json!({"type": "auth", "token": "x".repeat(65_536)})).await;
     assert!(matches!(stranger.close_code().await, 1009 | 1006));
     game.play("e2e4").await;
+}
+
+#[tokio::test]
+async fn a_request_that_is_too_large_is_refused_by_its_head_alone() {
+    let site = Site::standalone(&[]).await;
+    let padding = format!("x-padding: {}", "x".repeat(40_000));
+    for (header, status) in [("content-length: 10000000000", "413"), (&padding, "431")] {
+        let mut stream = TcpStream::connect(&site.visitor.address).await.unwrap();
+        let head = format!("POST /api/auth/login HTTP/1.1\r\nhost: test\r\n{header}\r\n\r\n");
+        stream.write_all(head.as_bytes()).await.unwrap();
+        let line = timeout(PATIENCE, BufReader::new(stream).lines().next_line()).await.unwrap().unwrap().unwrap();
+        assert!(line.starts_with(&format!("HTTP/1.1 {status}")), "{line}");
+    }
+}
+
+#[tokio::test]
+async fn guessing_the_admin_token_is_logged_and_soon_refused() {
+    let mut site = Site::standalone(&[]).await;
+    let mut guesses = (0..1_000).map(|number| site.admin.signed_in(&json!({"token": format!("guess-{number}")})));
+    while guesses.next().expect("a limit").get("/admin/games").await.code() == "unauthorized" {}
+    assert!(site.process().metric("flagfall_admin_guesses_total").await >= 30.0);
+    let log = site.process().log();
+    assert!(log.contains("wrong admin token") && !log.contains("guess-"), "{log}");
 }

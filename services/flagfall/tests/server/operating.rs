@@ -1,6 +1,6 @@
 //! What an operator meets: settings that are wrong, secrets in files, the cluster's token and `flagfall status`.
 
-use flagfall_link::{Dialer, GrpcDialer};
+use flagfall_link::{Credentials, Dialer, GrpcDialer};
 use serde_json::Value;
 use tokio::process::Command;
 
@@ -77,7 +77,10 @@ async fn a_shard_takes_links_only_with_one_of_its_tokens() {
     let services = Services::fresh().await;
     let shard = services.role("shard", &["--cluster-token", "the-first-token-01,the-second-token-02"]).await;
     let dial = async |token: Option<&str>| {
-        GrpcDialer(token.map(|token| token.parse().unwrap())).dial(&shard.address).await.map(drop)
+        GrpcDialer(Credentials { tokens: token.map(|token| token.parse().unwrap()), tls: None })
+            .dial(&shard.address)
+            .await
+            .map(drop)
     };
     assert_eq!(dial(Some("the-second-token-02")).await, Ok(()));
     for token in [None, Some("the-first-token-0123")] {

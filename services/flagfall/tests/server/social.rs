@@ -10,6 +10,9 @@ in_both_modes! {
     a_block_ends_a_friendship_and_bars_challenges_both_ways,
     chat_is_delivered_once_and_kept,
     a_rematch_swaps_the_colours,
+    a_rematch_offer_can_be_declined_and_lapses_with_its_socket,
+    a_block_stops_chat_and_rematch_offers,
+    the_score_counts_the_games_before_this_one,
     a_player_who_was_banned_after_asking_gets_no_rematch,
     a_stranger_cannot_make_a_player_read_their_friends_again,
     after_a_reload_the_old_sockets_end_leaves_the_new_one_its_seat_and_pushes,
@@ -104,6 +107,49 @@ async fn a_rematch_swaps_the_colours(site: Site) {
     black.send(rematch).await;
     let matched = white.next_where("the rematch", |it| it["type"] == "game.matched" && it["game_id"] != game.id).await;
     assert_eq!((&matched["color"], &matched["game"]["white"]["name"]), (&json!("black"), &json!(game.black.name)));
+}
+
+async fn a_rematch_offer_can_be_declined_and_lapses_with_its_socket(site: Site) {
+    let mut game = site.game(json!({})).await;
+    let mut white = game.subscribe(&game.white).await;
+    let mut black = game.subscribe(&game.black).await;
+    game.play(FOOLS_MATE).await;
+    let id = game.id.clone();
+    let rematch = |action| json!({"type": "game.rematch", "game_id": id, "action": action});
+    white.send(rematch("offer")).await;
+    black.next_of("game.rematch").await;
+    black.send(rematch("decline")).await;
+    tokio::join!(white.next_of("game.rematch_off"), black.next_of("game.rematch_off"));
+
+    white.send(rematch("offer")).await;
+    black.next_of("game.rematch").await;
+    white.close().await;
+    black.next_of("game.rematch_off").await;
+    black.send(rematch("offer")).await;
+    assert_eq!(black.next_of("game.rematch").await["offer"], "black");
+}
+
+async fn a_block_stops_chat_and_rematch_offers(site: Site) {
+    let mut game = site.game(json!({})).await;
+    let mut pest = game.subscribe(&game.black).await;
+    game.play(FOOLS_MATE).await;
+    game.white.put(&format!("/api/me/blocks/{}", game.black.name), Value::Null).await.ok();
+    for kind in ["game.chat", "game.rematch"] {
+        pest.send(json!({"type": kind, "game_id": game.id, "message_id": "1", "text": "again?"})).await;
+        assert_eq!(pest.next_of("error").await["code"], "forbidden", "{kind}");
+    }
+    let chat = format!("/api/board/game/{}/chat", game.id);
+    game.black.post(&chat, json!({"text": "again?"})).await.ok();
+    assert_eq!(game.white.get(&chat).await.ok(), json!([]));
+}
+
+async fn the_score_counts_the_games_before_this_one(site: Site) {
+    let mut first = site.game(json!({})).await;
+    first.play(FOOLS_MATE).await;
+    let second = site.game_between(&first.black, &first.white, json!({})).await;
+    assert_eq!(first.white.get(&first.path("/score")).await.ok(), json!({"white": 0.0, "black": 0.0}));
+    let score = async || Some(second.white.get(&second.path("/score")).await.ok());
+    eventually("the score", async || score().await.filter(|it| *it == json!({"white": 1.0, "black": 0.0}))).await;
 }
 
 async fn a_player_who_was_banned_after_asking_gets_no_rematch(site: Site) {

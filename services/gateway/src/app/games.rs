@@ -5,7 +5,6 @@ use flagfall_api::{ApiError, GameView};
 use flagfall_game::{ByColor, Color, GameId, Rejection, Setup};
 use flagfall_link::{Ask, Caller};
 use flagfall_model::{Viewer, VisibleGame};
-use flagfall_store::CellStore;
 pub use flagfall_store::ChatLine;
 
 use super::{
@@ -114,7 +113,7 @@ pub async fn chat<T: Send + 'static>(
 ) -> Result<T> {
     let (setup, _) = own(app, player, id).await?;
     let read = replaying::read(app, Actor::Player(player.clone()).payer(), async move |replayer| {
-        let lines = replayer.app.cell.chats(&[id]).await?;
+        let lines = replayer.app.bridge.chats(&[id]).await?;
         replayer.cost.add(lines.len());
         Ok(render((setup, lines), replayer.app.clock.now()))
     });

@@ -9,8 +9,8 @@ use flagfall_link::Shards;
 use flagfall_store::{Bridge, Cell, Clock, Database, Directory, NewEntry, QueueEntry, RunId};
 
 use super::{
-    batcher::Batcher, hub::Hub, limits::Limits, passwords::Passwords, sessions::Sessions, streams::Streams,
-    views::Views,
+    batcher::Batcher, guesses::Guesses, hub::Hub, limits::Limits, passwords::Passwords, sessions::Sessions,
+    streams::Streams, views::Views,
 };
 use crate::config::Config;
 
@@ -39,6 +39,7 @@ pub struct Gateway {
     pub(super) readers: Arc<Readers>,
     pub(super) run: RunId,
     pub(super) hub: Hub,
+    pub(super) guesses: Guesses,
     pub(super) sessions: Sessions,
     pub(super) passwords: Passwords,
     pub(super) views: Views,
@@ -66,6 +67,7 @@ impl Gateway {
             bridge: Bridge::on(&database),
             run: RunId::from_entropy(rand::random()),
             hub: Hub::default(),
+            guesses: Guesses::default(),
             sessions: Sessions::new(directory.clone(), config.club.guests),
             passwords: Passwords::default(),
             views: Views::default(),

@@ -60,15 +60,25 @@ pub async fn for_socket(app: &App, peer: Peer, token: &str) -> Result<Session> {
     app.sessions.look_up(token).await.map_err(|error| counted(app, peer, error))
 }
 
-pub fn operator(app: &App, token: Option<&str>) -> Result<Actor> {
+pub fn operator(app: &App, peer: Peer, token: Option<&str>) -> Result<Actor> {
     let refuse = |message: &str| Err(Code::Unauthorized.because(message).into());
-    match &app.config.admin_token {
-        None => refuse("Start the server with --admin-token to use admin routes."),
-        Some(expected) if token.is_some_and(|token| token.as_bytes().ct_eq(expected.as_bytes()).into()) => {
-            Ok(Actor::Operator)
+    let Some(expected) = &app.config.admin_token else {
+        return refuse("Start the server with --admin-token to use admin routes.");
+    };
+    if let Some(token) = token {
+        if !app.guesses.may_try(peer.address) {
+            return Err(Code::RateLimited
+                .because("Too many wrong admin tokens. Wait a little, then try again.")
+                .into());
         }
-        Some(_) => refuse("Send the admin token as `Authorization: Bearer TOKEN`."),
+        if token.as_bytes().ct_eq(expected.as_bytes()).into() {
+            return Ok(Actor::Operator);
+        }
+        app.guesses.note_wrong(peer.address, token);
+        metrics::counter!("flagfall_admin_guesses_total").increment(1);
+        flagfall_telemetry::warn_rarely!(from = %peer.address, "refused a wrong admin token");
     }
+    refuse("Send the admin token as `Authorization: Bearer TOKEN`.")
 }
 
 /// Whose each of these tokens is.

@@ -22,6 +22,7 @@ async fn tidy_rates(app: &App) {
     loop {
         sleep(TIDY_RATES_EVERY).await;
         app.limits.tidy();
+        app.guesses.tidy();
         app.readers.tidy();
     }
 }

@@ -7,7 +7,14 @@ use flagfall_link::{Ask, Caller, Client, Echo, Reply};
 use flagfall_model::ChatText;
 use flagfall_store::Denial;
 
-use super::{actor::Player, error::Result, gateway::App};
+use super::{
+    actor::{Actor, Player},
+    error::Result,
+    gateway::App,
+};
+
+/// In a game's JSON. Reading it costs its player as much as replaying that many events would.
+const BYTES_A_PLY: usize = 14;
 
 /// A write without a key gets a random one, so that sending it again to a new owner cannot apply it twice.
 fn command(Caller { player, device }: Caller, write: &Write, round_trip_ms: u32) -> Ask {
@@ -25,7 +32,9 @@ pub(super) async fn ask_owner(app: &App, game: GameId, ask: Ask) -> Result<Bytes
 
 /// The game as its owner has it, for choosing the next command.
 pub async fn current(app: &App, player: &Player, game: GameId) -> Result<GameView> {
-    Ok(from_json(&ask_owner(app, game, Ask::Read(player.caller)).await?).map_err(|_| ApiError::unavailable())?)
+    let payer = Actor::Player(player.clone()).payer();
+    let json = app.readers.meter(payer, BYTES_A_PLY, ask_owner(app, game, Ask::Read(player.caller))).await?;
+    Ok(from_json(&json).map_err(|_| ApiError::unavailable())?)
 }
 
 /// HTTP has no round trip that we could measure, so it earns no lag credit.

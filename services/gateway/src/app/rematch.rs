@@ -27,12 +27,8 @@ pub async fn act(
             Err(error.with_text("game_id", game.rematch()).into())
         }
         Some(RematchAction::Offer) => offer(app, client, caller, game, Overlap::Denied).await,
-        Some(RematchAction::Decline) => decline(app, caller, game).await,
+        Some(RematchAction::Decline) => ask_owner(app, game, Ask::DeclineRematch(caller)).await.map(drop),
     }
-}
-
-async fn decline(app: &App, caller: Caller, game: GameId) -> Result<()> {
-    ask_owner(app, game, Ask::DeclineRematch(caller)).await.map(drop)
 }
 
 async fn offer(app: &App, client: &Client, caller: Caller, game: GameId, overlap: Overlap) -> Result<()> {
@@ -41,7 +37,7 @@ async fn offer(app: &App, client: &Client, caller: Caller, game: GameId, overlap
         match app.shards.ask(game, Ask::Rematch(caller)).await {
             Reply::Done(_) => {
                 // The offer lapses with its socket, so the owner must know of that socket.
-                client.follow(game).await;
+                client.follow(game, Ask::DeclineRematch(caller)).await;
                 Ok(())
             }
             Reply::Refused { error, .. } => Err(error.into()),
@@ -51,7 +47,7 @@ async fn offer(app: &App, client: &Client, caller: Caller, game: GameId, overlap
     let offered = offered.await;
     // Or the other side would wait for a game that cannot start. After any other failure, asking again may start it.
     if offered.as_ref().is_err_and(|error| matches!(error.code(), Code::Forbidden | Code::AlreadyPlaying)) {
-        decline(app, caller, game).await.ok();
+        app.shards.tell(game, Ask::DeclineRematch(caller)).await;
     }
     offered
 }

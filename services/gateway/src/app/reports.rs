@@ -3,7 +3,7 @@
 use flagfall_api::Code;
 use flagfall_game::GameId;
 use flagfall_model::{Complaint, Remark, Report, Viewer, VisibleGame};
-use flagfall_store::{CellStore, ChatLine, FiledReport};
+use flagfall_store::{ChatLine, FiledReport};
 
 use super::{
     actor::{Actor, Player},
@@ -40,7 +40,7 @@ pub async fn list<T: Send + 'static>(
         ids.sort_unstable();
         ids.dedup();
         let games = replayer.games(&ids, Viewer::Public).await?;
-        Ok(render(Docket { reports, games, chat: replayer.app.cell.chats(&ids).await? }, replayer.app.clock.now()))
+        Ok(render(Docket { reports, games, chat: replayer.app.bridge.chats(&ids).await? }, replayer.app.clock.now()))
     });
     read.await
 }

@@ -82,6 +82,7 @@ impl FromRequestParts<App> for Operator {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Reply<Self> {
-        Ok(Self(identity::operator(app, bearer(parts))?))
+        let Ok(peer) = Peer::from_request_parts(parts, &()).await;
+        Ok(Self(identity::operator(app, peer, bearer(parts))?))
     }
 }

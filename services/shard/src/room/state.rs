@@ -111,7 +111,11 @@ impl Room {
     /// From when it may be unloaded.
     pub fn idle_from(&self) -> Option<Moment> {
         let game = self.table.game();
-        if game.running().is_some() {
+        // If a gateway were lost, the clocks of those who wait here would have to be held.
+        let is_awaited = game.outcome().is_none()
+            && game.setup().terms.timing.control().is_some()
+            && self.table.sockets().iter().any(|socket| socket.listening);
+        if game.running().is_some() || is_awaited {
             return None;
         }
         let is_after_game = game.outcome().is_some() && !self.table.sockets().is_empty();

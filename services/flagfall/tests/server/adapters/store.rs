@@ -5,7 +5,7 @@ use flagfall_model::Kind;
 use flagfall_ring::Partition;
 use flagfall_store::{
     Append, Bridge, Cell, CellStore, ChatLine, Claim, Database, Directory, GameEnd, Heartbeat, NewAuditEntry, NewGame,
-    NewPlayer, NewSeat, RunId, StoreError, TokenHash,
+    NewPlayer, NewSeat, Roster, RunId, StoreError, TokenHash,
 };
 use futures::future::join_all;
 use tempfile::TempDir;

@@ -1,6 +1,11 @@
 //! Someone who makes HTTP requests: a visitor, a player's device or the administrator.
 
-use reqwest::{Client, Method};
+use std::{
+    net::IpAddr,
+    sync::atomic::{AtomicU16, Ordering::Relaxed},
+};
+
+use reqwest::{Client, ClientBuilder, Method};
 use serde_json::Value;
 
 use super::{PATIENCE, Socket};
@@ -22,10 +27,14 @@ pub struct Response {
 
 impl Caller {
     pub fn http() -> Client {
+        Self::http_builder().build().unwrap()
+    }
+
+    fn http_builder() -> ClientBuilder {
         // Without kept connections, a request after a restart cannot meet a dead one.
         let builder = Client::builder().no_proxy().timeout(PATIENCE).pool_max_idle_per_host(0);
         // Loading the system's roots would take longer than most tests.
-        builder.tls_certs_only([]).build().unwrap()
+        builder.tls_certs_only([])
     }
 
     pub fn new(address: &str, token: &str) -> Self {
@@ -46,6 +55,14 @@ impl Caller {
 
     pub fn on_device(&self, device: &str) -> Self {
         Self { device: device.into(), ..self.clone() }
+    }
+
+    /// On a loopback address that no other caller has, and so with limits of its own.
+    pub fn elsewhere(&self) -> Self {
+        static MOVED: AtomicU16 = AtomicU16::new(1);
+        let [high, low] = MOVED.fetch_add(1, Relaxed).to_be_bytes();
+        let http = Self::http_builder().local_address(IpAddr::from([127, 100, high, low])).build().unwrap();
+        Self { http, ..self.clone() }
     }
 
     pub fn through(&self, address: &str) -> Self {

@@ -3,6 +3,7 @@
 mod caller;
 mod command;
 mod game;
+mod postgres;
 mod process;
 mod services;
 mod site;
@@ -14,6 +15,7 @@ use std::time::Duration;
 pub use caller::{Caller, Response};
 pub use command::{Ran, flagfall};
 pub use game::{FOOLS_MATE, Game};
+pub use postgres::Postgres;
 pub use process::Process;
 pub use services::Services;
 pub use site::Site;

@@ -87,6 +87,17 @@ impl Process {
         fs::read_to_string(self.folder.path().join("log")).unwrap()
     }
 
+    /// Waits until both its log and `/readyz` have these words, and gives the status of `/readyz`.
+    pub async fn complains_of(&self, words: &str) -> u16 {
+        let url = format!("http://{}/readyz", self.admin_address);
+        eventually(words, async || {
+            let reply = Caller::http().get(&url).send().await.ok()?;
+            let status = reply.status().as_u16();
+            (reply.text().await.ok()?.contains(words) && self.log().contains(words)).then_some(status)
+        })
+        .await
+    }
+
     /// The sum of a metric's series.
     pub async fn metric(&self, name: &str) -> f64 {
         let text = Caller::new(&self.admin_address, "").get("/metrics").await.text;

@@ -46,7 +46,7 @@ impl Services {
     }
 
     pub fn database(&self) -> Database {
-        Database::postgres(&self.database_url, None, 6).unwrap()
+        Database::postgres(&self.database_url, None, 6, flagfall_store::Access::Write).unwrap()
     }
 
     pub async fn sql(&self) -> PgConnection {

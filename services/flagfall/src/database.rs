@@ -1,0 +1,69 @@
+//! A process's watch on its database: waiting for it at the start, and following its clock and its health after that.
+
+use std::time::Duration;
+
+use flagfall_store::{Cell, Clock, Database, Reading, Standby, StoreError, Watcher};
+use flagfall_telemetry::Condition;
+use tokio::time::sleep;
+
+const LOOK_EVERY: Duration = Duration::from_millis(500);
+const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(200);
+
+/// Fails only for a database that this release must not use.
+pub async fn wait(database: &Database, condition: &Condition) -> Result<Clock, StoreError> {
+    let mut said = String::new();
+    loop {
+        let start = async {
+            database.check().await?;
+            Clock::start(&Cell::on(database)).await
+        };
+        match start.await {
+            Ok(clock) => {
+                condition.met();
+                return Ok(clock);
+            }
+            Err(error @ StoreError::LaterFormat { .. }) => return Err(error),
+            Err(error) => {
+                if std::mem::replace(&mut said, error.to_string()) != said {
+                    tracing::warn!("waiting for the database: {error}");
+                }
+                condition.unmet(error);
+            }
+        }
+        sleep(LOOK_AGAIN_AFTER).await;
+    }
+}
+
+/// It never returns.
+pub async fn watch(mut watcher: Watcher, clock: Clock, condition: Condition) {
+    let mut said = None;
+    loop {
+        let trouble = watcher.look().await.and_then(|reading| follow(reading, &clock)).err();
+        metrics::gauge!("flagfall_database_up").set(u8::from(trouble.is_none()));
+        match &trouble {
+            None => condition.met(),
+            Some(error @ StoreError::LaterFormat { .. }) => {
+                tracing::error!("{error}");
+                std::process::exit(1);
+            }
+            Some(error) => condition.falter(error),
+        }
+        if std::mem::replace(&mut said, trouble.map(|error| error.to_string())) != said {
+            match &said {
+                Some(error) => tracing::warn!("waiting for the database: {error}"),
+                None => tracing::info!("the database is back"),
+            }
+        }
+        sleep(if said.is_some() { LOOK_AGAIN_AFTER } else { LOOK_EVERY }).await;
+    }
+}
+
+fn follow(reading: Reading, clock: &Clock) -> Result<(), StoreError> {
+    clock.observe(reading.asked, reading.now).unwrap_or_else(|jump| {
+        tracing::warn!("{jump}");
+        clock.follow(jump);
+    });
+    let Some(standby) = reading.standby else { return Ok(()) };
+    metrics::gauge!("flagfall_database_synchronous").set(u8::from(standby != Standby::None));
+    if standby == Standby::Away { Err(StoreError::StandbyAway) } else { Ok(()) }
+}

@@ -1,0 +1,186 @@
+//! The shard's own rules, one at a time, on a cluster in which nothing fails unless the test says so.
+
+use std::{sync::Arc, time::Duration};
+
+use flagfall_game::{Action, ByColor, Change, Color, Command, GameId, Key, PlayedMove, Timing};
+use flagfall_link::{Ask, Caller, Delivery};
+use flagfall_ring::Partition;
+use flagfall_store::{Renamed, RunId};
+use serde_json::Value;
+use tokio::{
+    sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel},
+    time::{Instant, sleep, timeout},
+};
+
+use crate::{cluster::Cluster, gateway::Socket, run::start_game, world::World};
+
+const IDLE: Duration = Duration::from_secs(20);
+
+struct Board {
+    cluster: Arc<Cluster>,
+    game: GameId,
+    callers: ByColor<Caller>,
+}
+
+struct Seat {
+    caller: Caller,
+    asks: UnboundedSender<Ask>,
+    deliveries: UnboundedReceiver<Delivery>,
+}
+
+impl Board {
+    async fn start(shards: usize, time_control: &str) -> Self {
+        let world = Arc::new(World::new(0, Duration::ZERO, None, false));
+        let cluster = Cluster::start(world, &vec![Duration::ZERO; shards], 1);
+        sleep(Duration::from_secs(2)).await;
+        let (setup, callers) = start_game(&cluster, Timing::from(time_control.parse().ok()));
+        Self { cluster, game: setup.id, callers }
+    }
+
+    async fn sit(&self, color: Color) -> Seat {
+        let (asks, asked) = unbounded_channel();
+        let (delivered, deliveries) = unbounded_channel();
+        let caller = self.callers[color];
+        self.cluster.connect(Socket { caller, game: self.game, asks: asked, deliveries: delivered });
+        let mut seat = Seat { caller, asks, deliveries };
+        seat.hear("game.state").await;
+        seat
+    }
+
+    fn loads(&self) -> usize {
+        self.cluster.database.loads.lock().len()
+    }
+
+    fn owner(&self) -> RunId {
+        self.cluster.database.tables.lock().owners[&Partition::of(self.game)].clone()
+    }
+}
+
+impl Seat {
+    fn send(&self, action: impl FnOnce(PlayedMove) -> Action, ply: u32, uci: &str) {
+        let Caller { player, device } = self.caller;
+        let action = action(PlayedMove { ply, uci: uci.parse().unwrap(), seen: None });
+        let command = Command { player, device, key: Key(ply.into()), epoch: None, round_trip_ms: 0, action };
+        self.asks.send(Ask::Command(command)).unwrap();
+    }
+
+    async fn play(&mut self, ply: u32, uci: &str) -> Value {
+        self.send(Action::Move, ply, uci);
+        loop {
+            let heard = self.hear("game.move").await;
+            if heard["uci"] == uci {
+                return heard;
+            }
+        }
+    }
+
+    async fn hear(&mut self, kind: &str) -> Value {
+        loop {
+            match timeout(Duration::from_secs(5), self.deliveries.recv()).await {
+                Ok(Some(Delivery::Message(json, _))) => match serde_json::from_slice::<Value>(&json).unwrap() {
+                    message if message["type"] == kind => return message,
+                    _ => {}
+                },
+                other => panic!("waiting for {kind}, got {other:?}"),
+            }
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_idle_game_is_unloaded_and_its_sockets_still_hear_the_next_move() {
+    let board = Board::start(1, "untimed").await;
+    let mut white = board.sit(Color::White).await;
+    let mut black = board.sit(Color::Black).await;
+    white.play(1, "e2e4").await;
+    assert_eq!(board.loads(), 1);
+    sleep(IDLE).await;
+    black.play(2, "e7e5").await;
+    assert_eq!((white.hear("game.move").await["uci"].as_str(), board.loads()), (Some("e7e5"), 2));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_timed_game_that_nobody_has_come_to_does_not_stay_loaded() {
+    let board = Board::start(1, "5+0").await;
+    sleep(IDLE).await;
+    assert_eq!(board.loads(), 1, "it is loaded to learn its deadline");
+    board.sit(Color::White).await;
+    assert_eq!(board.loads(), 2);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_read_that_fails_is_made_again_and_costs_the_shard_no_game() {
+    let board = Board::start(1, "5+0").await;
+    let owner = board.owner();
+    board.cluster.database.fail_reads(Duration::from_secs(3));
+    board.sit(Color::White).await.play(1, "e2e4").await;
+    assert!(board.loads() > 1 && board.owner() == owner);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_closed_accounts_name_and_chat_leave_a_loaded_game() {
+    let board = Board::start(1, "5+0").await;
+    let mut white = board.sit(Color::White).await;
+    white.asks.send(Ask::Chat { caller: white.caller, text: "my address".into(), message_id: "1".into() }).unwrap();
+    white.hear("game.chat").await;
+    let mut black = board.sit(Color::Black).await;
+    let renamed = Renamed { player: white.caller.player, name: "Anonymous-1".into(), is_closed: true };
+    board.cluster.database.tables.lock().renamed.push((board.cluster.database.now(), renamed));
+    assert_eq!(black.hear("game.state").await["game"]["white"]["name"], "Anonymous-1");
+    assert_eq!(board.sit(Color::Black).await.hear("game.chat").await["text"], "(removed)");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_move_costs_the_cache_only_that_move() {
+    let board = Board::start(1, "5+0").await;
+    let mut seats = [board.sit(Color::White).await, board.sit(Color::Black).await];
+    let moves = ["a2a3", "a7a6", "b2b3", "b7b6", "c2c3", "c7c6", "d2d3", "d7d6", "e2e3", "e7e6"];
+    let runs = || board.cluster.cache.0.lock()[&board.game].clone();
+    for (index, uci) in moves.into_iter().enumerate() {
+        let before = runs();
+        seats[index % 2].play(index as u32 + 1, uci).await;
+        let after = runs();
+        assert!(after.starts_with(&before) && after.len() == before.len() + 1 && after[before.len()].len() < 64);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_premove_is_marked_only_once_the_format_level_allows_it() {
+    let board = Board::start(1, "5+0").await;
+    let mut white = board.sit(Color::White).await;
+    let black = board.sit(Color::Black).await;
+    for (level, ply, [played, premoved]) in [(1, 1, ["e2e4", "e7e5"]), (2, 3, ["g1f3", "b8c6"])] {
+        board.cluster.database.tables.lock().format_level = level;
+        black.send(|premove| Action::Premove(Some(premove)), ply + 1, premoved);
+        sleep(Duration::from_secs(3)).await;
+        white.play(ply, played).await;
+        white.hear("game.move").await;
+    }
+    let marks = board.cluster.database.durable(|tables| {
+        Vec::from_iter(tables.log(board.game).iter().filter_map(|event| match event.change {
+            Change::Moved { is_premove, .. } => Some(is_premove),
+            _ => None,
+        }))
+    });
+    assert_eq!(marks, [false, false, false, true]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_shard_that_gateways_cannot_reach_stands_aside_bills_nothing_and_comes_back() {
+    let board = Board::start(2, "5+0").await;
+    let mut white = board.sit(Color::White).await;
+    let mut black = board.sit(Color::Black).await;
+    white.play(1, "e2e4").await;
+    black.play(2, "e7e5").await;
+    let owner = board.owner();
+    let name = board.cluster.database.tables.lock().shards[&owner].0.name.clone();
+    let listener = board.cluster.network.listeners.lock()[&name].clone();
+    [listener.inward, listener.outward].iter().for_each(|cable| cable.cut(Duration::from_secs(10)));
+
+    let began = Instant::now();
+    let moved = white.play(3, "g1f3").await;
+    assert!(began.elapsed() < Duration::from_millis(2_500) && board.owner() != owner, "{:?}", began.elapsed());
+    assert!(moved["clock"]["white_ms"].as_u64().unwrap() > 299_900, "{moved}");
+    sleep(Duration::from_secs(15)).await;
+    assert_eq!(board.owner(), owner);
+}

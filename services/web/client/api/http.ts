@@ -38,7 +38,10 @@ export async function request<T = void>(
       body: body && JSON.stringify(body),
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
-    reply = [response.ok, await bodyOf(response)];
+    const answer = await bodyOf(response);
+    // A proxy that cannot reach the server answers in a format of its own.
+    if (!response.ok && !(answer as Partial<Api['ErrorBody']>).error?.code) throw new Error(`HTTP ${response.status}`);
+    reply = [response.ok, answer];
   } catch (cause) {
     isAnswering.value = false;
     const words = navigator.onLine ? t('shell.no-answer') : t('shell.offline');

@@ -5,16 +5,16 @@ import { get } from '../api/http.ts';
 import type { Api } from '../api/types.ts';
 import { speedName } from '../chess/clock.ts';
 import { t } from '../language/translate.ts';
+import { useCurrent } from '../online/current.ts';
 import { BotMark, PlayerLink } from '../online/sides.tsx';
 import { favouriteSpeed, ratingText } from '../player/ratings.ts';
 import { Button } from '../ui/controls.tsx';
-import { useLoaded } from '../ui/lifetime.ts';
 import { Card } from '../ui/page.tsx';
 
 const REFRESH_MS = 20_000;
 
 export function Bots({ onChallenge }: { onChallenge: (name: string) => void }): VNode | null {
-  const bots = useLoaded('bots', () => get<Api['BotList']>('/bots'), REFRESH_MS).value?.bots;
+  const bots = useCurrent('bots', () => get<Api['BotList']>('/bots'), REFRESH_MS).value?.bots;
   if (!bots?.length) return null;
   const row = (bot: Api['Profile']): VNode => {
     const speed = favouriteSpeed(bot);

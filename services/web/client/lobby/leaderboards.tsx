@@ -6,18 +6,18 @@ import { me } from '../api/identity.ts';
 import type { Api, Speed } from '../api/types.ts';
 import { SPEEDS, speedName } from '../chess/clock.ts';
 import { t } from '../language/translate.ts';
+import { useCurrent } from '../online/current.ts';
 import { Change, PlayerLink } from '../online/sides.tsx';
 import { ratingText } from '../player/ratings.ts';
 import { useEntryState } from '../shell/entry-state.ts';
 import { Button, Form, Segments, TextField } from '../ui/controls.tsx';
-import { useLoaded } from '../ui/lifetime.ts';
 import { Await, Card, Page } from '../ui/page.tsx';
 
 const speeds = (): Record<string, string> => Object.fromEntries(SPEEDS.map((speed) => [speed, speedName(speed)]));
 
 function Leaders({ speed, query }: { speed: Speed; query: Record<string, string> }): VNode {
   const route = `/leaderboards/${speed}?${new URLSearchParams(Object.entries(query).filter(([, value]) => value))}`;
-  const board = useLoaded(`${route} ${me.value?.id}`, () => get<Api['Leaderboard']>(route));
+  const board = useCurrent(`${route} ${me.value?.id}`, () => get<Api['Leaderboard']>(route));
   const table = ({ players, me: own }: Api['Leaderboard']): VNode => (
     <table>
       <thead>

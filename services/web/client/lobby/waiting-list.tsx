@@ -41,15 +41,18 @@ function ChallengeRow({ challenge }: { challenge: Challenge }): VNode {
         )}
         <small>{challengeTerms(challenge) + (challenge.fen ? ` · ${t('lobby.from-position')}` : '')}</small>
       </div>
-      <Button
-        label={incoming ? t('ui.decline') : t('ui.cancel')}
-        onClick={act(() => withdraw(challenge, incoming ? 'decline' : 'cancel'))}
-      />
-      {incoming ? (
-        <Button label={t('ui.accept')} look="primary" onClick={act(sit)} />
-      ) : (
-        <Button label={t('lobby.open')} href={`/game/${challenge.challenge_id}`} />
-      )}
+      <span class="row tight">
+        {' '}
+        <Button
+          label={incoming ? t('ui.decline') : t('ui.cancel')}
+          onClick={act(() => withdraw(challenge, incoming ? 'decline' : 'cancel'))}
+        />
+        {incoming ? (
+          <Button label={t('ui.accept')} look="primary" onClick={act(sit)} />
+        ) : (
+          <Button label={t('lobby.open')} href={`/game/${challenge.challenge_id}`} />
+        )}
+      </span>
     </li>
   );
 }

@@ -3,6 +3,7 @@
 import { type ReadonlySignal, type Signal, signal } from '@preact/signals';
 import { useEffect } from 'preact/hooks';
 import { myId } from '../api/identity.ts';
+import { onReturn } from './current.ts';
 import { listen } from './link.ts';
 
 export class Copy<T> {
@@ -24,7 +25,7 @@ export class Copy<T> {
   follow(): void {
     myId.subscribe(() => this.change(() => this.empty));
     listen((message) => message.type === 'hello' && this.refresh());
-    for (const event of ['focus', 'visibilitychange']) addEventListener(event, () => document.hidden || this.refresh());
+    onReturn(() => this.refresh());
   }
 
   /** Without an answer the copy stays as it is, and the page says that it is cut off. */

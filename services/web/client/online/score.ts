@@ -5,7 +5,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import { get, path } from '../api/http.ts';
 import type { Api, Game } from '../api/types.ts';
 import { resultOf, winnerOf } from '../chess/result.ts';
-import { useLoaded } from '../ui/lifetime.ts';
+import { useCurrent } from './current.ts';
 
 export const pointsText = (points: number): string =>
   `${points === 0.5 ? '' : Math.floor(points)}${points % 1 ? '½' : ''}`;
@@ -13,7 +13,7 @@ export const pointsText = (points: number): string =>
 /** The server's count of their earlier games, and `game` once it is over. */
 export function useScore(game: Game, color: Color): { own: number; other: number } | undefined {
   const { game_id, status } = game;
-  const { value: before, reload } = useLoaded(game_id, () => get<Api['Score']>(path`/chess/games/${game_id}/score`));
+  const { value: before, reload } = useCurrent(game_id, () => get<Api['Score']>(path`/chess/games/${game_id}/score`));
   // An earlier game may have ended during this one.
   const firstStatus = useRef(status);
   useEffect(() => {

@@ -6,17 +6,18 @@ import { checkLine, checkNewPassword } from '../api/checks.ts';
 import { get, path, request } from '../api/http.ts';
 import type { Api } from '../api/types.ts';
 import { dateText, rich, t } from '../language/translate.ts';
+import { useCurrent } from '../online/current.ts';
 import { PlayerLink } from '../online/sides.tsx';
 import { notify, notifyFailure } from '../shell/notices.ts';
 import { Button, Form, outward, Problem, Segments, TextField } from '../ui/controls.tsx';
 import { CarefulButton } from '../ui/dialog.tsx';
-import { useAttempt, useLoaded } from '../ui/lifetime.ts';
+import { useAttempt } from '../ui/lifetime.ts';
 import { Await, Card } from '../ui/page.tsx';
 import { CopyField } from '../ui/share.tsx';
 
 function Privacy(): VNode {
-  const account = useLoaded('me', () => get<Api['Me']>('/me'));
-  const blocks = useLoaded('blocks', () => get<Api['BlockList']>('/me/blocks'));
+  const account = useCurrent('me', () => get<Api['Me']>('/me'));
+  const blocks = useCurrent('blocks', () => get<Api['BlockList']>('/me/blocks'));
   const allow = (challenges_from: Api['ChallengesFrom']): void =>
     void request('PUT', '/me/settings', { challenges_from }).catch(notifyFailure).then(account.reload);
   const unblock = (name: string): void =>
@@ -88,7 +89,7 @@ function Password(): VNode {
 }
 
 function Tokens(): VNode {
-  const list = useLoaded('tokens', () => get<Api['TokenList']>('/me/tokens'));
+  const list = useCurrent('tokens', () => get<Api['TokenList']>('/me/tokens'));
   const [label, setLabel] = useState('');
   const [made, setMade] = useState<Api['PersonalToken'] | undefined>(undefined);
   const attempt = useAttempt('label');

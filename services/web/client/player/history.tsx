@@ -7,10 +7,10 @@ import type { Api, Game } from '../api/types.ts';
 import { Diagram } from '../board/diagram.tsx';
 import { explanation, resultOf, winnerOf } from '../chess/result.ts';
 import { dateText, rich, t } from '../language/translate.ts';
+import { useCurrent } from '../online/current.ts';
 import { BotMark, Change, Rating, terms } from '../online/sides.tsx';
 import { useEntryState } from '../shell/entry-state.ts';
 import { Button } from '../ui/controls.tsx';
-import { useLoaded } from '../ui/lifetime.ts';
 import { Await, Card } from '../ui/page.tsx';
 
 const PAGE_SIZE = '10';
@@ -53,7 +53,7 @@ export function History({ profile }: { profile: Api['Profile'] }): VNode {
   const [cursors, setCursors] = useEntryState<string[]>('cursors', []);
   const cursor = cursors.at(-1);
   const route = path`/players/${profile.name}/games?limit=${PAGE_SIZE}` + (cursor ? path`&cursor=${cursor}` : '');
-  const page = useLoaded(route, () => get<Api['HistoryPage']>(route));
+  const page = useCurrent(route, () => get<Api['HistoryPage']>(route));
   const download = (
     <a class="button" href={path`/api/players/${profile.name}/pgn`} download={`${profile.name}.pgn`}>
       <Download size={18} /> {t('player.pgn')}

@@ -9,12 +9,12 @@ import type { Api } from '../api/types.ts';
 import { SPEEDS, speedName } from '../chess/clock.ts';
 import { dateText, t } from '../language/translate.ts';
 import { InviteDialog } from '../lobby/invite.tsx';
+import { useCurrent } from '../online/current.ts';
 import { runningGames } from '../online/matches.ts';
 import { BotMark } from '../online/sides.tsx';
 import { useEntryState } from '../shell/entry-state.ts';
 import { Button } from '../ui/controls.tsx';
 import { CarefulButton } from '../ui/dialog.tsx';
-import { useLoaded } from '../ui/lifetime.ts';
 import { Await, Card, DeadEnd, Page } from '../ui/page.tsx';
 import { Account } from './account.tsx';
 import { History } from './history.tsx';
@@ -28,7 +28,7 @@ type Props = { profile: Api['Profile'] };
 function Ratings({ profile }: Props): VNode {
   const { name, ratings } = profile;
   const [shown, setShown] = useEntryState('speed', favouriteSpeed(profile));
-  const history = useLoaded(shown, () => get<Api['RatingHistory']>(path`/players/${name}/ratings/${shown}`));
+  const history = useCurrent(shown, () => get<Api['RatingHistory']>(path`/players/${name}/ratings/${shown}`));
   return (
     <Card title={t('player.ratings')}>
       <div class="speeds">
@@ -103,7 +103,7 @@ function Profile({ profile }: Props): VNode {
 }
 
 export function PlayerPage({ id: name }: { id: string }): VNode {
-  const profile = useLoaded(`${name} ${me.value?.name}`, () => get<Api['Profile']>(path`/players/${name}`));
+  const profile = useCurrent(`${name} ${me.value?.name}`, () => get<Api['Profile']>(path`/players/${name}`));
   if (hasCode(profile.error, 'not_found') || hasCode(profile.error, 'bad_request'))
     return <DeadEnd title={t('player.no-player')} why={t('error.reason.no_such_player', { name })} />;
   return <Await loaded={profile}>{(loaded) => <Profile profile={loaded} />}</Await>;

@@ -7,10 +7,10 @@ import type { Api } from '../api/types.ts';
 import { t } from '../language/translate.ts';
 import { friends, relate } from '../lobby/inbox.ts';
 import { useFresh } from '../online/copy.ts';
+import { useCurrent } from '../online/current.ts';
 import { notifyFailure } from '../shell/notices.ts';
 import { Button } from '../ui/controls.tsx';
 import { CarefulButton } from '../ui/dialog.tsx';
-import { useLoaded } from '../ui/lifetime.ts';
 
 type Props = { profile: Api['Profile'] };
 
@@ -34,7 +34,7 @@ function Friendship({ profile }: Props): VNode {
 }
 
 export function Relations({ profile }: Props): VNode | null {
-  const blocks = useLoaded(`${myId.value}`, () => get<Api['BlockList']>('/me/blocks'));
+  const blocks = useCurrent(`${myId.value}`, () => get<Api['BlockList']>('/me/blocks'));
   const block = (method: 'PUT' | 'DELETE') => () =>
     void relate(method, 'blocks', profile.name).then(blocks.reload, notifyFailure);
   if (!blocks.value) return null;

@@ -6,11 +6,12 @@ import { hasCode } from '../api/refusal.ts';
 import type { Api } from '../api/types.ts';
 import { t } from '../language/translate.ts';
 import { ConnectionBanner } from '../online/connection.tsx';
+import { useCurrent } from '../online/current.ts';
 import type { Mirror } from '../online/mirror.ts';
 import { pointsText } from '../online/score.ts';
 import { PlayerLink } from '../online/sides.tsx';
 import { Button } from '../ui/controls.tsx';
-import { useLoaded, useOwned } from '../ui/lifetime.ts';
+import { useOwned } from '../ui/lifetime.ts';
 import { Await, Card, DeadEnd, Page } from '../ui/page.tsx';
 import { Broadcast } from './broadcast.ts';
 import { GameTile } from './game-tile.tsx';
@@ -20,7 +21,7 @@ import { DelayBadge } from './watching.tsx';
 const REFRESH_MS = 5000;
 
 export function EventsPage(): VNode {
-  const list = useLoaded('events', () => get<Api['EventList']>('/chess/events'), REFRESH_MS);
+  const list = useCurrent('events', () => get<Api['EventList']>('/chess/events'), REFRESH_MS);
   const row = (event: Api['EventSummary']): VNode => (
     <li key={event.tag}>
       <a class="entry" href={path`/events/${event.tag}`}>
@@ -99,7 +100,7 @@ const Standings = ({ rows }: { rows: Api['Standing'][] }): VNode => (
 );
 
 export function EventPage({ id: tag }: { id: string }): VNode {
-  const summary = useLoaded(tag, () => get<Api['EventSummary']>(path`/chess/events/${tag}`), REFRESH_MS);
+  const summary = useCurrent(tag, () => get<Api['EventSummary']>(path`/chess/events/${tag}`), REFRESH_MS);
   if (hasCode(summary.error, 'not_found')) return <DeadEnd title={t('watch.no-event')} why={t('watch.no-event-why')} />;
   const download = (
     <a class="button" href={path`/api/chess/events/${tag}/pgn`} download={`${tag}.pgn`}>

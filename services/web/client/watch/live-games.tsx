@@ -3,14 +3,14 @@ import type { VNode } from 'preact';
 import { get } from '../api/http.ts';
 import type { Api } from '../api/types.ts';
 import { t } from '../language/translate.ts';
-import { useLoaded } from '../ui/lifetime.ts';
+import { useCurrent } from '../online/current.ts';
 import { Await, Card } from '../ui/page.tsx';
 import { GameTile } from './game-tile.tsx';
 
 const REFRESH_MS = 5000;
 
 export function LiveGames({ most, aside }: { most?: number; aside: VNode }): VNode {
-  const live = useLoaded('live', () => get<Api['GameList']>('/chess/games'), REFRESH_MS);
+  const live = useCurrent('live', () => get<Api['GameList']>('/chess/games'), REFRESH_MS);
   // Games that can no longer be followed are not shown as live.
   return (
     <Card title={t('watch.live-games')} aside={aside}>

@@ -101,3 +101,15 @@ test('a form shows each problem at its field, whether the page or the server fin
   await visitor.press(/Play a friend/);
   await refused('Opponent’s name', 'Nobody', 'Opponent’s name: No one here is called “Nobody”.');
 });
+
+test('a proxy’s own error is told as no answer from the server', async () => {
+  const visitor = await visit('/nowhere');
+  await visitor.page.route('**/api/leaderboards/**', (route) =>
+    route.fulfill({ status: 502, json: { message: 'no healthy upstream' } }),
+  );
+  await visitor.press('Leaders');
+  await visitor.sees('The server is not answering.');
+  await visitor.page.unrouteAll();
+  await visitor.press('Try again');
+  await visitor.control('Try again').waitFor({ state: 'detached' });
+});

@@ -49,6 +49,32 @@ test('a friend request is told and accepted on the profile, and a block, once co
   expect(await player.page.getByText('challenges you').count()).toBe(0);
 });
 
+test('a profile catches up when its tab returns, and when a lost connection does', async () => {
+  const relay = await startRelay(server.url);
+  onTestFinished(relay.close);
+  const [me, first, second] = await server.players({}, {}, {});
+  const beat = async (rival: Member) => {
+    const id = await server.challenge(me, rival, { time_control: '5+3' });
+    await playOut(server, id, [me, rival], 'e4 e5');
+    await resign(id, rival);
+    await expect.poll(async () => (await server.history(me.name))[0]?.game_id).toBe(id);
+  };
+  // Another player, whom the server tells nothing of these games.
+  const [onlooker] = await server.players({});
+  const visitor = await visit(`${relay.url}/player/${me.name}`, { as: onlooker });
+  await visitor.sees('No finished games');
+  await beat(first);
+  await visitor.page.evaluate(() => dispatchEvent(new Event('focus')));
+  await visitor.sees(`Won vs ${first.name}`);
+
+  const retried = visitor.page.waitForEvent('websocket');
+  relay.cut();
+  await retried;
+  await beat(second);
+  relay.mend();
+  await visitor.sees(`Won vs ${second.name}`);
+});
+
 test('a search whose reply was lost is shown, says why it finds no one, and is not shown without a server', async () => {
   const relay = await startRelay(server.url);
   onTestFinished(relay.close);

@@ -167,6 +167,11 @@ export async function startRelay(target: string) {
       isStalled = true;
       for (const socket of sockets) socket.unpipe();
     },
+    /** The connections that are open now are closed. New ones are refused. */
+    cut(): void {
+      isStalled = true;
+      for (const socket of sockets) socket.destroy();
+    },
     /** New connections work again. */
     mend(): void {
       isStalled = false;

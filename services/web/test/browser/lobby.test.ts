@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Api } from '../../client/api/types.ts';
 import { server, visit } from './stage.ts';
+import { playOut } from './tour.ts';
 import { alternate } from './visitor.ts';
 
 test('one click starts a search that widens, and a match opens the board', async () => {
@@ -123,4 +124,19 @@ test('a dead link gets a sentence and a way on', async () => {
   }
   await visitor.press('Go to the lobby');
   await expect.poll(() => visitor.page.title()).toBe('Play chess · flagfall');
+});
+
+test('Back returns to the page of a history that a game was opened from', async () => {
+  const [white, black] = await server.players({}, {});
+  for (let count = 0; count < 11; count++)
+    await playOut(server, await server.challenge(white, black, { time_control: null }), [white, black], 'f3 e5 g4 Qh4');
+  await expect.poll(() => server.history(white.name)).toHaveLength(11);
+  const visitor = await visit(`/player/${white.name}`);
+  const rows = visitor.page.getByRole('link', { name: /^Lost vs/ });
+  await visitor.press('Older');
+  await expect.poll(() => rows.count()).toBe(1);
+  await rows.click();
+  await visitor.sees('Black wins');
+  await visitor.page.goBack();
+  await expect.poll(() => rows.count()).toBe(1);
 });

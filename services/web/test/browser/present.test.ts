@@ -176,3 +176,13 @@ test('a rematch can be declined, goes with its maker, waits for another game’s
   await black.press('Rematch', 'Go to the rematch');
   expect(black.page.url()).toBe(rematch);
 });
+
+test('a rematch offer ends when its maker closes the tab', async () => {
+  const { white, black } = await seatBoth();
+  await white.press('Abort');
+  await white.sees('Abort this game?');
+  await white.press('Abort', 'Rematch');
+  await black.control('Accept').waitFor();
+  await white.page.close();
+  await expect.poll(() => black.control('Accept').count()).toBe(0);
+});

@@ -11,6 +11,10 @@ image:
   pullPolicy: IfNotPresent
   pullSecrets: []
 
+# The format that the roles may write. A new database has the newest, and without a value it stays as it is. After an
+# upgrade whose rollout has ended, raise it in a second `helm upgrade`. That ends the rollback to older releases.
+formatLevel: null
+
 # Runs one Postgres, Redis, Kafka and balancer inside the release, with no replica, backup or TLS.
 # Uninstalling deletes their data.
 trial:

@@ -14,6 +14,10 @@ class Chart(unittest.TestCase):
         for values in (TRIAL, PRODUCTION, ("--values", "helm/examples/operators-values.yaml")):
             output("helm", "lint", "--strict", "helm", *values)
 
+    def test_it_does_without_the_values_that_the_first_release_lacked(self) -> None:
+        # As `helm upgrade --reuse-values` leaves them.
+        output("helm", "template", "helm", *PRODUCTION, "--set", "formatLevel=null,kafka.caBundle=null")
+
     def test_its_default_image_is_this_version(self) -> None:
         version = output("flagfall", "--version").split()[1]
         self.assertIn(f'image: "flagfall:{version}"', output("helm", "template", "helm", *TRIAL))
@@ -32,6 +36,7 @@ class Chart(unittest.TestCase):
             (TRIAL, "adminToken.name=tokens", "adminToken"),
             (PRODUCTION, "postgres.url=mysql://postgres.example", "postgres/url"),
             (PRODUCTION, "redis.url=rediss://:a-password@redis.example", "redis.password"),
+            (TRIAL, "formatLevel=0", "formatLevel"),
             (TRIAL, "kafka.caBundle.name=ours,kafka.caBundle.key=ca.crt", "kafka.tls"),
             (PRODUCTION, "kafka.username=", "kafka.username"),
             (PRODUCTION, "kafka.mechanism=GSSAPI", "kafka/mechanism"),

@@ -277,6 +277,21 @@ class Production(unittest.TestCase):
         self.assertIn("password authentication failed", self.machine.log("flagfall-migrate").read_text())
         self.assertEqual(self.release.pods(), before)
 
+    def test_the_format_level_rises_only_when_asked_as_the_notes_say_and_restarts_no_pod(self) -> None:
+        def sql(statement: str) -> str:
+            url = f"postgres://flagfall@{self.machine.address('postgres')}/flagfall"
+            login = {"PGPASSWORD": self.secrets["postgres-password"]}
+            return output(tools.postgres("psql"), "-XAtq", url, "-c", statement, environment=login).strip()
+
+        newest, pods = sql("select level from format"), self.release.pods()
+        sql("update format set level = 1")
+        self.release.must("upgrade", "--reuse-values")
+        self.assertEqual(sql("select level from format"), "1")
+        self.assertIn(f"`formatLevel: {newest}`", self.machine.log("helm").read_text())
+        self.release.must("upgrade", "--reuse-values", "--set", f"formatLevel={newest}")
+        self.assertEqual(sql("select level from format"), newest)
+        self.assertEqual(self.release.pods(), pods)
+
     def test_status_works_inside_a_pod(self) -> None:
         status, said = self.in_pod(GATEWAY, "status")
         self.assertEqual(status, 0, said)

@@ -36,6 +36,9 @@ spec:
             - --kafka-retention-s={{ int $topic.retentionSeconds }}
           env:
             {{- include "flagfall.serviceVariables" (list . "migrate") | indent 12 }}
+            {{- with .Values.formatLevel }}
+            - {name: FLAGFALL_FORMAT_LEVEL, value: {{ int . | quote }}}
+            {{- end }}
           volumeMounts:
             - {name: secrets, mountPath: /run/flagfall, readOnly: true}
       volumes:

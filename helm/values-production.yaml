@@ -27,6 +27,8 @@ kafka:
 caBundle: {name: flagfall-secrets, key: ca.pem}
 adminToken: {name: flagfall-secrets, key: admin-token}
 clusterToken: {name: flagfall-secrets, key: cluster-token}
+# With cert-manager installed, this encrypts what gateways and matchmakers tell shards.
+# clusterTls: {certManager: {enabled: true}}
 
 gateway:
   autoscaling: {enabled: true}

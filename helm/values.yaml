@@ -27,9 +27,10 @@ trial:
     kafka: docker.io/apache/kafka:4.3.2
 
 # An acknowledged move survives a Postgres failover only with SYNCHRONOUS replication. With an asynchronous replica,
-# a failover loses the last moves that players saw. Connect directly: transaction-mode PgBouncer does not work.
+# a failover loses the last moves that players saw. PgBouncer works in session mode only.
 postgres:
-  # Such as postgres://flagfall@postgres.example/flagfall?sslmode=verify-full, without the password.
+  # Such as postgres://flagfall@postgres.example/flagfall?sslmode=verify-full, without the password. With several hosts,
+  # as in @one.example,two.example/, the roles find the primary among them.
   url: ""
   password: {}
   # For each pod. A shard has one more.
@@ -37,6 +38,7 @@ postgres:
 
 redis:
   # redis://HOST:PORT, or rediss://HOST:PORT for TLS, without the password. One primary, not Redis Cluster.
+  # Its maxmemory-policy must not be one of allkeys-*.
   url: ""
   password: {}
 
@@ -65,6 +67,18 @@ caBundle: {}
 # `helm template` or Argo CD, which would make new ones each time.
 adminToken: {}
 clusterToken: {}
+
+# Mutual TLS from gateways and matchmakers to shards. Name a Secret, or let cert-manager make one. A renewed certificate
+# is used without a restart. Turning it on or off pauses games, with their clocks credited, until the rollout has ended.
+clusterTls:
+  # It has tls.crt, tls.key and ca.crt. The certificate is for both server and client authentication.
+  secretName: ""
+  # The DNS name in the certificate. Nothing looks it up.
+  name: flagfall
+  certManager:
+    enabled: false
+    # Such as {kind: ClusterIssuer, name: internal}. It must fill in ca.crt. If empty, the release gets its own authority.
+    issuerRef: {}
 
 # How players reach the site, such as https://chess.example.
 publicUrl: ""
@@ -153,6 +167,8 @@ monitoring:
     enabled: false
     # Where your people read docs/operations.md. Each alert links to its own heading there.
     runbookUrl: docs/operations.md
+    # Alerts to leave out, such as FlagfallDatabaseUnreplicated if your provider replicates Postgres's storage.
+    disabled: []
   dashboard: {enabled: false}
   # What your Prometheus selects monitors and rules by.
   labels: {}

@@ -215,3 +215,76 @@ tests:
         eval_time: 40m
         exp_samples:
           - {labels: '{alertname="FlagfallLinksRefused", severity="warning"}', value: 1}
+
+  - name: a Postgres failover is quiet, and an outage pages and says nothing of standbys
+    interval: 1m
+    input_series:
+      - {series: 'flagfall_database_up{job="flagfall", instance="a"}', values: 1 0 1x8 0x10}
+      - {series: 'flagfall_database_synchronous{job="flagfall", instance="a"}', values: 1x10 0x10}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 1m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 10m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: '{alertname="FlagfallDatabaseDown", severity="critical"}', value: 1}
+
+  - name: a standby may be replaced, but not stay unset
+    interval: 1m
+    input_series:
+      - {series: 'flagfall_database_up{job="flagfall", instance="a"}', values: 1x20}
+      - {series: 'flagfall_database_synchronous{job="flagfall", instance="a"}', values: 1 0 0 0 1x6 0x10}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 3m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 10m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - {labels: '{alertname="FlagfallDatabaseUnreplicated", severity="warning"}', value: 1}
+
+  - name: a shard that gateways lose again and again
+    interval: 1m
+    input_series:
+      - {series: 'flagfall_shard_asides_total{job="flagfall", instance="a"}', values: 0 0 2x38 2+1x20}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 20m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 55m
+        exp_samples:
+          - {labels: '{alertname="FlagfallShardsUnstable", severity="warning"}', value: 1}
+
+  - name: a broker that refuses a process, even with no games
+    interval: 1m
+    input_series:
+      - {series: 'flagfall_kafka_up{job="flagfall", instance="a"}', values: 1 0 0 1x7 0x15}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 2m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 25m
+        exp_samples:
+          - {labels: '{alertname="FlagfallKafkaFailing", severity="warning"}', value: 1}
+
+  - name: one mistyped admin token is quiet, and guessing is not
+    interval: 1m
+    input_series:
+      - {series: 'flagfall_admin_guesses_total{job="flagfall", instance="a"}', values: 0 1x19 1+5x20}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 15m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 40m
+        exp_samples:
+          - {labels: '{alertname="FlagfallAdminTokenGuessed", severity="warning"}', value: 1}

@@ -13,6 +13,8 @@ Json = Any
 CUSTOM_KINDS = {
     "ServiceMonitor": "monitoring.coreos.com",
     "PrometheusRule": "monitoring.coreos.com",
+    "Issuer": "cert-manager.io",
+    "Certificate": "cert-manager.io",
     "HTTPRoute": "gateway.networking.k8s.io",
 }
 

@@ -16,6 +16,7 @@ GROUPS = {
     "apis/apps/v1": ("deployments", "statefulsets"),
     "apis/autoscaling/v2": ("horizontalpodautoscalers",),
     "apis/batch/v1": ("jobs",),
+    "apis/cert-manager.io/v1": ("certificates", "issuers"),
     "apis/gateway.networking.k8s.io/v1": ("httproutes",),
     "apis/monitoring.coreos.com/v1": ("prometheusrules", "servicemonitors"),
     "apis/networking.k8s.io/v1": ("ingresses", "networkpolicies"),

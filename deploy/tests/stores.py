@@ -19,12 +19,16 @@ class Certificate:
 
 
 def certificate(machine: Machine, label: str, names: list[str]) -> Certificate:
-    """Signed by a new authority, for the addresses of these processes."""
+    """For the addresses of these processes."""
+    return signed(machine, label, "subjectAltName=" + ",".join(f"IP:{machine.address(name)}" for name in names))
+
+
+def signed(machine: Machine, label: str, *wanted: str) -> Certificate:
+    """By a new authority, with these extensions."""
     authority, chain, key, signer = (str(machine.folder / f"{label}.{end}") for end in ("ca", "pem", "pem.key", "k"))
     new = ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-days", "1"]
     output(*new, "-subj", f"/CN={label}", "-keyout", signer, "-out", authority)
-    addresses = ",".join(f"IP:{machine.address(name)}" for name in names)
-    extensions = ["-addext", f"subjectAltName={addresses}", "-addext", "basicConstraints=CA:FALSE"]
+    extensions = [flag for each in (*wanted, "basicConstraints=CA:FALSE") for flag in ("-addext", each)]
     output(
         *new, "-subj", "/CN=services", "-CA", authority, "-CAkey", signer, *extensions, "-keyout", key, "-out", chain
     )

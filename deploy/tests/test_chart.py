@@ -16,7 +16,26 @@ class Chart(unittest.TestCase):
 
     def test_it_does_without_the_values_that_the_first_release_lacked(self) -> None:
         # As `helm upgrade --reuse-values` leaves them.
-        output("helm", "template", "helm", *PRODUCTION, "--set", "formatLevel=null,kafka.caBundle=null")
+        later = ("formatLevel", "kafka.caBundle", "clusterTls", "monitoring.rules.disabled")
+        output("helm", "template", "helm", *PRODUCTION, *(f"--set={name}=null" for name in later))
+
+    def test_an_alert_can_be_left_out(self) -> None:
+        def alerts(*flags: str) -> set[str]:
+            return set(re.findall(r'"alert":"(\w+)"', output("helm", "template", "helm", *PRODUCTION, *flags)))
+
+        unwanted = "FlagfallDatabaseUnreplicated"
+        self.assertEqual(alerts() - alerts(f"--set=monitoring.rules.disabled={{{unwanted}}}"), {unwanted})
+
+    def test_a_secret_or_an_issuer_of_ones_own_gets_no_authority_from_the_chart(self) -> None:
+        def kinds(*values: str) -> list[str]:
+            rendered = output("helm", "template", "helm", *TRIAL, *(f"--set=clusterTls.{each}" for each in values))
+            self.assertEqual(rendered.count('name: "ours"'), 3 * 3, "three files, for each of three roles")
+            return re.findall(r"^kind: (Issuer|Certificate)$", rendered, re.MULTILINE)
+
+        self.assertEqual(kinds("secretName=ours"), [])
+        self.assertEqual(
+            kinds("secretName=ours", "certManager.enabled=true", "certManager.issuerRef.name=a"), ["Certificate"]
+        )
 
     def test_its_default_image_is_this_version(self) -> None:
         version = output("flagfall", "--version").split()[1]
@@ -36,6 +55,8 @@ class Chart(unittest.TestCase):
             (TRIAL, "adminToken.name=tokens", "adminToken"),
             (PRODUCTION, "postgres.url=mysql://postgres.example", "postgres/url"),
             (PRODUCTION, "redis.url=rediss://:a-password@redis.example", "redis.password"),
+            (TRIAL, "clusterTls.certManager.issuerRef.name=ours", "clusterTls.certManager.enabled"),
+            (PRODUCTION, "monitoring.rules.disabled={FlagfallDatabase}", "monitoring.rules.disabled"),
             (TRIAL, "formatLevel=0", "formatLevel"),
             (TRIAL, "kafka.caBundle.name=ours,kafka.caBundle.key=ca.crt", "kafka.tls"),
             (PRODUCTION, "kafka.username=", "kafka.username"),

@@ -131,6 +131,56 @@ class Operators(unittest.TestCase):
             self.assertNotIn("certificate", machine.log(name).read_text())
 
 
+class MutualTls(unittest.TestCase):
+    def setUp(self) -> None:
+        self.machine = Machine()
+        self.addCleanup(self.machine.close)
+        self.release = Release(api, self.machine, "mutual-tls")
+
+    def issue(self, label: str) -> stores.Certificate:
+        """As cert-manager would, from the chart's own request, and with a new authority each time."""
+        wanted = self.release.all("certificates")["flagfall-tls"]["spec"]
+        purposes = [usage.replace(" auth", "Auth") for usage in wanted["usages"] if usage.endswith(" auth")]
+        names = ",".join(f"DNS:{name}" for name in wanted["dnsNames"])
+        made = stores.signed(self.machine, label, f"subjectAltName={names}", f"extendedKeyUsage={','.join(purposes)}")
+        files = {"tls.crt": made.chain, "tls.key": made.key, "ca.crt": made.authority}
+        data = {key: Path(path).read_text() for key, path in files.items()}
+        if wanted["secretName"] in self.release.all("secrets"):
+            api.ask("DELETE", f"{self.release.path('secrets')}/{wanted['secretName']}")
+        api.ask("POST", self.release.path("secrets"), {"metadata": {"name": wanted["secretName"]}, "stringData": data})
+        return made
+
+    def shard_answers(self, trusted: stores.Certificate, shown: stores.Certificate | None) -> bool:
+        flags = ["--cacert", trusted.authority, *(["--cert", shown.chain, "--key", shown.key] if shown else [])]
+        flags += ["--resolve", f"flagfall:7070:{self.machine.address(SHARD)}", "--silent", "--max-time", "10"]
+        return call("curl", "-q", "--http2", *flags, "https://flagfall:7070/")[0] == 0
+
+    def test_the_roles_play_on_the_charts_certificate_and_take_a_new_one_without_a_restart(self) -> None:
+        release, machine = self.release, self.machine
+        one_each = [f"--set={role}.replicas=1" for role in ("gateway", "shard", "matchmaker", "fanout")]
+        release.must("install", "--set", "trial.enabled=true,clusterTls.certManager.enabled=true", *one_each, *QUICK)
+        certificates, issuers = (release.all(kind) for kind in ("certificates", "issuers"))
+        signer = issuers[certificates["flagfall-tls"]["spec"]["issuerRef"]["name"]]["spec"]["ca"]["secretName"]
+        (authority,) = (each["spec"] for each in certificates.values() if each["spec"]["secretName"] == signer)
+        self.assertIn("selfSigned", issuers[authority["issuerRef"]["name"]]["spec"])
+
+        first = self.issue("first")
+        release.reconcile()
+        release.run_jobs(hooks=False)
+        release.until_ready()
+        release.must("test")
+        self.assertEqual([self.shard_answers(first, shown) for shown in (first, None)], [True, False])
+
+        second = self.issue("second")
+        for name in release.roles():
+            machine.localise(release.container(name, release.pods()[name]))  # The kubelet renews a pod's files.
+        self.assertEqual([self.shard_answers(second, shown) for shown in (second, first)], [True, False])
+        machine.stop(GATEWAY)
+        machine.run(release.container(GATEWAY, release.pods()[GATEWAY]))
+        machine.until_ready(GATEWAY)
+        release.must("test")
+
+
 class Production(unittest.TestCase):
     """Postgres, Redis and Kafka here take only TLS with a password."""
 

@@ -66,6 +66,22 @@ groups:
         annotations:
           summary: "No {{ $labels.role }} is ready"
           runbook_url: docs/operations.md#flagfallroledown
+      # A role that has started stays ready without its database.
+      - alert: FlagfallDatabaseDown
+        expr: count by (job) (flagfall_database_up{job="flagfall"} == 0)
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "Processes that cannot commit to Postgres: {{ $value }}"
+          runbook_url: docs/operations.md#flagfalldatabasedown
+      # Only a process that reaches the database knows.
+      - alert: FlagfallDatabaseUnreplicated
+        expr: count by (job) (flagfall_database_synchronous{job="flagfall"} == 0 and flagfall_database_up == 1)
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: Postgres has no synchronous standby, so a failover can lose moves that players saw
+          runbook_url: docs/operations.md#flagfalldatabaseunreplicated
       - alert: FlagfallPartitionsUnowned
         expr: |
           256 - sum by (job) (flagfall_shard_partitions{job="flagfall"} and on (job, instance) flagfall_ready == 1) > 0
@@ -77,10 +93,11 @@ groups:
       - alert: FlagfallShardsUnstable
         expr: |
           sum by (job) (increase(flagfall_shard_takeovers_total{job="flagfall"}[30m])) > 5
+          or sum by (job) (increase(flagfall_shard_asides_total{job="flagfall"}[30m])) > 5
           or sum by (job) (count_over_time((rate(flagfall_shard_rejoins_total{job="flagfall"}[1m]) > 0)[30m:1m])) > 10
         labels: {severity: warning}
         annotations:
-          summary: Shards keep dying or losing the database
+          summary: Shards keep dying, or losing the database or the gateways
           runbook_url: docs/operations.md#flagfallshardsunstable
       - alert: FlagfallCommitsSlow
         expr: |
@@ -106,11 +123,13 @@ groups:
           summary: "Spectators see moves {{ $value | humanizeDuration }} late"
           runbook_url: docs/operations.md#flagfallspectatorslagging
       - alert: FlagfallKafkaFailing
-        expr: sum by (job) (rate(flagfall_bus_dropped_total{job="flagfall"}[5m])) > 0
+        expr: |
+          sum by (job) (rate(flagfall_bus_dropped_total{job="flagfall"}[5m])) > 0
+          or count by (job) (flagfall_kafka_up{job="flagfall"} == 0)
         for: 10m
         labels: {severity: warning}
         annotations:
-          summary: Kafka is not taking the shards' records
+          summary: Shards or fanouts cannot use Kafka
           runbook_url: docs/operations.md#flagfallkafkafailing
       - alert: FlagfallRedisDown
         expr: count by (job) (flagfall_redis_up{job="flagfall"} == 0)
@@ -126,3 +145,10 @@ groups:
         annotations:
           summary: Something calls the shards without the cluster's token
           runbook_url: docs/operations.md#flagfalllinksrefused
+      - alert: FlagfallAdminTokenGuessed
+        expr: sum by (job) (rate(flagfall_admin_guesses_total{job="flagfall"}[5m])) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: Something keeps showing a wrong admin token
+          runbook_url: docs/operations.md#flagfalladmintokenguessed

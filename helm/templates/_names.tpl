@@ -42,3 +42,10 @@ labels:
 {{- define "flagfall.job" -}}
 {{ .Release.Namespace }}/{{ include "flagfall.name" . }}
 {{- end }}
+
+{{/* The Secret for mutual TLS between the roles, or nothing if that is off. */}}
+{{- define "flagfall.tlsSecret" -}}
+{{- with .Values.clusterTls }}
+{{- .secretName | default (dig "certManager" "enabled" false . | ternary (print (include "flagfall.name" $) "-tls") "") }}
+{{- end }}
+{{- end }}

@@ -17,6 +17,11 @@
 {{- end }}
 {{- if has $component (list "gateway" "shard" "matchmaker") }}
   {{- $_ := set $secrets "FLAGFALL_CLUSTER_TOKEN" ($values.clusterToken | default (dict "name" $made "key" "cluster-token")) }}
+  {{- with $name := include "flagfall.tlsSecret" $root }}
+    {{- range $part, $key := dict "CERT" "tls.crt" "KEY" "tls.key" "CA" "ca.crt" }}
+      {{- $_ := set $secrets (print "FLAGFALL_CLUSTER_TLS_" $part) (dict "name" $name "key" $key) }}
+    {{- end }}
+  {{- end }}
 {{- end }}
 {{- if eq $component "gateway" }}
   {{- $_ := set $secrets "FLAGFALL_ADMIN_TOKEN" (include "flagfall.adminToken" $root | fromYaml) }}
@@ -68,7 +73,11 @@
 {{- end }}
 {{- /* Kafka's authority is named in a setting above, not in a variable of its own. */}}
 {{- range $variable, $_ := omit (include "flagfall.secrets" . | fromYaml) "KAFKA_CA" }}
-  {{- $_ := set $variables (print $variable "_FILE") (print "/run/flagfall/" $variable) }}
+  {{- $takesPath := hasPrefix "FLAGFALL_CLUSTER_TLS_" $variable }}
+  {{- $_ := set $variables ($takesPath | ternary $variable (print $variable "_FILE")) (print "/run/flagfall/" $variable) }}
+{{- end }}
+{{- if $variables.FLAGFALL_CLUSTER_TLS_CERT }}
+  {{- $_ := set $variables "FLAGFALL_CLUSTER_TLS_NAME" $values.clusterTls.name }}
 {{- end }}
 {{- range $variable, $value := $variables }}
 {{- if $value }}

@@ -21,6 +21,16 @@
 {{- if and .trial.enabled (or .postgres.password .redis.password .kafka.username .kafka.tls (gt (int .kafka.topic.replicas) 1)) }}
   {{- fail "with trial.enabled=true, leave out postgres.password, redis.password, kafka.username, kafka.tls and kafka.topic.replicas" }}
 {{- end }}
+{{- with dig "certManager" dict (.clusterTls | default dict) }}
+  {{- if and .issuerRef (not .enabled) }}
+    {{- fail "clusterTls.certManager.issuerRef is set, but clusterTls.certManager.enabled is not: no certificate would be made" }}
+  {{- end }}
+{{- end }}
+{{- range .monitoring.rules.disabled }}
+  {{- if not (contains (print "alert: " . "\n") ($.Files.Get "monitoring/alerts.yaml")) }}
+    {{- fail (print "monitoring.rules.disabled has " . ", which is no alert of monitoring/alerts.yaml") }}
+  {{- end }}
+{{- end }}
 {{- if or .ingress.enabled .httpRoute.enabled }}
   {{- if not .publicUrl }}
     {{- fail "publicUrl is missing: the ingress or route takes its host from it" }}

@@ -29,10 +29,20 @@ metadata:
     {{ $key }}: {{ quote $value }}
     {{- end }}
 spec:
-  {{- .Files.Get "monitoring/alerts.yaml"
+  {{- $rules := .Files.Get "monitoring/alerts.yaml"
     | replace `job="flagfall"` (printf "job=%q" (include "flagfall.job" .))
     | replace "docs/operations.md" $monitoring.rules.runbookUrl
-    | nindent 2 }}
+    | fromYaml }}
+  groups:
+    {{- range $rules.groups }}
+    - name: {{ .name }}
+      rules:
+        {{- range .rules }}
+        {{- if not (has .alert ($monitoring.rules.disabled | default list)) }}
+        - {{ toJson . }}
+        {{- end }}
+        {{- end }}
+    {{- end }}
 {{- end }}
 {{- if $monitoring.dashboard.enabled }}
 ---

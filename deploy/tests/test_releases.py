@@ -3,6 +3,8 @@
 import base64
 import json
 import secrets
+import socket
+import ssl
 import unittest
 from pathlib import Path
 
@@ -10,7 +12,7 @@ from local_cluster import tools
 
 from . import stores
 from .kubernetes import ApiServer, selects
-from .machine import Machine, call, output, request
+from .machine import PATIENCE_S, Machine, call, output, request
 from .release import Release
 
 GATEWAY, SHARD, FANOUT = "flagfall-gateway-0", "flagfall-shard-0", "flagfall-fanout-0"
@@ -151,9 +153,16 @@ class MutualTls(unittest.TestCase):
         return made
 
     def shard_answers(self, trusted: stores.Certificate, shown: stores.Certificate | None) -> bool:
-        flags = ["--cacert", trusted.authority, *(["--cert", shown.chain, "--key", shown.key] if shown else [])]
-        flags += ["--resolve", f"flagfall:7070:{self.machine.address(SHARD)}", "--silent", "--max-time", "10"]
-        return call("curl", "-q", "--http2", *flags, "https://flagfall:7070/")[0] == 0
+        """An HTTP/2 server speaks first, but only to a caller whose certificate it has accepted."""
+        context = ssl.create_default_context(cafile=trusted.authority)
+        if shown:
+            context.load_cert_chain(shown.chain, shown.key)
+        with socket.create_connection((self.machine.address(SHARD), 7070), timeout=PATIENCE_S) as plain:
+            try:
+                with context.wrap_socket(plain, server_hostname="flagfall") as link:
+                    return bool(link.recv(1))
+            except (ssl.SSLError, ConnectionResetError):
+                return False
 
     def test_the_roles_play_on_the_charts_certificate_and_take_a_new_one_without_a_restart(self) -> None:
         release, machine = self.release, self.machine
@@ -174,7 +183,8 @@ class MutualTls(unittest.TestCase):
         second = self.issue("second")
         for name in release.roles():
             machine.localise(release.container(name, release.pods()[name]))  # The kubelet renews a pod's files.
-        self.assertEqual([self.shard_answers(second, shown) for shown in (second, first)], [True, False])
+        machine.until(SHARD, "took the new certificate", lambda: self.shard_answers(second, second))
+        self.assertFalse(self.shard_answers(second, first))
         machine.stop(GATEWAY)
         machine.run(release.container(GATEWAY, release.pods()[GATEWAY]))
         machine.until_ready(GATEWAY)
@@ -241,7 +251,7 @@ class Production(unittest.TestCase):
         commands = output(
             *client, "info", "commandstats", environment={"REDISCLI_AUTH": self.secrets["redis-password"]}
         )
-        self.assertIn("cmdstat_setex", commands)
+        self.assertIn("cmdstat_rpush:", commands)
         self.assertIn("cmdstat_subscribe", commands)
         self.assertTrue(self.whole_trace())
 

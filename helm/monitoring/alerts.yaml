@@ -143,7 +143,7 @@ groups:
         for: 10m
         labels: {severity: warning}
         annotations:
-          summary: Something calls the shards without the cluster's token
+          summary: Something calls the shards without the cluster's token or certificate
           runbook_url: docs/operations.md#flagfalllinksrefused
       - alert: FlagfallAdminTokenGuessed
         expr: sum by (job) (rate(flagfall_admin_guesses_total{job="flagfall"}[5m])) > 0

@@ -120,6 +120,8 @@ impl Api {
         }
         let mut body = terms.body();
         body["pairs"] = pairs.iter().map(|[white, black]| json!({"white": white, "black": black})).collect();
+        // A request that a fault left unanswered may have started its games.
+        body["idempotency_key"] = json!(format!("{:016x}", rand::random::<u64>()));
         let Started { games } = self.admin(Method::POST, "games", Some(body)).await?;
         Ok(games.into_iter().map(|game| game.game_id).collect())
     }

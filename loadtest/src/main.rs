@@ -14,6 +14,7 @@ mod protocol;
 mod results;
 mod run;
 mod scenario;
+mod share;
 
 use std::process::ExitCode;
 

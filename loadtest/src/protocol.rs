@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::client::Site;
 use crate::results::{Second, Tally};
-use crate::scenario::{Scenario, Share};
+use crate::scenario::Scenario;
+use crate::share::Share;
 
 #[derive(Serialize, Deserialize)]
 pub enum Order {

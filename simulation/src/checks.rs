@@ -1,6 +1,9 @@
 //! The promises, as what players saw compared with the log.
 
-use std::collections::HashSet;
+use std::{
+    collections::{BTreeMap, HashSet},
+    time::Duration,
+};
 
 use flagfall_api::{ServerMessage, Status};
 use flagfall_game::{ByColor, Change, Color, Event, Game, GameId, Reason, Setup};
@@ -8,12 +11,14 @@ use flagfall_game::{ByColor, Change, Color, Event, Game, GameId, Reason, Setup};
 use crate::{
     cluster::Cluster,
     database::Tables,
-    player::Thinks,
     world::{Promise, World},
 };
 
 /// The most that a turn may cost beyond the player's own time: a pause too short to count as a stall, and the network.
 const TOLERANCE_MS: u32 = 130;
+
+/// For each ply of a player's, how long they had a socket and knew that it was theirs, until they first sent it.
+pub type Thinks = BTreeMap<usize, Duration>;
 
 /// The log only grows, so what is in it when a player sees it can be neither lost nor contradicted later.
 pub fn message(cluster: &Cluster, game: GameId, message: &ServerMessage) {

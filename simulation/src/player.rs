@@ -1,6 +1,6 @@
 //! A player who thinks, moves, chats, repeats commands and reconnects, and who times each of their own turns.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use flagfall_api::{Code, ServerMessage, Status};
 use flagfall_game::{Action, Answer, Color, Command, GameId, Key, PlayedMove, UciMove};
@@ -11,13 +11,15 @@ use tokio::{
     time::{Instant, sleep, sleep_until},
 };
 
-use crate::{checks, cluster::Cluster, gateway::Socket, world::Promise};
+use crate::{
+    checks::{self, Thinks},
+    cluster::Cluster,
+    gateway::Socket,
+    world::Promise,
+};
 
 /// Whoever is to play this ply resigns.
 const LAST_PLY: usize = 30;
-
-/// For each ply of a player's, how long they had a socket and knew that it was theirs, until they first sent it.
-pub type Thinks = BTreeMap<usize, Duration>;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Manner {

@@ -17,10 +17,13 @@ pub struct Socket {
     pub listening: bool,
 }
 
+/// One link of a gateway to the game's owner. It is never reused.
+pub type GatewayId = u32;
+
 /// How the table's owner finds a socket again.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct SocketAddress {
-    pub gateway: u32,
+    pub gateway: GatewayId,
     pub subscription: u64,
 }
 

@@ -24,7 +24,7 @@ mod time_control;
 #[cfg(test)]
 mod tests;
 
-pub use attendance::{Presence, Socket, SocketAddress};
+pub use attendance::{GatewayId, Presence, Socket, SocketAddress};
 pub use clock::ClockReading;
 pub use command::{Action, Answer, Command, PlayedMove, Rejection};
 pub use company::Company;

@@ -36,7 +36,7 @@ impl Order {
 /// Who waits for a reply.
 pub(crate) enum Asker {
     Http(oneshot::Sender<Reply>),
-    Socket { client: u64, echo: Echo },
+    Socket { client: u64, echo: Echo, late_ms: u32 },
     Nobody,
 }
 
@@ -142,7 +142,12 @@ impl Client {
 
     /// The answer comes among the deliveries.
     pub async fn ask(&self, game: GameId, ask: Ask, echo: Echo) {
-        let asker = Asker::Socket { client: self.id, echo };
+        self.ask_late(game, ask, echo, 0).await;
+    }
+
+    /// For a command that answers news which was so long inside the service. The owner counts that as a wait.
+    pub async fn ask_late(&self, game: GameId, ask: Ask, echo: Echo, late_ms: u32) {
+        let asker = Asker::Socket { client: self.id, echo, late_ms };
         self.shards.order(Order::ask(game, ask, asker)).await;
     }
 

@@ -194,7 +194,8 @@ impl Router {
             Asker::Socket { .. } => Via::Socket,
             Asker::Http(_) | Asker::Nobody => Via::Http,
         };
-        let waited_ms = pending.since.elapsed().as_millis() as u32;
+        let late_ms = if let Asker::Socket { late_ms, .. } = pending.asker { late_ms } else { 0 };
+        let waited_ms = (pending.since.elapsed().as_millis() as u32).saturating_add(late_ms);
         let ask = pending.ask.clone();
         let trace = TraceParent::of(&pending.span);
         self.send(Request { id: self.next_id, game: pending.game, waited_ms, via, ask, trace });
@@ -220,7 +221,7 @@ impl Router {
         }
         match asker {
             Asker::Http(sender) => drop(sender.send(reply)),
-            Asker::Socket { client, echo } => self.clients.reply(client, game, echo, reply),
+            Asker::Socket { client, echo, .. } => self.clients.reply(client, game, echo, reply),
             Asker::Nobody => {}
         }
     }

@@ -11,7 +11,8 @@ use super::output::Output;
 use crate::chaos::{self, Deck, Kind, Layout, LocalCluster, Sides};
 use crate::results::Results;
 use crate::run::{Run, Venue};
-use crate::scenario::{Broadcast, Crowd, MAX_SECONDS, Players, Scenario, Share};
+use crate::scenario::{Broadcast, Crowd, MAX_SECONDS, Players, Scenario};
+use crate::share::Share;
 
 const USUAL_VISITORS: usize = 10;
 /// With no standby left, nothing commits until Patroni has brought one back.
@@ -99,7 +100,7 @@ impl Chaos {
         Scenario {
             seconds: Some(seconds),
             seed: self.seed,
-            require: self.output.require.clone(),
+            require: self.output.requirements(),
             players: Some(self.players.clone()),
             broadcast: Broadcast { boards: self.viewers.clamp(1, 10), board_rate, delay_s: 0 },
             crowds: vec![Crowd { viewers: self.viewers, at_s: None }],

@@ -10,7 +10,8 @@ use super::target::Target;
 use crate::client::Api;
 use crate::results::Results;
 use crate::run::{Run, Venue};
-use crate::scenario::{Scenario, Share};
+use crate::scenario::Scenario;
+use crate::share::Share;
 
 #[derive(Args)]
 #[command(next_help_heading = "Run")]
@@ -49,7 +50,7 @@ impl Conditions {
             seconds: self.seconds.or(scenario.seconds),
             warmup_s: self.warmup_s.unwrap_or(scenario.warmup_s),
             seed: self.seed.unwrap_or(scenario.seed),
-            require: [&scenario.require[..], &self.output.require].concat(),
+            require: [&scenario.require[..], &self.output.requirements()].concat(),
             ..scenario
         }
     }

@@ -17,7 +17,7 @@ use self::conditions::Conditions;
 use self::output::Output;
 use self::target::Admin;
 use crate::client::Api;
-use crate::results::Results;
+use crate::results::{Requirement, Results};
 use crate::scenario::{Broadcast, Crowd, Players, Queue, Scenario, Storm};
 
 /// Load tests for flagfall. Exits with 1 if a run fails its checks, and with 2 if it cannot be made.
@@ -109,7 +109,13 @@ impl Command {
                 let players = (players.games > 0).then_some(players);
                 conditions.run(conditions.adjust(Scenario { crowds, broadcast, players, ..Scenario::default() })).await
             }
-            Self::Run { scenario, conditions } => conditions.run(conditions.adjust(Scenario::read(&scenario)?)).await,
+            Self::Run { scenario, conditions } => {
+                let read = Scenario::read(&scenario)?;
+                for text in &read.require {
+                    text.parse::<Requirement>().with_context(|| scenario.display().to_string())?;
+                }
+                conditions.run(conditions.adjust(read)).await
+            }
             Self::Ramp(ramp) => ramp.execute().await,
             Self::Chaos(chaos) => chaos.execute().await,
             Self::Record(record) => record.execute().await.map(|()| true),
@@ -130,7 +136,7 @@ fn report(files: &[PathBuf], output: &Output) -> Result<bool> {
     for file in &files[1..] {
         results.merge(Results::read(file)?).with_context(|| format!("cannot merge {}", file.display()))?;
     }
-    results.scenario.require.extend_from_slice(&output.require);
+    results.scenario.require.extend(output.requirements());
     output.write(&results)
 }
 

@@ -13,7 +13,7 @@ use crate::results::{Requirement, Results, html, text};
 pub struct Output {
     /// Fail unless this holds for a figure of the report, as in 'p95_ms<150'. May be repeated
     #[arg(long, value_name = "CONDITION")]
-    pub require: Vec<Requirement>,
+    require: Vec<Requirement>,
     /// End with the figures as one line of JSON
     #[arg(long)]
     json: bool,
@@ -26,6 +26,10 @@ pub struct Output {
 }
 
 impl Output {
+    pub fn requirements(&self) -> Vec<String> {
+        self.require.iter().map(Requirement::to_string).collect()
+    }
+
     /// So that a long run does not end with nowhere to write.
     pub fn check(&self) -> Result<()> {
         self.html.iter().chain(&self.results).try_for_each(|path| draft_of(path).map(drop))

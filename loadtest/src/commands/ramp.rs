@@ -30,7 +30,7 @@ impl Ramp {
         let base = Scenario { seconds: Some(USUAL_STEP_SECONDS), ..Scenario::default() };
         let mut base = self.conditions.adjust(base);
         if base.require.is_empty() {
-            base.require.push(USUAL_GOAL.parse()?);
+            base.require.push(USUAL_GOAL.into());
         }
         let mut rate = self.players.rate.unwrap_or(self.players.games as f64);
         let max_rate = self.max_rate.min(self.players.highest_rate());
@@ -54,7 +54,7 @@ impl Ramp {
             }
         };
         results.ramp = steps;
-        results.scenario.require.push("highest_rate > 0".parse()?);
+        results.scenario.require.push("highest_rate > 0".into());
         self.conditions.conclude(&results).await
     }
 }

@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
 use super::text::Lines;
 use super::{Script, generate, pgn, traffic};
-use crate::scenario::{Players, Share};
+use crate::share::Share;
 
 /// A month of Lichess would take hours to check. A broken game further on is reported when its turn comes.
 const GAMES_CHECKED_IN_ADVANCE: usize = 20_000;
@@ -28,20 +28,32 @@ pub fn is_traffic(path: &Path) -> bool {
     path.to_string_lossy().to_lowercase().trim_end_matches(".zst").ends_with(".jsonl")
 }
 
+/// Which games to play, and at what pace.
+#[derive(Default)]
+pub struct Selection {
+    /// Without one, games are made up.
+    pub file: Option<PathBuf>,
+    /// For a recording that keeps its own schedule: how many times each game is played.
+    pub copies: Option<usize>,
+    /// Without it, a rate sets the pace.
+    pub speed: Option<f64>,
+}
+
 /// Endless, except for a recording that keeps its own schedule.
-pub fn scripts(players: &Players, seed: u64, share: Share) -> Scripts {
-    let scripts: Scripts = match players.file.clone() {
-        None => Box::new(share.of_range(usize::MAX).map(move |n| Ok(generate::ordinary_game(seed, n as u64)))),
-        Some(path) if players.follows_recording() => multiplied(&path, players.multiply, share),
-        Some(path) => {
+pub fn scripts(Selection { file, copies, speed }: Selection, seed: u64, share: Share) -> Scripts {
+    let scripts: Scripts = match (file, copies) {
+        (None, _) => Box::new(share.of_range(usize::MAX).map(move |n| Ok(generate::ordinary_game(seed, n as u64)))),
+        (Some(path), Some(copies)) => multiplied(&path, copies, share),
+        (Some(path), None) => {
             // Shares shift with each lap, so that a file with fewer games than processes has some for all.
             let lap = move |lap: usize| read(&path, move |number| share.has(number + lap)).filter(is_playable);
             Box::new((0..).flat_map(lap))
         }
     };
-    let has_rate = players.rate.is_some();
-    let speed = players.speed;
-    Box::new(scripts.map(move |script| Ok(if has_rate { script?.unhurried() } else { script?.sped_up(speed) })))
+    Box::new(scripts.map(move |script| match speed {
+        Some(speed) => Ok(script?.sped_up(speed)),
+        None => Ok(script?.unhurried()),
+    }))
 }
 
 pub fn check(path: &Path) -> Result<()> {
@@ -141,18 +153,19 @@ fn read(path: &Path, wanted: impl Fn(usize) -> bool + 'static) -> Scripts {
 mod tests {
     use super::*;
 
-    fn players(folder: &tempfile::TempDir, name: &str, bytes: &[u8]) -> Players {
+    fn file(folder: &tempfile::TempDir, name: &str, bytes: &[u8]) -> PathBuf {
         let path = folder.path().join(name);
         std::fs::write(&path, bytes).unwrap();
-        Players { file: Some(path), ..Players::default() }
+        path
     }
 
     #[test]
     fn a_compressed_file_is_shared_out_and_played_again_and_again() {
         let folder = tempfile::tempdir().unwrap();
         let frames = ["1. e4 * ", "* 1. d4 d5 *"].map(|text| zstd::encode_all(text.as_bytes(), 0).unwrap());
-        let players = players(&folder, "games.pgn.zst", &frames.concat());
-        let plies = |index| scripts(&players, 0, Share { index, of: 3 }).map(|script| script.unwrap().plies.len());
+        let path = file(&folder, "games.pgn.zst", &frames.concat());
+        let all = || Selection { file: Some(path.clone()), ..Selection::default() };
+        let plies = |index| scripts(all(), 0, Share { index, of: 3 }).map(|script| script.unwrap().plies.len());
         assert_eq!(plies(0).take(4).collect::<Vec<_>>(), [1, 2, 1, 2]);
         assert_eq!(plies(2).take(4).collect::<Vec<_>>(), [2, 1, 2, 1]);
     }
@@ -166,10 +179,11 @@ mod tests {
         let header = serde_json::to_string(&traffic::Header::current()).unwrap();
         let text = [header + "\n", game(0), game(2_000), game(8_000)].concat();
         let folder = tempfile::tempdir().unwrap();
-        let players = Players { speed: 2.0, multiply: 3, ..players(&folder, "night.jsonl", text.as_bytes()) };
-        let starts = |index| scripts(&players, 0, Share { index, of: 2 }).map(|script| script.unwrap().start_ms);
+        let path = file(&folder, "night.jsonl", text.as_bytes());
+        let all = || Selection { file: Some(path.clone()), copies: Some(3), speed: Some(2.0) };
+        let starts = |index| scripts(all(), 0, Share { index, of: 2 }).map(|script| script.unwrap().start_ms);
         assert_eq!(starts(0).flatten().collect::<Vec<_>>(), [0, 37, 1_018, 4_000, 4_037]);
         assert_eq!(starts(1).flatten().collect::<Vec<_>>(), [18, 1_000, 1_037, 4_018]);
-        assert_eq!(extent(&players.file.unwrap()).unwrap(), Extent { most_live_games: 2, duration_ms: 11_000 });
+        assert_eq!(extent(&path).unwrap(), Extent { most_live_games: 2, duration_ms: 11_000 });
     }
 }

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use futures::{StreamExt, stream};
 use reqwest::Method;
-use serde::Deserialize;
 use shakmaty::Color;
 use shakmaty::uci::UciMove;
 
+use super::record::{Record, RecordedPly};
 use super::sightings::{Sightings, Witness};
 use super::stage::Stage;
 use crate::client::{Refusal, ShownMove};
@@ -39,18 +39,6 @@ pub struct SeenPly {
     /// Nothing during the warm-up.
     second: Option<u32>,
     fair_bill_ms: Option<u32>,
-}
-
-#[derive(Deserialize)]
-pub struct Record {
-    pub moves: Vec<RecordedPly>,
-}
-
-#[derive(Deserialize)]
-pub struct RecordedPly {
-    pub uci: UciMove,
-    white_ms: Option<i64>,
-    black_ms: Option<i64>,
 }
 
 #[derive(Default)]
@@ -113,12 +101,6 @@ async fn check(stage: &Stage, game: PlayedGame, sightings: Sightings) {
                 *worst = Some((wrong_ms, format!("game {}, ply {}", game.id, ply + 1)));
             }
         }
-    }
-}
-
-impl RecordedPly {
-    pub fn clock_ms(&self, color: Color) -> Option<i64> {
-        color.fold_wb(self.white_ms, self.black_ms)
     }
 }
 

@@ -4,6 +4,7 @@ mod audit;
 mod boards;
 mod players;
 mod queue;
+mod record;
 mod seat;
 mod seen;
 mod sightings;

@@ -18,7 +18,8 @@ use super::visitors;
 use crate::client::Player;
 use crate::games::source::{self, Scripts};
 use crate::games::{Ending, Script};
-use crate::scenario::{LONGEST_FIRST_THINK, Scenario, Share, Storm};
+use crate::scenario::{LONGEST_FIRST_THINK, Scenario, Storm};
+use crate::share::Share;
 
 /// A recorded game that finds no free table for this long counts as having started late.
 const LATE_START: Duration = Duration::from_secs(1);
@@ -40,7 +41,7 @@ enum Pace {
 
 pub async fn play(stage: &Rc<Stage>, scenario: &Scenario, share: Share) -> Result<()> {
     let players = scenario.players.as_ref().context("the scenario has no players")?;
-    let scripts = RefCell::new(source::scripts(players, scenario.seed, share));
+    let scripts = RefCell::new(source::scripts(players.selection(), scenario.seed, share));
     // A small part of the time between two moves of a table.
     let slack_s = players.rate.map_or(0.0, |rate| (players.games as f64 / rate / 8.0).min(1.0));
     let starter = Starter::new(stage, Duration::from_secs_f64(slack_s));

@@ -17,7 +17,8 @@ use tokio::time::Instant;
 
 use super::stage::Stage;
 use crate::client::{Event, Heard, Link, Player, Refusal};
-use crate::scenario::{Queue, Scenario, Share};
+use crate::scenario::{Queue, Scenario};
+use crate::share::Share;
 
 /// In a rated pool, the window never grows wide enough for any two of these to meet.
 const BACKLOG_RATINGS: [u16; 7] = [400, 850, 1_300, 1_750, 2_200, 2_650, 3_100];

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use super::audit::RecordedPly;
+use super::record::RecordedPly;
 use crate::client::ShownMove;
 use crate::results::Tally;
 

@@ -9,12 +9,14 @@ use shakmaty::uci::UciMove;
 use tokio::task::spawn_local;
 use tokio::time::{Instant, sleep};
 
-use super::audit::{Record, UNREADABLE};
+use super::audit::UNREADABLE;
+use super::record::Record;
 use super::seen::Seen;
 use super::sightings::{Sightings, Witness};
 use super::stage::Stage;
 use crate::client::{Event, Heard, Link};
-use crate::scenario::{Broadcast, Scenario, Share};
+use crate::scenario::{Broadcast, Scenario};
+use crate::share::Share;
 
 /// How long after its time the last move is waited for.
 const PATIENCE: Duration = Duration::from_secs(10);

@@ -2,7 +2,8 @@
 
 use super::{Cost, Histogram, Results, Second, Tally};
 use crate::chaos;
-use crate::scenario::{Scenario, Share};
+use crate::scenario::Scenario;
+use crate::share::Share;
 
 pub type Figure = (String, f64);
 

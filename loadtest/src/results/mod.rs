@@ -20,7 +20,8 @@ pub use self::requirement::Requirement;
 pub use self::tally::{Second, Tally};
 use crate::chaos::Fault;
 use crate::games::text::Lines;
-use crate::scenario::{Scenario, Share};
+use crate::scenario::Scenario;
+use crate::share::Share;
 
 const FORMAT: &str = "flagfall-results";
 const VERSION: u64 = 1;

@@ -5,7 +5,6 @@ use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
 
 use super::{Results, figures};
 
@@ -21,8 +20,7 @@ const COMPARISONS: [(&str, &[Ordering]); 8] = [
     ("=", &[Equal]),
 ];
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Requirement {
     figure: String,
     comparison: (&'static str, &'static [Ordering]),
@@ -59,20 +57,6 @@ impl FromStr for Requirement {
     }
 }
 
-impl TryFrom<String> for Requirement {
-    type Error = anyhow::Error;
-
-    fn try_from(text: String) -> Result<Self> {
-        text.parse()
-    }
-}
-
-impl From<Requirement> for String {
-    fn from(requirement: Requirement) -> Self {
-        requirement.to_string()
-    }
-}
-
 impl fmt::Display for Requirement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {} {}", self.figure, self.comparison.0, self.limit)
@@ -91,5 +75,6 @@ mod tests {
         assert_eq!(shortfall("p95_ms<64").unwrap(), "p95_ms < 64 is required, and it is 64");
         assert!(shortfall("wait_p95_ms<1").unwrap().contains("does not measure"));
         assert!("p95_ms < 150ms".parse::<Requirement>().is_err());
+        assert!("p96_ms < 1".parse::<Requirement>().unwrap_err().to_string().contains("no figure `p96_ms`"));
     }
 }

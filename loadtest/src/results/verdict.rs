@@ -2,6 +2,7 @@
 
 use super::Results;
 use super::figures::rounded;
+use super::requirement::Requirement;
 
 /// Broken promises fail a run, whatever it requires.
 const MUST_BE_ZERO: [&str; 5] = ["lost_moves", "forked_games", "errors", "missed_by_viewers", "shown_early"];
@@ -17,7 +18,10 @@ impl Results {
     /// The run passed if there are none.
     pub fn failures(&self) -> Vec<String> {
         let mut failures = self.broken_promises();
-        failures.extend(self.scenario.require.iter().filter_map(|requirement| requirement.shortfall(self)));
+        failures.extend(self.scenario.require.iter().filter_map(|text| match text.parse::<Requirement>() {
+            Ok(requirement) => requirement.shortfall(self),
+            Err(error) => Some(error.to_string()),
+        }));
         if self.rate().is_some() && self.figure("moves") == Some(0.0) {
             failures.push("no move arrived".to_owned());
         }

@@ -18,7 +18,8 @@ use crate::client::Site;
 use crate::cluster::Process;
 use crate::protocol::{Assignment, Job, Order, Progress, Report};
 use crate::results::{Results, Tally};
-use crate::scenario::{Scenario, Share};
+use crate::scenario::Scenario;
+use crate::share::Share;
 
 /// Lets the order to start reach every process before it is due.
 const START_NOTICE: Duration = Duration::from_millis(100);

@@ -5,7 +5,8 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::Venue;
 use crate::protocol::Job;
-use crate::scenario::{Scenario, Share};
+use crate::scenario::Scenario;
+use crate::share::Share;
 
 const MOST_PROCESSES: usize = 64;
 /// One thread serves them all.

@@ -8,6 +8,7 @@ use clap::{Args, Command, FromArgMatches};
 use serde::{Deserialize, Serialize};
 
 use super::within;
+use crate::games::source::Selection;
 use crate::games::{Script, generate, source};
 
 pub const MAX_CLIENTS: usize = 10_000_000;
@@ -86,6 +87,11 @@ pub struct Storm {
 }
 
 impl Players {
+    pub fn selection(&self) -> Selection {
+        let copies = self.follows_recording().then_some(self.multiply);
+        Selection { file: self.file.clone(), copies, speed: self.rate.is_none().then_some(self.speed) }
+    }
+
     pub fn follows_recording(&self) -> bool {
         self.rate.is_none() && self.file.as_deref().is_some_and(source::is_traffic)
     }

@@ -1,7 +1,6 @@
 //! What a run does. Every subcommand that makes load builds one of these; `run` reads it from a TOML file.
 
 mod loads;
-mod share;
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -11,10 +10,8 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 pub use self::loads::{Broadcast, Crowd, LONGEST_FIRST_THINK, Players, Queue, Storm};
-pub use self::share::Share;
 use crate::games::source;
 use crate::games::text::Lines;
-use crate::results::Requirement;
 
 const VERSION: u32 = 1;
 pub const MAX_SECONDS: u32 = 86_400;
@@ -34,7 +31,8 @@ pub struct Scenario {
     pub seconds: Option<u32>,
     pub warmup_s: u32,
     pub seed: u64,
-    pub require: Vec<Requirement>,
+    /// Conditions on the results, which are the ones to know their figures.
+    pub require: Vec<String>,
     pub players: Option<Players>,
     pub queue: Option<Queue>,
     pub broadcast: Broadcast,
@@ -175,7 +173,6 @@ mod tests {
             ("version = 1", "there is no load"),
             ("version = 1\n[players]\ngame = 5", "unknown field `game`"),
             ("version = 1\n[players]\nrate = 1", "`rate` for 100 games must be from 5 to"),
-            ("version = 1\nrequire = ['p96_ms < 1']", "no figure `p96_ms`"),
             ("version = 1\n[players]\n[[storms]]\nsockets = 201\nat_s = 1", "must be from 1 to 200, not 201"),
             ("version = 1\nseconds = 5\n[queue]\nrate = 100", "joining takes 9 s"),
         ] {

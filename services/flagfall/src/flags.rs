@@ -1,59 +1,17 @@
-//! The command line. Every flag is also a variable: `--admin-token` is `FLAGFALL_ADMIN_TOKEN`.
+//! The roles' flags. Every flag is also a variable: `--admin-token` is `FLAGFALL_ADMIN_TOKEN`.
 
 mod services;
 
 use std::{net::SocketAddr, num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use axum::http::{HeaderName, Uri};
-use clap::{ArgAction, Args, Parser, Subcommand, ValueEnum, builder::NonEmptyStringValueParser, value_parser};
+use clap::{ArgAction, Args, ValueEnum, builder::NonEmptyStringValueParser, value_parser};
 use flagfall_api::Region;
 use flagfall_game::Fairness;
 use flagfall_pairing::{Schedule, Windows};
 use ipnet::IpNet;
 
 pub use self::services::{Link, MemoryBroker, Migrate, Services, Status, postgres};
-
-/// A chess server with one timeline for each game, no lost move and a fair flag.
-///
-/// Without a command it runs `standalone`.
-#[derive(Parser)]
-#[command(name = "flagfall", version, args_conflicts_with_subcommands = true, after_long_help = crate::manual::GUIDE)]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Option<Command>,
-    #[command(flatten)]
-    pub standalone: Standalone,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Run all roles in one process on SQLite, with no service to install
-    Standalone(Standalone),
-    /// Manage members, rounds, games and reports on a running server
-    Admin(crate::admin::Admin),
-    /// Copy all data into one file, while games go on
-    Backup(crate::backup::Backup),
-    /// Put a backup into a data folder or into Postgres
-    Restore(crate::backup::Restore),
-    /// Copy a stopped club's data from SQLite to Postgres
-    Move(crate::backup::Move),
-    /// Print a script that completes commands and flags in a shell
-    Completions(crate::manual::Completions),
-    /// Serve the page, the API and players' sockets
-    Gateway(Gateway),
-    /// Own a share of the games
-    Shard(Shard),
-    /// Pair the queue, settle ratings and pack logs
-    Matchmaker(Matchmaker),
-    /// Serve spectators' sockets
-    Fanout(Fanout),
-    /// Prepare Postgres's schema and create Kafka's topic
-    Migrate(Migrate),
-    /// Show a cluster's shards, partitions, games and lag. Fails if something is wrong
-    Status(Status),
-    /// Run librdkafka's in-memory broker for a benchmark, and print its address
-    MemoryBroker(MemoryBroker),
-}
 
 #[derive(Args)]
 pub struct Standalone {

@@ -4,6 +4,7 @@ mod admin;
 mod backup;
 mod club;
 mod cluster;
+mod commands;
 mod database;
 mod flags;
 mod folder;
@@ -21,7 +22,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches};
 use flagfall_telemetry::Role;
 
-use crate::flags::{Cli, Command};
+use crate::commands::{Cli, Command};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -58,7 +59,7 @@ fn run() -> anyhow::Result<()> {
         Command::Backup(flags) => backup::backup(flags),
         Command::Restore(flags) => backup::restore(flags),
         Command::Move(flags) => backup::move_to_postgres(flags),
-        Command::Completions(flags) => manual::completions(&flags),
+        Command::Completions(flags) => manual::completions(&flags, Cli::command()),
         Command::Migrate(flags) => migrate::run(&flags),
         Command::Status(flags) => status::run(&flags),
         Command::MemoryBroker(flags) => cluster::memory_broker(&flags),

@@ -3,10 +3,8 @@
 use std::io::Write;
 
 use anyhow::Result;
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
-
-use crate::flags::Cli;
 
 pub const GUIDE: &str = "\
 Running a club:
@@ -35,9 +33,9 @@ pub struct Completions {
     shell: Shell,
 }
 
-pub fn completions(flags: &Completions) -> Result<()> {
+pub fn completions(flags: &Completions, mut command: Command) -> Result<()> {
     // The generator panics if it cannot write.
     let mut script = Vec::new();
-    clap_complete::generate(flags.shell, &mut Cli::command(), "flagfall", &mut script);
+    clap_complete::generate(flags.shell, &mut command, "flagfall", &mut script);
     Ok(std::io::stdout().write_all(&script)?)
 }

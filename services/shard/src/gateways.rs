@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use flagfall_game::{GameId, Moment};
+use flagfall_game::{GameId, GatewayId, Moment};
 use flagfall_link::{Answer, Answers, Reply, Requests, ShardEnd, Transit};
 use futures::{
     StreamExt,
@@ -20,9 +20,6 @@ const QUIET_MS: u32 = 400;
 const MAX_BATCH_BYTES: usize = 1 << 20;
 /// A gateway that leaves more than this unread is dropped.
 const MAX_QUEUED_BYTES: usize = 128 << 20;
-
-/// Never reused.
-pub(crate) type GatewayId = u32;
 
 pub(crate) struct Gateway {
     sender: mpsc::Sender<Answers>,

@@ -2,10 +2,10 @@
 
 use bytes::Bytes;
 use flagfall_api::ServerMessage;
-use flagfall_game::{Moment, Socket, SocketAddress};
+use flagfall_game::{GatewayId, Moment, Socket, SocketAddress};
 use flagfall_link::Answer;
 
-use crate::{gateways::GatewayId, membership::Report};
+use crate::membership::Report;
 
 pub(crate) enum Output {
     /// Encoded once, at release, for all of these sockets.

@@ -1,11 +1,9 @@
 //! What the writer may do with each partition's games.
 
-use flagfall_game::{GameId, Moment};
+use flagfall_game::{GameId, GatewayId, Moment};
 use flagfall_link::Request;
 use flagfall_ring::{PARTITIONS, Partition};
 use rustc_hash::FxHashSet;
-
-use crate::gateways::GatewayId;
 
 /// A request, and the gateway that waits for its answer.
 pub(crate) type Waiting = (GatewayId, Request);

@@ -6,9 +6,7 @@
 use std::collections::VecDeque;
 
 use flagfall_api::SYNC_EVERY_MS;
-use flagfall_game::{Cause, DEFERRED_DELAY_MS, Moment, UNLOGGED_DELAY_MS};
-
-use crate::gateways::GatewayId;
+use flagfall_game::{Cause, DEFERRED_DELAY_MS, GatewayId, Moment, UNLOGGED_DELAY_MS};
 
 /// A longer pause than this is a stall.
 pub(crate) const STALL_MS: u32 = 120;

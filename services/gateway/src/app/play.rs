@@ -16,6 +16,15 @@ use super::{
 /// In a game's JSON. Reading it costs its player as much as replaying that many events would.
 const BYTES_A_PLY: usize = 14;
 
+/// How much of a turn was spent on the way to its player and back.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Lag {
+    /// What the player could have caused. Its credit is capped.
+    pub players_ms: u32,
+    /// What they could not. All of it is given back.
+    pub services_ms: u32,
+}
+
 /// A write without a key gets a random one, so that sending it again to a new owner cannot apply it twice.
 fn command(Caller { player, device }: Caller, write: &Write, round_trip_ms: u32) -> Ask {
     let key = write.idempotency_key.as_ref().map_or_else(|| Key(rand::random()), ClientId::key);
@@ -43,8 +52,8 @@ pub async fn write(app: &App, player: &Player, game: GameId, write: &Write) -> R
 }
 
 /// The answer comes among the socket's deliveries.
-pub async fn write_on_socket(client: &Client, caller: Caller, game: GameId, write: &Write, lag_ms: u32, echo: Echo) {
-    client.ask(game, command(caller, write, lag_ms), echo).await;
+pub async fn write_on_socket(client: &Client, caller: Caller, game: GameId, write: &Write, lag: Lag, echo: Echo) {
+    client.ask_late(game, command(caller, write, lag.players_ms), echo, lag.services_ms).await;
 }
 
 /// For a client that cannot ask for a takeover: it gets the seat at its next write.

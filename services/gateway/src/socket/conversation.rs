@@ -82,6 +82,7 @@ impl Conversation {
         // Set again only when it rings, so that a busy socket does not touch the timer wheel.
         let mut timer = std::pin::pin!(sleep_until(self.round_trip.deadline()));
         loop {
+            let free = Instant::now();
             tokio::select! {
                 // Deliveries first, so that a client which only writes fills its own buffers and not ours.
                 biased;
@@ -92,7 +93,7 @@ impl Conversation {
                         self.socket.queue_ping(self.round_trip.escort(now)).await.ok_or(LOST)?;
                     }
                     while let Some(delivery) = next {
-                        self.deliver(delivery, now).await?;
+                        self.deliver(delivery, free, now).await?;
                         next = self.deliveries.try_recv().ok();
                     }
                     self.flush().await?;
@@ -129,10 +130,10 @@ impl Conversation {
     }
 
     /// What is rare is boxed, so that every socket does not keep room for it.
-    async fn deliver(&mut self, delivery: Delivery, now: Instant) -> Result<(), End> {
+    async fn deliver(&mut self, delivery: Delivery, free: Instant, now: Instant) -> Result<(), End> {
         match delivery {
             Delivery::Message(json, since) => {
-                self.round_trip.note_late(now - since);
+                self.round_trip.note_late(since, free, now);
                 self.socket.queue(json).await.ok_or(LOST)
             }
             Delivery::Refusal(refusal) => {
@@ -210,11 +211,11 @@ impl Conversation {
         if may_be_move(write) && !self.is_synthetic {
             self.app.limits.pace_move(self.caller.player).await;
         }
-        let lag_ms = match write.action {
-            Action::Move(_) => self.round_trip.take_lag_ms(Instant::now()),
-            _ => self.round_trip.median_ms(),
+        let lag = match write.action {
+            Action::Move(_) => self.round_trip.take_lag(Instant::now()),
+            _ => play::Lag { players_ms: self.round_trip.median_ms(), services_ms: 0 },
         };
-        play::write_on_socket(&self.client, self.caller, game, write, lag_ms, echo).await;
+        play::write_on_socket(&self.client, self.caller, game, write, lag, echo).await;
     }
 
     fn say(&mut self, game: GameId, ChatRequest { text, message_id }: ChatRequest, echo: Echo) {

@@ -5,6 +5,8 @@ use std::{mem::take, time::Duration};
 use bytes::Bytes;
 use tokio::time::Instant;
 
+use crate::app::play::Lag;
+
 const SAMPLES: usize = 5;
 /// A new socket is pinged this many times in a row, so that its first move already has a median.
 const FIRST_SAMPLES: usize = 3;
@@ -22,7 +24,7 @@ pub(super) struct RoundTrip {
     taken: usize,
     /// Since the last move: the longest trip of an escort, and the longest that a message took from its shard to here.
     escort_ms: u32,
-    late_ms: u32,
+    late: Lag,
     state: State,
 }
 
@@ -42,7 +44,7 @@ enum State {
 impl RoundTrip {
     pub fn new() -> Self {
         let state = State::Resting { due: Instant::now() };
-        Self { samples_ms: [0; SAMPLES], taken: 0, escort_ms: 0, late_ms: 0, state }
+        Self { samples_ms: [0; SAMPLES], taken: 0, escort_ms: 0, late: Lag::default(), state }
     }
 
     /// Of the recent samples; with an even number, the lower one.
@@ -53,17 +55,20 @@ impl RoundTrip {
         recent.get(recent.len().saturating_sub(1) / 2).map_or(0, |&ms| ms.into())
     }
 
-    /// What a move that arrives now is to be credited, before the cap.
-    pub fn take_lag_ms(&mut self, now: Instant) -> u32 {
+    /// What a move that arrives now is to be credited.
+    pub fn take_lag(&mut self, now: Instant) -> Lag {
         if let State::Asked { at, is_escort: true, .. } = self.state {
             self.escort_ms = self.escort_ms.max((now - at).as_millis() as u32);
         }
-        self.median_ms().max(take(&mut self.escort_ms)).saturating_add(take(&mut self.late_ms))
+        let late = take(&mut self.late);
+        Lag { players_ms: self.median_ms().max(take(&mut self.escort_ms)).saturating_add(late.players_ms), ..late }
     }
 
-    /// A clock may have been running while the news of its turn was still inside the service.
-    pub fn note_late(&mut self, by: Duration) {
-        self.late_ms = self.late_ms.max(by.as_millis() as u32);
+    /// A clock may have been running while the news of its turn was still inside the service, `since` it left its shard.
+    /// Until the socket was `free`, it may have been the player who held that up, by not reading.
+    pub fn note_late(&mut self, since: Instant, free: Instant, now: Instant) {
+        self.late.players_ms = self.late.players_ms.max((free - since).as_millis() as u32);
+        self.late.services_ms = self.late.services_ms.max((now - since.max(free)).as_millis() as u32);
     }
 
     /// The payload of a ping to send ahead of a message. It replaces one that is out, and is timed from that one.
@@ -130,10 +135,17 @@ mod tests {
     }
 
     #[test]
-    fn the_slowest_message_before_a_move_is_credited_once() {
+    fn the_slowest_message_before_a_move_is_credited_once_and_in_full_only_while_the_socket_was_free() {
         let mut trip = RoundTrip::new();
-        [180, 3].into_iter().for_each(|ms| trip.note_late(Duration::from_millis(ms)));
-        assert_eq!([(); 2].map(|()| trip.take_lag_ms(Instant::now())), [180, 0]);
+        let start = Instant::now();
+        let at = |ms| start + Duration::from_millis(ms);
+        for [since, free, now] in [[100, 0, 780], [800, 790, 803], [1_000, 9_000, 9_010]] {
+            trip.note_late(at(since), at(free), at(now));
+        }
+        assert_eq!(
+            [(); 2].map(|()| trip.take_lag(at(9_100))),
+            [Lag { players_ms: 8_000, services_ms: 680 }, Lag::default()]
+        );
     }
 
     #[test]
@@ -149,8 +161,8 @@ mod tests {
             let payload = trip.ping(at(ms)).expect("a new socket is pinged again at once");
             trip.pong(&payload, 1, at(ms + 10));
         }
-        assert_eq!([500, 600].map(|ms| trip.take_lag_ms(at(ms))), [300, 10]);
+        assert_eq!([500, 600].map(|ms| trip.take_lag(at(ms)).players_ms), [300, 10]);
         trip.escort(at(1_000));
-        assert_eq!(trip.take_lag_ms(at(1_150)), 150, "its pong is still on its way");
+        assert_eq!(trip.take_lag(at(1_150)).players_ms, 150, "its pong is still on its way");
     }
 }

@@ -3,7 +3,7 @@
 use bytes::Bytes;
 use flagfall_api::{ApiError, GameView, MoveEvent, ServerMessage};
 use flagfall_game::{
-    Accepted, Action, ByColor, Change, Color, Command, Event, Moment, Rejection, Socket, SocketAddress,
+    Accepted, Action, ByColor, Change, Color, Command, Event, GatewayId, Moment, Rejection, Socket, SocketAddress,
 };
 use flagfall_link::{Answer, Ask, Caller, Greeting, Reply, Request, Via};
 use flagfall_telemetry::log_rarely;
@@ -12,8 +12,8 @@ use super::state::Room;
 use crate::{
     chat::{self, Said},
     effects::{Effects, lease},
-    gateways::GatewayId,
     output::Output,
+    stalls::STALL_MS,
 };
 
 /// What a caller is answered. A move is kept as a message, to be stamped at its release.
@@ -27,14 +27,17 @@ const DONE: Response = Response::Reply(Reply::Done(Bytes::new()));
 
 impl Room {
     pub fn serve(&mut self, gateway: GatewayId, request: Request, effects: &mut Effects) {
-        let Request { id, game, via, ask, .. } = request;
+        let Request { id, game, via, ask, waited_ms, .. } = request;
         let address = SocketAddress { gateway, subscription: id };
         let before = ByColor::new_with(|color| self.table.presence(color));
         self.touched_at = effects.now;
         self.table.ring(effects.now, &mut effects.observer());
         let response = match ask {
             Ask::Subscribe(caller, greeting) => self.subscribe(address, caller, greeting, effects),
-            Ask::Unsubscribe { evicted } => return self.part(address, evicted.then_some(0), effects),
+            // A move may have lain unread in the socket, for anything short of a stall.
+            Ask::Unsubscribe { evicted } => {
+                return self.part(address, evicted.then_some(waited_ms.saturating_add(STALL_MS)), effects);
+            }
             Ask::Command(command) => self.command(&command, via, effects),
             Ask::Read(caller) => self.read(caller, effects),
             Ask::Chat { caller, text, message_id } => self.say(caller, text, message_id, via, effects),

@@ -1,13 +1,12 @@
 //! What is kept of a loaded game, and what happens to it without a request.
 
 use flagfall_api::{GameView, SYNC_EVERY_MS, ServerMessage};
-use flagfall_game::{ByColor, Cause, Color, Company, Fairness, Moment, Outage, Presence, Seq, SocketAddress, Table};
+use flagfall_game::{
+    ByColor, Cause, Color, Company, Fairness, GatewayId, Moment, Outage, Presence, Seq, SocketAddress, Table,
+};
 use flagfall_store::Renamed;
 
-use crate::{
-    allowance::Allowance, chat::Chat, effects::Effects, gate::BatchNumber, gateways::GatewayId, loading::Stored,
-    output::Output,
-};
+use crate::{allowance::Allowance, chat::Chat, effects::Effects, gate::BatchNumber, loading::Stored, output::Output};
 
 /// How long a game with no clock to watch stays loaded after its last request. It outlasts a lease's grace.
 const IDLE_MS: u32 = 12_000;

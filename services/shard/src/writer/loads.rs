@@ -3,7 +3,7 @@
 use std::collections::{HashMap, VecDeque};
 
 use flagfall_api::ApiError;
-use flagfall_game::{ByColor, Cause, Company, GameId, Moment, Outage, SocketAddress};
+use flagfall_game::{ByColor, Cause, Company, GameId, GatewayId, Moment, Outage, SocketAddress};
 use flagfall_link::{Ask, Request};
 use flagfall_ring::Partition;
 use flagfall_store::Result;
@@ -12,7 +12,6 @@ use rustc_hash::FxHashMap;
 
 use super::{Done, Writer};
 use crate::{
-    gateways::GatewayId,
     loading::{Stored, load},
     partitions::{State, Waiting},
     retry::until_read,

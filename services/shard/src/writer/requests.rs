@@ -1,13 +1,13 @@
 //! Taking requests from gateways, and losing gateways.
 
 use flagfall_api::ApiError;
-use flagfall_game::SocketAddress;
+use flagfall_game::{GatewayId, SocketAddress};
 use flagfall_link::{Answer, Ask, Request, Requests, Via};
 use flagfall_ring::Partition;
 use tracing::Span;
 
 use super::{TICK, Writer};
-use crate::{gateways::GatewayId, partitions::State, stalls::STALL_MS, traces};
+use crate::{partitions::State, stalls::STALL_MS, traces};
 
 /// How many games may wait for the next commit. New games are refused at a quarter of this, commands at all of it.
 const MAX_BACKLOG: usize = 40_000;

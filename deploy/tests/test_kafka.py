@@ -1,4 +1,4 @@
-"""Three Apache Kafka nodes with TLS and SCRAM lose their leader while a crowd watches."""
+"""Three Apache Kafka nodes with TLS and SCRAM lose their leader while a crowd watches, and refuse strangers."""
 
 import json
 import secrets
@@ -24,7 +24,7 @@ class ThreeNodes(unittest.TestCase):
         stores.postgres(machine, "postgres", "flagfall", password, "flagfall", flags=[])
         machine.start("redis", ["redis-server", "--bind", machine.address("redis"), "--save", ""])
         stores.collector(machine, "collector")
-        settings = {
+        settings = self.settings = {
             "FLAGFALL_DATABASE_URL": f"postgres://flagfall:{password}@{machine.address('postgres')}/flagfall",
             "FLAGFALL_REDIS_URL": f"redis://{machine.address('redis')}",
             "FLAGFALL_KAFKA_BROKERS": ",".join(f"{machine.address(name)}:9096" for name in NODES),
@@ -78,3 +78,16 @@ class ThreeNodes(unittest.TestCase):
         machine.children["crowd"].send_signal(signal.SIGINT)
         report = json.loads(machine.succeed("crowd").splitlines()[-1])
         self.assertEqual([report[each] for each in ("missed_by_viewers", "lost_moves", "errors")], [0, 0, 0])
+
+    def test_a_refused_login_and_an_unknown_authority_are_named_with_the_flags_to_change(self) -> None:
+        machine = self.machine
+        strangers = stores.certificate(machine, "strangers", NODES).authority
+        for name, wrong, remedy in [
+            ("wrong-password", {"FLAGFALL_KAFKA_PASSWORD": "wrong"}, "--kafka-password"),
+            ("wrong-authority", {"SSL_CERT_FILE": strangers}, "the authority in SSL_CERT_FILE"),
+        ]:
+            listeners = [f"--listen={machine.address(name)}:8080", f"--admin-listen={machine.address(name)}:8081"]
+            machine.start(name, ["flagfall", "fanout", *listeners], self.settings | wrong)
+            machine.until_ready(name)
+            machine.until(name, f"said {remedy}", lambda: remedy in machine.admin(name, "/readyz")[1])  # noqa: B023
+            self.assertIn(remedy, machine.log(name).read_text())

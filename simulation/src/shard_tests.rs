@@ -24,6 +24,7 @@ struct Board {
 
 struct Seat {
     caller: Caller,
+    round_trip_ms: u32,
     asks: UnboundedSender<Ask>,
     deliveries: UnboundedReceiver<Delivery>,
 }
@@ -42,7 +43,7 @@ impl Board {
         let (delivered, deliveries) = unbounded_channel();
         let caller = self.callers[color];
         self.cluster.connect(Socket { caller, game: self.game, asks: asked, deliveries: delivered });
-        let mut seat = Seat { caller, asks, deliveries };
+        let mut seat = Seat { caller, round_trip_ms: 0, asks, deliveries };
         seat.hear("game.state").await;
         seat
     }
@@ -60,7 +61,8 @@ impl Seat {
     fn send(&self, action: impl FnOnce(PlayedMove) -> Action, ply: u32, uci: &str) {
         let Caller { player, device } = self.caller;
         let action = action(PlayedMove { ply, uci: uci.parse().unwrap(), seen: None });
-        let command = Command { player, device, key: Key(ply.into()), epoch: None, round_trip_ms: 0, action };
+        let command =
+            Command { player, device, key: Key(ply.into()), epoch: None, round_trip_ms: self.round_trip_ms, action };
         self.asks.send(Ask::Command(command)).unwrap();
     }
 
@@ -183,4 +185,28 @@ async fn a_shard_that_gateways_cannot_reach_stands_aside_bills_nothing_and_comes
     assert!(moved["clock"]["white_ms"].as_u64().unwrap() > 299_900, "{moved}");
     sleep(Duration::from_secs(15)).await;
     assert_eq!(board.owner(), owner);
+}
+
+#[tokio::test(start_paused = true)]
+async fn only_the_first_move_after_a_lost_gateway_gets_back_a_round_trip_beyond_the_cap() {
+    let board = Board::start(1, "5+0").await;
+    let mut white = board.sit(Color::White).await;
+    let mut black = board.sit(Color::Black).await;
+    white.play(1, "e2e4").await;
+    let before = black.play(2, "e7e5").await;
+    let inward = board.cluster.network.listeners.lock()["shard-0"].inward.clone();
+    inward.cut(Duration::from_secs(3));
+    sleep(Duration::from_secs(2)).await;
+    drop(white);
+    sleep(Duration::from_secs(2)).await;
+
+    let mut white = board.sit(Color::White).await;
+    white.round_trip_ms = 1_400;
+    let mut left_ms = vec![before["clock"]["white_ms"].as_u64().unwrap()];
+    for (ply, [played, reply]) in [(3, ["g1f3", "b8c6"]), (5, ["f1b5", "a7a6"])] {
+        sleep(Duration::from_millis(1_400)).await;
+        left_ms.push(white.play(ply, played).await["clock"]["white_ms"].as_u64().unwrap());
+        black.play(ply + 1, reply).await;
+    }
+    assert!(left_ms[0] - left_ms[1] < 50 && left_ms[1] - left_ms[2] >= 900, "{left_ms:?}");
 }

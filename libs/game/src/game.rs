@@ -233,6 +233,16 @@ impl Game {
         &self.position
     }
 
+    /// Whether the service has cut the side to move off lately, and they have not moved since.
+    pub fn is_mover_just_back(&self, now: Moment) -> bool {
+        const JUST_MS: u32 = 20_000;
+        let mover = self.turn();
+        let is_own_move = |event: &Event| event.receipt.is_some_and(|it| it.by == mover && it.verb == Verb::Move);
+        let mut since_own_move =
+            self.log().iter().rev().take_while(|it| now.ms_since(it.at) < JUST_MS && !is_own_move(it));
+        since_own_move.any(|event| matches!(event.change, Change::Credited { holds, .. } if holds[mover]))
+    }
+
     pub fn turn(&self) -> Color {
         self.position.turn()
     }

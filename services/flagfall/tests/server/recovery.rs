@@ -46,6 +46,13 @@ async fn a_stopping_server_tells_its_sockets_and_ends_cleanly() {
 }
 
 #[tokio::test]
+async fn a_shard_without_kafka_is_ready_and_says_what_to_check() {
+    let shard = Services::fresh().await.role("shard", &[]).await;
+    assert_eq!(shard.complains_of("check --kafka-brokers").await, 200);
+    assert_eq!(shard.metric("flagfall_kafka_up").await, 0.0);
+}
+
+#[tokio::test]
 async fn a_game_whose_players_have_both_left_still_flags() {
     let site = Site::standalone(&[]).await;
     let mut game = site.game(json!({"time_control": {"base_ms": 2_000, "increment_ms": 0}})).await;

@@ -15,6 +15,8 @@ const MAX_BACKLOG: usize = 40_000;
 const SLOW_COMMIT_MS: u32 = 1_000;
 /// How many requests may wait for one partition to arrive.
 const MAX_EXPECTING: usize = 10_000;
+/// The longest round trip that is given back for the first move after the service has cut its player off.
+const MOST_RETURN_MS: u32 = 2_000;
 
 impl Writer<'_> {
     pub(super) fn on_requests(&mut self, id: GatewayId, batch: Requests) {
@@ -54,15 +56,21 @@ impl Writer<'_> {
                 self.stalls.note(self.effects.now - TICK.as_millis() as u32, self.effects.now, None);
                 return self.refuse(id, &request, ApiError::unavailable());
             }
-            Ask::Command(command) if request.waited_ms > STALL_MS => {
+            Ask::Command(command) => {
                 let played = room.table.game();
-                if played.setup().color_of(command.player) == Some(played.turn()) {
-                    delayed_ms = request.waited_ms;
+                let is_movers = played.setup().color_of(command.player) == Some(played.turn());
+                let mut waited_ms = request.waited_ms;
+                // All who were cut off come back at once, and fill queues that only the round trip shows.
+                if is_movers && command.round_trip_ms > STALL_MS && played.is_mover_just_back(self.effects.now) {
+                    waited_ms =
+                        waited_ms.saturating_add(std::mem::take(&mut command.round_trip_ms).min(MOST_RETURN_MS));
                 }
-            }
-            // A shorter wait is not worth an event of its own.
-            Ask::Command(command) if request.via != Via::Http => {
-                command.round_trip_ms = command.round_trip_ms.saturating_add(request.waited_ms);
+                if waited_ms > STALL_MS {
+                    delayed_ms = if is_movers { waited_ms } else { 0 };
+                } else if request.via != Via::Http {
+                    // A shorter wait is not worth an event of its own.
+                    command.round_trip_ms = command.round_trip_ms.saturating_add(waited_ms);
+                }
             }
             _ => {}
         }

@@ -41,7 +41,10 @@ async fn converse(shards: &Shards, mut socket: Socket) {
     loop {
         tokio::select! {
             biased;
-            Ok(delivery) = deliveries.recv_async() => drop(socket.deliveries.send(delivery)),
+            Ok(delivery) = deliveries.recv_async() => match delivery {
+                Delivery::Evicted => return client.close(true).await,
+                delivery => drop(socket.deliveries.send(delivery)),
+            },
             ask = socket.asks.recv() => match ask {
                 Some(ask) => client.ask(socket.game, ask, Echo::Nothing).await,
                 None => return client.close(false).await,

@@ -17,6 +17,7 @@ use flagfall_game::GameId;
 use flagfall_ring::{PARTITIONS, Partition};
 use flagfall_store::Roster;
 use flagfall_telemetry::{Condition, TraceParent};
+use rustc_hash::FxHashSet;
 use tokio::{
     sync::mpsc,
     time::{Instant, sleep_until},
@@ -71,6 +72,7 @@ pub struct Router {
     clients: Clients,
     /// By id, which is the order in which they were sent.
     pending: BTreeMap<u64, Pending>,
+    just_evicted: FxHashSet<u64>,
     next_id: u64,
     pace: Pace,
     subscriptions_this_beat: usize,
@@ -111,6 +113,7 @@ impl Router {
             routes: [Route::Lost { retry_at: Instant::now() }; PARTITIONS],
             clients: Clients::default(),
             pending: BTreeMap::new(),
+            just_evicted: FxHashSet::default(),
             next_id: 0,
             pace: Pace::new(batch_wait),
             subscriptions_this_beat: 0,
@@ -144,6 +147,7 @@ impl Router {
             if !orders.is_empty() {
                 self.pace.sent(orders.len(), now);
                 orders.drain(..).for_each(|order| self.on_order(order));
+                self.forget_evicted();
             }
             if now >= next_beat {
                 next_beat = now + if self.tend(now) { RETRY_AFTER } else { BEAT };
@@ -169,9 +173,21 @@ impl Router {
                 self.on_order(Order::Subscribe { client, game, greeting: Greeting::State })
             }
             Order::Ask { game, ask, since, asker, span } => self.admit(Pending { game, ask, since, asker, span }),
-            Order::Close { client, evicted } => self.clients.close(client, evicted),
+            Order::Close { client, evicted } => {
+                self.just_evicted.extend(evicted.then_some(client));
+                self.clients.close(client, evicted);
+            }
         }
         self.send_follow_ups();
+    }
+
+    /// Sent again later, such a command would tell the owner that its player is back, and so start their clock. The
+    /// player sends it again instead, once they are.
+    fn forget_evicted(&mut self) {
+        let evicted = std::mem::take(&mut self.just_evicted);
+        if !evicted.is_empty() {
+            self.pending.retain(|_, it| !matches!(it.asker, Asker::Socket { client, .. } if evicted.contains(&client)));
+        }
     }
 
     fn admit(&mut self, pending: Pending) {

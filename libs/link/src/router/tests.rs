@@ -239,3 +239,18 @@ async fn the_owner_hears_that_a_socket_closed_before_it_could_follow() {
     client.follow(game_of_a(), Ask::DeclineRematch(caller())).await;
     assert_eq!(bench.hear().await.request.ask, Ask::DeclineRematch(caller()));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_closed_sockets_command_follows_its_game_unless_the_socket_was_evicted() {
+    for evicted in [false, true] {
+        let mut bench = Bench::start(Cargo::Moves);
+        let (client, _deliveries) = bench.shards.open(caller()).await;
+        client.ask(game_of_a(), Ask::Read(caller()), Default::default()).await;
+        let first = bench.hear().await;
+        client.close(evicted).await;
+        sleep(BEAT).await;
+        first.answer(Answer::Disowned(Partition::of(game_of_a()))).await;
+        sleep(Duration::from_secs(1)).await;
+        assert_eq!(bench.heard.is_empty(), evicted);
+    }
+}

@@ -197,9 +197,10 @@ async fn only_the_first_move_after_a_lost_gateway_gets_back_a_round_trip_beyond_
     let inward = board.cluster.network.listeners.lock()["shard-0"].inward.clone();
     inward.cut(Duration::from_secs(3));
     sleep(Duration::from_secs(2)).await;
-    drop(white);
+    drop((white, black));
     sleep(Duration::from_secs(2)).await;
 
+    let mut black = board.sit(Color::Black).await;
     let mut white = board.sit(Color::White).await;
     white.round_trip_ms = 1_400;
     let mut left_ms = vec![before["clock"]["white_ms"].as_u64().unwrap()];

@@ -1,11 +1,13 @@
-//! The formats that outlive a process: logged events, snapshots and packed logs, and the shards' gRPC service.
+//! The formats that outlive a process: logged events, commits and packed logs, and the shards' gRPC service.
 
+mod commit;
 mod event;
 mod stored;
 
 #[cfg(test)]
 mod tests;
 
+pub use commit::{Commit, decode_commit, encode_commit};
 pub use event::{pack_uci, unpack_uci};
 pub use stored::{decode_event, decode_log, encode_event, encode_log};
 

@@ -8,11 +8,11 @@ use crate::{Undecodable, event::narrow, pack_uci, unpack_uci, v1};
 const VERSION: u8 = 1;
 
 pub fn encode_event(event: &Event) -> Vec<u8> {
-    seal(&v1::Event::from(event))
+    seal(VERSION, &v1::Event::from(event))
 }
 
 pub fn decode_event(seq: Seq, bytes: &[u8]) -> Result<Event, Undecodable> {
-    open::<v1::Event>(bytes)?.read(seq)
+    open::<v1::Event>(VERSION, bytes)?.read(seq)
 }
 
 /// Packs consecutive events of one game, with nothing lost.
@@ -43,11 +43,11 @@ pub fn encode_log(events: &[Event]) -> Vec<u8> {
             log.others.push(v1::OtherEvent { index, event: Some(v1::Event { at_ms: 0, ..event.into() }) });
         }
     }
-    seal(&log)
+    seal(VERSION, &log)
 }
 
 pub fn decode_log(bytes: &[u8]) -> Result<Vec<Event>, Undecodable> {
-    let log: v1::Log = open(bytes)?;
+    let log: v1::Log = open(VERSION, bytes)?;
     let mut others = log.others.into_iter().peekable();
     let mut premoves = log.premoves.into_iter().peekable();
     let mut moves = log.moves.into_iter().zip(log.left_ms).zip(log.lag_credits_ms).zip(log.keys);
@@ -75,16 +75,16 @@ pub fn decode_log(bytes: &[u8]) -> Result<Vec<Event>, Undecodable> {
     Ok(events)
 }
 
-fn seal(message: &impl Message) -> Vec<u8> {
+pub(crate) fn seal(version: u8, message: &impl Message) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(1 + message.encoded_len());
-    bytes.push(VERSION);
+    bytes.push(version);
     message.encode_raw(&mut bytes);
     bytes
 }
 
-fn open<M: Message + Default>(bytes: &[u8]) -> Result<M, Undecodable> {
+pub(crate) fn open<M: Message + Default>(version: u8, bytes: &[u8]) -> Result<M, Undecodable> {
     match bytes.split_first() {
-        Some((&VERSION, message)) => Ok(M::decode(message)?),
+        Some((&found, message)) if found == version => Ok(M::decode(message)?),
         Some((&other, _)) => Err(Undecodable::Version(other)),
         None => Err(Undecodable::Field("format version")),
     }

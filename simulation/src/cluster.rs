@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
-use flagfall_bus::{Published, Publisher};
+use flagfall_bus::{Framing, Published, Publisher};
 use flagfall_game::Fairness;
 use flagfall_shard::{Config, Shard};
 use flagfall_telemetry::Readiness;
@@ -78,6 +78,7 @@ impl Cluster {
                 fairness: Fairness { outage_credit: world.sabotage != Some(Sabotage::NoCredit), ..Fairness::default() },
                 overdue_after: Duration::from_secs(2),
                 commit_interval: Duration::from_millis(15),
+                checkpoint_every: [256, 2_560, 60_000].map(Duration::from_millis)[world.roll(0..3)],
                 entropy: world.roll(0..u64::MAX),
             };
             let cell = Arc::new(Connection(self.database.clone(), to_database.clone()));
@@ -158,7 +159,7 @@ impl Cluster {
 
 /// What spectators would be told.
 impl Publisher for Cluster {
-    fn publish(&self, commit: Vec<Published>) {
+    fn publish(&self, commit: Vec<Published>, _: Framing) {
         for Published { game, events, .. } in commit {
             let is_logged = |event| self.database.durable(|all| all.log(game).contains(event));
             if !events.iter().all(is_logged) {

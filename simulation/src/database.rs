@@ -2,6 +2,7 @@
 //! up, and its answer can be lost after it has committed.
 
 mod cell;
+mod journal;
 mod standby;
 mod tables;
 
@@ -85,6 +86,11 @@ impl Database {
         let insert = |tables: &mut Tables| drop(tables.games.insert(setup.id, (setup.clone(), Vec::new())));
         insert(&mut self.tables.lock());
         self.standby.behind.lock().as_mut().map(insert);
+    }
+
+    pub fn set_format_level(&self, level: u32) {
+        self.tables.lock().format_level = level;
+        self.standby.behind.lock().iter_mut().for_each(|tables| tables.format_level = level);
     }
 
     /// Looks at what a failover would leave.

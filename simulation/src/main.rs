@@ -127,6 +127,11 @@ mod tests {
     }
 
     #[test]
+    fn a_tail_that_is_closed_without_its_leftovers_is_caught() {
+        assert!(is_caught(Sabotage::NoLeftovers, Promise::NothingSeenIsLost));
+    }
+
+    #[test]
     fn skipping_the_credit_is_caught() {
         assert!(is_caught(Sabotage::NoCredit, Promise::FairFlag));
     }

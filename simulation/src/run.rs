@@ -4,6 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use flagfall_game::{ByColor, Color, DeviceId, GameId, Origin, PlayerId, Seat, Setup, Terms, TimeControl, Timing};
 use flagfall_link::Caller;
+use flagfall_store::FORMAT_LEVEL;
 use tokio::time::{sleep, timeout};
 
 use crate::{
@@ -26,9 +27,18 @@ pub fn simulate(seed: u64, sabotage: Option<Sabotage>, is_traced: bool) -> Repor
         let delay = |number| if number > 0 && world.one_in(3) { world.roll_ms(0..8_000) } else { Duration::ZERO };
         let shard_delays = Vec::from_iter((0..world.roll(1..4)).map(delay));
         let cluster = Cluster::start(world.clone(), &shard_delays, world.roll(1..3));
+        if world.one_in(4) {
+            tokio::spawn(end_rollout_later(cluster.clone()));
+        }
         futures::future::join_all((0..GAMES).map(|_| play_game(&cluster))).await;
         std::mem::take(&mut *world.report.lock())
     })
+}
+
+async fn end_rollout_later(cluster: Arc<Cluster>) {
+    cluster.database.set_format_level(1);
+    sleep(cluster.world.roll_ms(0..8_000)).await;
+    cluster.database.set_format_level(FORMAT_LEVEL);
 }
 
 pub fn start_game(cluster: &Cluster, timing: Timing) -> (Setup, ByColor<Caller>) {

@@ -4,8 +4,9 @@ use std::{sync::Arc, time::Duration};
 
 use flagfall_game::{Action, ByColor, Change, Color, Command, GameId, Key, PlayedMove, Timing};
 use flagfall_link::{Ask, Caller, Delivery};
+use flagfall_proto::decode_log;
 use flagfall_ring::Partition;
-use flagfall_store::{Renamed, RunId};
+use flagfall_store::{FORMAT_LEVEL, Renamed, RunId, merge_logs};
 use serde_json::Value;
 use tokio::{
     sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel},
@@ -31,8 +32,13 @@ struct Seat {
 
 impl Board {
     async fn start(shards: usize, time_control: &str) -> Self {
+        Self::at_level(FORMAT_LEVEL, shards, time_control).await
+    }
+
+    async fn at_level(level: u32, shards: usize, time_control: &str) -> Self {
         let world = Arc::new(World::new(0, Duration::ZERO, None, false));
         let cluster = Cluster::start(world, &vec![Duration::ZERO; shards], 1);
+        cluster.database.set_format_level(level);
         sleep(Duration::from_secs(2)).await;
         let (setup, callers) = start_game(&cluster, Timing::from(time_control.parse().ok()));
         Self { cluster, game: setup.id, callers }
@@ -148,11 +154,11 @@ async fn a_move_costs_the_cache_only_that_move() {
 
 #[tokio::test(start_paused = true)]
 async fn a_premove_is_marked_only_once_the_format_level_allows_it() {
-    let board = Board::start(1, "5+0").await;
+    let board = Board::at_level(1, 1, "5+0").await;
     let mut white = board.sit(Color::White).await;
     let black = board.sit(Color::Black).await;
     for (level, ply, [played, premoved]) in [(1, 1, ["e2e4", "e7e5"]), (2, 3, ["g1f3", "b8c6"])] {
-        board.cluster.database.tables.lock().format_level = level;
+        board.cluster.database.set_format_level(level);
         black.send(|premove| Action::Premove(Some(premove)), ply + 1, premoved);
         sleep(Duration::from_secs(3)).await;
         white.play(ply, played).await;
@@ -210,4 +216,38 @@ async fn only_the_first_move_after_a_lost_gateway_gets_back_a_round_trip_beyond_
         black.play(ply + 1, reply).await;
     }
     assert!(left_ms[0] - left_ms[1] < 50 && left_ms[1] - left_ms[2] >= 900, "{left_ms:?}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_running_games_moves_leave_the_journal_within_a_round_of_checkpoints() {
+    let board = Board::start(1, "5+0").await;
+    let mut white = board.sit(Color::White).await;
+    let is_empty = || board.cluster.database.tables.lock().journal.is_empty();
+    let mut was_ever_used = false;
+    for (ply, uci) in [(1, "e2e4"), (2, "e7e5")] {
+        let mut black = board.sit(Color::Black).await;
+        [&mut black, &mut white][ply % 2].play(ply as u32, uci).await;
+        was_ever_used |= !is_empty();
+    }
+    sleep(Duration::from_secs(75)).await;
+    assert!(was_ever_used && is_empty() && board.loads() == 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_owner_tells_all_of_a_game_that_is_in_no_checkpoint_and_loads_nothing_for_it() {
+    let board = Board::start(1, "untimed").await;
+    let mut white = board.sit(Color::White).await;
+    white.play(1, "e2e4").await;
+    for pause in [Duration::ZERO, IDLE] {
+        sleep(pause).await;
+        while white.deliveries.try_recv().is_ok() {}
+        white.asks.send(Ask::Tail).unwrap();
+        let Some(Delivery::Message(tail, _)) = white.deliveries.recv().await else { panic!("no answer") };
+        board.cluster.database.durable(|tables| {
+            let mut logs = tables.journal.log(board.game);
+            merge_logs(&mut logs, [(board.game, decode_log(&tail).unwrap())]);
+            assert_eq!(logs[&board.game].as_ref().unwrap(), tables.log(board.game));
+        });
+    }
+    assert_eq!(board.loads(), 1);
 }

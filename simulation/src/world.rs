@@ -24,6 +24,8 @@ pub enum Sabotage {
     NoCredit,
     /// A commit whose wait for the standby was cut short passes for a confirmed one
     NoConfirmation,
+    /// A tail is closed without saving what it has of games that are not loaded
+    NoLeftovers,
 }
 
 #[derive(Debug, Default)]

@@ -4,7 +4,7 @@ use futures::{StreamExt, stream::BoxStream};
 use tokio::sync::broadcast;
 use tokio_stream::wrappers::BroadcastStream;
 
-use crate::{Published, Publisher, Subscriber};
+use crate::{Framing, Published, Publisher, Subscriber, Wanted};
 
 /// A reader that falls further behind than this many commits misses some.
 const QUEUED_COMMITS: usize = 256;
@@ -18,14 +18,18 @@ impl Default for MemoryBus {
 }
 
 impl Publisher for MemoryBus {
-    fn publish(&self, commit: Vec<Published>) {
+    fn publish(&self, commit: Vec<Published>, _: Framing) {
         // It fails only if nobody follows.
         self.0.send(commit).ok();
     }
 }
 
 impl Subscriber for MemoryBus {
-    fn follow(&self) -> BoxStream<'static, Vec<Published>> {
-        BroadcastStream::new(self.0.subscribe()).map(Result::unwrap_or_default).boxed()
+    fn follow(&self, wanted: Wanted) -> BoxStream<'static, Vec<Published>> {
+        let select = move |commit: Result<Vec<Published>, _>| {
+            let wanted = wanted.borrow();
+            commit.into_iter().flatten().filter(|each| wanted.contains(&each.game)).collect()
+        };
+        BroadcastStream::new(self.0.subscribe()).map(select).boxed()
     }
 }

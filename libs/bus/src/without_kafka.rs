@@ -1,8 +1,11 @@
 //! What a build for one machine says when it is asked to be part of a cluster.
 
+use std::sync::Arc;
+
 use flagfall_telemetry::Condition;
 
 use crate::{
+    Publisher,
     memory::MemoryBus,
     topic::{BusError, Kafka, Topic},
 };
@@ -24,7 +27,7 @@ impl Kafka {
         left_out()
     }
 
-    pub fn publisher(&self) -> Result<MemoryBus, BusError> {
+    pub fn publisher(&self) -> Result<Arc<dyn Publisher>, BusError> {
         left_out()
     }
 

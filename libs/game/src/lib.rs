@@ -30,7 +30,7 @@ pub use command::{Action, Answer, Command, PlayedMove, Rejection};
 pub use company::Company;
 pub use event::{Cause, Change, Event, Receipt, Seq, Verb};
 pub use game::{BrokenLog, Game, Lease, Ply};
-pub use id::{DeviceId, EntryId, GameId, InvalidId, Key, PlayerId};
+pub use id::{DeviceId, EntryId, GameId, ID_LENGTH, InvalidId, Key, PlayerId};
 pub use moment::Moment;
 pub use outcome::{Outcome, Reason};
 pub use position::{InvalidPosition, StartPosition, fen_of};

@@ -8,6 +8,7 @@ mod grpc;
 mod handle;
 mod measure;
 mod message;
+mod owners;
 mod pace;
 mod router;
 mod tls;

@@ -64,6 +64,8 @@ pub enum Ask {
     DeclineRematch(Caller),
     /// A hint that the game exists, so that its alarms ring.
     Load,
+    /// The events that only the journal has, as a packed log. It does not load the game.
+    Tail,
     Adjudicate(Outcome, Option<Key>),
 }
 
@@ -110,7 +112,7 @@ pub enum Answer {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Reply {
-    /// JSON for the caller, if not empty.
+    /// JSON for the caller, if not empty, or a tail.
     Done(Bytes),
     /// `state`, if not empty, follows the error on a socket.
     Refused { error: ApiError, state: Bytes },

@@ -65,6 +65,7 @@ fn write_request(request: Request) -> v1::Request {
         Ask::Rematch(caller) => (Some(caller), WireAsk::Rematch(v1::Nothing {})),
         Ask::DeclineRematch(caller) => (Some(caller), WireAsk::DeclineRematch(v1::Nothing {})),
         Ask::Load => (None, WireAsk::Load(v1::Nothing {})),
+        Ask::Tail => (None, WireAsk::Tail(v1::Nothing {})),
         Ask::Adjudicate(outcome, _) => (None, WireAsk::Adjudicate(outcome.into())),
     };
     let via = match request.via {
@@ -108,6 +109,7 @@ fn read_request(request: v1::Request) -> Result<Request, Undecodable> {
         WireAsk::Rematch(_) => Ask::Rematch(caller?),
         WireAsk::DeclineRematch(_) => Ask::DeclineRematch(caller?),
         WireAsk::Load(_) => Ask::Load,
+        WireAsk::Tail(_) => Ask::Tail,
         WireAsk::Adjudicate(outcome) => Ask::Adjudicate(outcome.try_into()?, request.key.map(Key)),
     };
     let game = (*request.game_id).try_into().or(Err(Undecodable::Field("game")))?;

@@ -10,6 +10,10 @@ DECLARE
     known  BIGINT := format_level_of(current_setting('application_name'));
     stored BIGINT;
 BEGIN
+    -- A shard's appends come under the name of its run, which was checked when it joined.
+    IF known IS NULL THEN
+        RETURN NULL;
+    END IF;
     -- The lock makes this wait for a raise that is under way.
     SELECT level INTO stored FROM format FOR SHARE;
     IF known < stored THEN

@@ -13,7 +13,7 @@ mod starting;
 mod synthetic;
 
 pub use cell::Cell;
-pub use handle::Bridge;
+pub use handle::{Bridge, Owners};
 pub use packing::PACKED_AT_ONCE;
 pub use pairs::Claimed;
 pub use settlement::{SETTLED_AT_ONCE, Settled};

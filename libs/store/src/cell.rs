@@ -6,13 +6,15 @@ pub(crate) mod chat;
 mod clock;
 mod game;
 mod interface;
+pub(crate) mod journal;
 pub(crate) mod logs;
 pub(crate) mod ownership;
 
-pub use append::{Append, GameEnd};
+pub use append::{Append, Entry, GameEnd};
 pub use chat::{ChatLine, ERASED_TEXT};
 pub use clock::{Clock, ClockJumped};
 pub use game::{GameRow, Renamed, StartedGame};
 pub use interface::{CellStore, Roster};
-pub use logs::Logs;
+pub use journal::{Bookmark, Inheritance};
+pub use logs::{Logs, merge_logs};
 pub use ownership::{Claim, Heartbeat, ShardRun};

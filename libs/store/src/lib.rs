@@ -15,10 +15,10 @@ mod directory;
 mod overview;
 mod sql;
 
-pub use bridge::{Bridge, Cell, Claimed, NewGame, NewSeat, Overlap, PACKED_AT_ONCE, SETTLED_AT_ONCE, Settled};
+pub use bridge::{Bridge, Cell, Claimed, NewGame, NewSeat, Overlap, Owners, PACKED_AT_ONCE, SETTLED_AT_ONCE, Settled};
 pub use cell::{
-    Append, CellStore, ChatLine, Claim, Clock, ClockJumped, ERASED_TEXT, GameEnd, GameRow, Heartbeat, Logs, Renamed,
-    Roster, ShardRun, StartedGame,
+    Append, Bookmark, CellStore, ChatLine, Claim, Clock, ClockJumped, ERASED_TEXT, Entry, GameEnd, GameRow, Heartbeat,
+    Inheritance, Logs, Renamed, Roster, ShardRun, StartedGame, merge_logs,
 };
 pub use copy::{Census, CopyError, Existing};
 pub use directory::{
@@ -27,6 +27,6 @@ pub use directory::{
 };
 pub use overview::{Overview, ShardOverview};
 pub use sql::{
-    Access, Database, Denial, FORMAT_LEVEL, PREMOVES_LEVEL, RaiseError, Reading, Result, RunId, Standby, StoreError,
-    Watcher,
+    Access, Database, Denial, FORMAT_LEVEL, JOURNAL_LEVEL, PREMOVES_LEVEL, RaiseError, Reading, Result, RunId, Standby,
+    StoreError, Watcher,
 };

@@ -1,7 +1,7 @@
 //! All watched games, kept current from the bus and repaired from the log.
 
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::{BTreeSet, HashMap, HashSet},
     sync::Arc,
     time::Duration,
 };
@@ -11,12 +11,12 @@ use flagfall_bus::{Published, Subscriber};
 use flagfall_game::{Event, GameId, Moment};
 use flagfall_http::Payer;
 use flagfall_model::Viewer;
-use flagfall_store::{CellStore, RunId};
+use flagfall_store::{Bookmark, CellStore, RunId};
 use flagfall_telemetry::warn_rarely;
 use futures::StreamExt;
 use parking_lot::Mutex;
 use tokio::{
-    sync::{Notify, OnceCell},
+    sync::{Notify, OnceCell, watch},
     time::{sleep, timeout},
 };
 
@@ -34,6 +34,8 @@ type Loaded = Arc<OnceCell<Result<(), ApiError>>>;
 #[derive(Default)]
 pub(crate) struct Feeds {
     by_game: Mutex<HashMap<GameId, (Arc<Feed>, Loaded)>>,
+    /// The same games, for the bus.
+    wanted: watch::Sender<HashSet<GameId>>,
     /// When each delayed game's next event is to be shown.
     due: Mutex<BTreeSet<(Moment, GameId)>>,
     due_changed: Notify,
@@ -55,6 +57,7 @@ impl Feeds {
     fn watched(&self) -> Vec<Arc<Feed>> {
         let mut by_game = self.by_game.lock();
         by_game.retain(|_, (feed, _)| Arc::strong_count(feed) > 1);
+        self.wanted.send_if_modified(|wanted| wanted.extract_if(|game| !by_game.contains_key(game)).count() > 0);
         by_game.values().map(|(feed, _)| feed.clone()).collect()
     }
 }
@@ -70,6 +73,7 @@ impl Fanout {
             .or_insert_with(|| (Arc::new(Feed::new(game)), Loaded::default()))
             .clone();
         let load = async || {
+            self.feeds.wanted.send_modify(|wanted| wanted.extend([game]));
             metrics::counter!("flagfall_fanout_loads_total").increment(1);
             let bridge = self.bridge.clone();
             let clock = self.clock.clone();
@@ -102,19 +106,21 @@ impl Fanout {
         }
     }
 
-    fn receive(&self, game: GameId, events: &[Event]) {
-        if let Some(feed) = self.feeds.find(game) {
-            if feed.receive(events) {
-                self.feeds.gap.notify_one();
-            }
-            self.show(&feed);
+    /// Says whether the game lacks something before these events.
+    fn receive(&self, game: GameId, events: &[Event]) -> bool {
+        let Some(feed) = self.feeds.find(game) else { return false };
+        let has_gap = feed.receive(events);
+        if has_gap {
+            self.feeds.gap.notify_one();
         }
+        self.show(&feed);
+        has_gap
     }
 
     /// Follows the bus, and starts again from its end whenever it has fallen behind for good. The log has what that
     /// skips.
     pub(crate) async fn follow(&self, bus: &dyn Subscriber) {
-        let mut batches = bus.follow();
+        let mut batches = bus.follow(self.feeds.wanted.subscribe());
         let mut bus_lag = BusLag::default();
         while let Some(batch) = batches.next().await {
             let oldest = batch.iter().filter_map(|published| Some(published.events.last()?.at)).min();
@@ -122,7 +128,7 @@ impl Fanout {
             if oldest.is_some_and(|oldest| bus_lag.note(oldest, self.clock.now())) {
                 warn_rarely!("the bus has stayed behind, so this fanout skips to its end");
                 metrics::counter!("flagfall_fanout_skips_total").increment(1);
-                (batches, bus_lag) = (bus.follow(), BusLag::default());
+                (batches, bus_lag) = (bus.follow(self.feeds.wanted.subscribe()), BusLag::default());
             }
         }
     }
@@ -154,17 +160,19 @@ impl Fanout {
     }
 
     pub(crate) async fn repair(&self) {
+        let mut bookmark = Bookmark::default();
         loop {
             sleep(REPAIR_AT_MOST_EVERY).await;
             timeout(REPAIR_EVERY - REPAIR_AT_MOST_EVERY, self.feeds.gap.notified()).await.ok();
             let feeds = self.feeds.watched();
             metrics::gauge!("flagfall_fanout_games").set(feeds.len() as f64);
-            match self
-                .bridge
-                .tails(&Vec::from_iter(feeds.iter().filter_map(|feed| Some((feed.game, feed.lacks_from()?)))))
-                .await
-            {
-                Ok(logs) => logs.into_iter().for_each(|(game, events)| self.receive(game, &events.unwrap_or_default())),
+            let wanted = Vec::from_iter(feeds.iter().filter_map(|feed| Some((feed.game, feed.lacks_from()?))));
+            match self.bridge.news(&wanted, |game| self.feeds.wanted.borrow().contains(&game), &bookmark).await {
+                Ok((logs, next)) => {
+                    let gaps = logs.into_iter().map(|(game, events)| self.receive(game, &events.unwrap_or_default()));
+                    // What is still missing lies before the bookmark.
+                    bookmark = if gaps.filter(|&has_gap| has_gap).count() > 0 { Bookmark::default() } else { next };
+                }
                 Err(error) => warn_rarely!(%error, "cannot compare the watched games with the log"),
             }
             feeds.iter().for_each(|feed| feed.sync(self.clock.now()));

@@ -60,7 +60,7 @@ pub async fn shard(process: Process, flags: flags::Shard) -> Result<()> {
     let bound = listener.local_addr()?;
     ensure!(flags.advertise.is_some() || !bound.ip().is_unspecified(), "gateways cannot dial {bound}: set --advertise");
     let address = flags.advertise.unwrap_or(bound.to_string());
-    let publisher = Arc::new(flags.services.watched_kafka(&process)?.publisher().context("cannot use Kafka")?);
+    let publisher = flags.services.watched_kafka(&process)?.publisher().context("cannot use Kafka")?;
     let cache = Arc::new(flags.services.cache()?);
     let Some(base) = Base::start(&process, flags.services.database(Access::Write)?, cache.clone()).await? else {
         return Ok(());

@@ -148,6 +148,9 @@ pub struct Play {
     /// Under load, the least time between two commits. More saves CPU and adds as much latency
     #[arg(long, env = "FLAGFALL_COMMIT_INTERVAL_MS", default_value_t = 15, value_parser = value_parser!(u64).range(..=50), value_name = "MS")]
     pub commit_interval_ms: u64,
+    /// How often the journal is moved into games' logs. More saves writes, and gives a takeover more to read
+    #[arg(long, env = "FLAGFALL_CHECKPOINT_EVERY_S", default_value_t = 60, value_parser = value_parser!(u64).range(1..=600), value_name = "SECONDS")]
+    pub checkpoint_every_s: u64,
     /// How long a shard may miss its heartbeat before another takes its games. All shards need the same
     #[arg(long, env = "FLAGFALL_TAKEOVER_AFTER_MS", default_value_t = 2_000, value_parser = value_parser!(u64).range(1_000..=60_000), value_name = "MS")]
     pub takeover_after_ms: u64,
@@ -237,6 +240,7 @@ impl Play {
             fairness,
             overdue_after: Duration::from_millis(self.takeover_after_ms),
             commit_interval: Duration::from_millis(self.commit_interval_ms),
+            checkpoint_every: Duration::from_secs(self.checkpoint_every_s),
             entropy: rand::random(),
         }
     }

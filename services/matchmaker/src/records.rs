@@ -1,4 +1,4 @@
-//! What becomes of things that are over: games are settled and packed, and stale entries, runs and tokens go.
+//! What becomes of things that are over: games are settled and packed, and stale rows go.
 
 use std::time::Duration;
 
@@ -36,6 +36,7 @@ impl Matchmaker {
         tokio::join!(
             repeat("settle games", SETTLE_EVERY, || self.settle()),
             repeat("pack logs", TIDY_EVERY, || self.pack()),
+            repeat("trim the journal", TIDY_EVERY, || self.bridge.trim_journal()),
             repeat("expire entries", TIDY_EVERY, || self.tidy()),
         );
     }

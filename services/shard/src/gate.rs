@@ -83,12 +83,17 @@ impl Gate {
         self.sealed.iter().chain([&self.open]).filter_map(|batch| batch.owed_from).min()
     }
 
+    pub fn is_committing(&self) -> bool {
+        self.sealed.is_some()
+    }
+
     pub fn can_seal(&self) -> bool {
         self.sealed.is_none() && !self.open.games.is_empty()
     }
 
-    pub fn seal(&mut self) -> &mut Batch {
-        assert!(self.can_seal(), "a shard has one append in flight");
+    pub fn seal(&mut self, now: Moment) -> &mut Batch {
+        assert!(!self.is_committing(), "a shard has one append in flight");
+        self.open.since.get_or_insert(now);
         self.open_number += 1;
         self.sealed.insert(std::mem::take(&mut self.open))
     }

@@ -19,6 +19,7 @@ mod partitions;
 mod retry;
 mod room;
 mod stalls;
+mod tails;
 mod traces;
 mod writer;
 
@@ -49,6 +50,8 @@ pub struct Config {
     pub overdue_after: Duration,
     /// Under load, the least time between the starts of two commits.
     pub commit_interval: Duration,
+    /// How often the journal's events are moved into their games' logs.
+    pub checkpoint_every: Duration,
     /// Makes the ids of this process's runs differ from every other's.
     pub entropy: u64,
 }

@@ -3,9 +3,9 @@
 use std::{collections::HashMap, time::Duration};
 
 use flagfall_cache::{Snapshot, Snapshots};
-use flagfall_game::{ByColor, Game, GameId, Setup};
+use flagfall_game::{ByColor, Event, Game, GameId, Setup};
 use flagfall_proto::decode_log;
-use flagfall_store::{CellStore, GameRow, Result};
+use flagfall_store::{CellStore, GameRow, Result, merge_logs};
 use tokio::time::timeout;
 
 use crate::chat::Chat;
@@ -26,10 +26,11 @@ pub(crate) async fn load(
     cell: &dyn CellStore,
     snapshots: Option<&dyn Snapshots>,
     ids: &[GameId],
+    inherited: &HashMap<GameId, Vec<Event>>,
 ) -> Result<HashMap<GameId, Result<Stored>>> {
     let rows = cell.games(ids).await?;
     let setups = Vec::from_iter(ids.iter().filter_map(|id| Some(&rows.get(id)?.as_ref().ok()?.setup)));
-    let mut games = replay(cell, snapshots, &setups).await?;
+    let mut games = replay(cell, snapshots, &setups, inherited).await?;
     let mut chats = HashMap::<GameId, Chat>::new();
     for line in cell.chats(&Vec::from_iter(setups.iter().map(|setup| setup.id))).await? {
         chats.entry(line.game).or_default().remember(line);
@@ -57,6 +58,7 @@ async fn replay(
     cell: &dyn CellStore,
     snapshots: Option<&dyn Snapshots>,
     setups: &[&Setup],
+    inherited: &HashMap<GameId, Vec<Event>>,
 ) -> Result<HashMap<GameId, Result<(Game, bool)>>> {
     let ids = Vec::from_iter(setups.iter().map(|setup| setup.id));
     let cached = async { timeout(SNAPSHOT_PATIENCE, snapshots?.load(&ids)).await.ok()?.ok() }.await;
@@ -67,8 +69,11 @@ async fn replay(
     // The second round is for the games whose snapshot proves not to be of their log.
     while !games.is_empty() {
         // Each tail starts with the snapshot's last event, to compare the two.
-        let mut tails =
-            cell.logs(&Vec::from_iter(games.iter().map(|game| (game.setup().id, game.seq().max(1))))).await?;
+        let wanted = Vec::from_iter(games.iter().map(|game| (game.setup().id, game.seq().max(1))));
+        let mut tails = cell.logs(&wanted).await?;
+        let from_journal =
+            |&(id, from)| (id, inherited[&id].iter().filter(|event| event.seq >= from).copied().collect());
+        merge_logs(&mut tails, wanted.iter().map(from_journal));
         for mut game in std::mem::take(&mut games) {
             let id = game.setup().id;
             let overlap = usize::from(game.seq() > 0);

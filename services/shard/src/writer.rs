@@ -4,6 +4,7 @@
 //! polls, so it is never kept from stamping a move's arrival.
 
 mod commit;
+mod journal;
 mod loads;
 mod news;
 mod ownership;
@@ -19,7 +20,7 @@ use std::{
 use flagfall_game::{ByColor, GameId, Moment, Outage, UNLOGGED_DELAY_MS};
 use flagfall_link::{Pace, ShardEnd};
 use flagfall_ring::Partition;
-use flagfall_store::{Clock, PREMOVES_LEVEL, Result, RunId, StoreError};
+use flagfall_store::{Clock, Inheritance, PREMOVES_LEVEL, Result, RunId, StoreError};
 use futures::{FutureExt, StreamExt, future::BoxFuture, stream::FuturesUnordered};
 use rustc_hash::FxHashMap;
 use tokio::{
@@ -42,6 +43,7 @@ use crate::{
     partitions::Partitions,
     room::Room,
     stalls::{STALL_MS, Stalls},
+    tails::Tails,
     traces::Traces,
 };
 
@@ -69,6 +71,7 @@ pub(crate) struct Writer<'a> {
     next_look: Option<NextLook>,
     format_level: u32,
     gate: Gate,
+    tails: Tails,
     pace: Pace,
     stalls: Stalls,
     traces: Traces,
@@ -79,7 +82,8 @@ pub(crate) struct Writer<'a> {
 
 /// A call to the database that has come back.
 enum Done {
-    Committed { without_snapshot: Vec<GameId> },
+    Committed { closed: Option<Partition>, without_snapshot: Vec<GameId> },
+    Inherited { claim: u64, inheritance: Inheritance },
     Loaded { ticket: u64, ids: Vec<GameId>, games: HashMap<GameId, Result<Stored>> },
     Listed { claim: u64, partitions: Vec<Partition>, games: Vec<GameId> },
     News(News),
@@ -92,6 +96,7 @@ impl<'a> Writer<'a> {
             loads: Loads::default(),
             next_look: Some(NextLook::first(clock.now())),
             format_level,
+            tails: Tails::new(shard.config.checkpoint_every, clock.now()),
             resting: FxHashMap::default(),
             pace: Pace::new(shard.config.commit_interval),
             shard,
@@ -135,7 +140,8 @@ impl<'a> Writer<'a> {
             let now = self.look_at_clock();
             for call in done {
                 match call {
-                    Ok(Done::Committed { without_snapshot }) => self.release(&without_snapshot),
+                    Ok(Done::Committed { closed, without_snapshot }) => self.release(closed, &without_snapshot),
+                    Ok(Done::Inherited { claim, inheritance }) => self.on_inherited(claim, inheritance),
                     Ok(Done::Loaded { ticket, ids, games }) => self.on_loaded(ticket, ids, games),
                     Ok(Done::Listed { claim, partitions, games }) => self.on_listed(claim, &partitions, games),
                     Ok(Done::News(news)) => self.on_news(news),

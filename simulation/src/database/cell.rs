@@ -6,8 +6,8 @@ use async_trait::async_trait;
 use flagfall_game::{Event, GameId, Moment, Seq};
 use flagfall_ring::Partition;
 use flagfall_store::{
-    Append, CellStore, ChatLine, Claim, GameRow, Heartbeat, Logs, Renamed, Result, Roster, RunId, ShardRun,
-    StartedGame, StoreError,
+    Append, CellStore, ChatLine, Claim, GameRow, Heartbeat, Inheritance, Logs, Renamed, Result, Roster, RunId,
+    ShardRun, StartedGame, StoreError,
 };
 
 use super::{Connection, tables::duplicate_key};
@@ -169,11 +169,18 @@ impl CellStore for Connection {
         select.await
     }
 
+    async fn inheritance(&self, partitions: &[Partition]) -> Result<Inheritance> {
+        self.read(|tables, _| tables.journal.inheritance(partitions)).await
+    }
+
     async fn logs(&self, wanted: &[(GameId, Seq)]) -> Result<Logs> {
         let select = self.read(|tables, _| {
-            let tails =
-                wanted.iter().filter_map(|&(game, seq)| Some((game, tables.log(game).get(seq as usize - 1..)?)));
-            tails.filter(|(_, tail)| !tail.is_empty()).map(|(game, tail)| (game, Ok(tail.to_vec()))).collect()
+            let from = |&(game, seq): &(GameId, Seq)| {
+                let mut log = tables.journal.log(game);
+                log.values_mut().flatten().for_each(|events| events.retain(|event| event.seq >= seq));
+                log
+            };
+            wanted.iter().flat_map(from).collect()
         });
         select.await
     }
@@ -182,7 +189,7 @@ impl CellStore for Connection {
         self.read(|tables, _| tables.chat.iter().filter(|line| ids.contains(&line.game)).cloned().collect()).await
     }
 
-    async fn append(&self, run: &RunId, append: Append) -> Result<()> {
+    async fn append(&self, run: &RunId, mut append: Append) -> Result<()> {
         let run = run.clone();
         let world = self.0.world.clone();
         let mishap = self.0.condition.lock().next_append.take();
@@ -190,13 +197,17 @@ impl CellStore for Connection {
             if !tables.shards.contains_key(&run) && world.sabotage != Some(Sabotage::NoFence) {
                 return Err(StoreError::Deposed);
             }
-            let events = append.events.clone();
-            tables.insert(append)?;
-            for (game, event) in events {
+            if world.sabotage == Some(Sabotage::NoLeftovers) && append.closed.is_some() {
+                append.events.clear();
+            }
+            for (game, event) in tables.insert(&run, append)? {
                 world.note(format_args!("{game} {} logs {event:?}", run.0));
                 if tables.owners.get(&Partition::of(game)) != Some(&run) {
                     world.broke(Promise::OneTimeline, format_args!("{} wrote to {game} without owning it", run.0));
                 }
+            }
+            if let Some(game) = tables.find_damage() {
+                world.broke(Promise::NothingSeenIsLost, format_args!("{game} is no longer stored whole"));
             }
             Ok(())
         });

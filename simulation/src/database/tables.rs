@@ -6,6 +6,8 @@ use flagfall_game::{Event, GameId, Moment, Setup};
 use flagfall_ring::Partition;
 use flagfall_store::{Append, ChatLine, Renamed, Result, RunId, ShardRun, StoreError};
 
+use super::journal::{Journal, events_of};
+
 #[derive(Default, Clone)]
 pub struct Tables {
     /// Each with its `served_until`.
@@ -13,7 +15,9 @@ pub struct Tables {
     pub complaints: BTreeMap<String, Moment>,
     pub owners: BTreeMap<Partition, RunId>,
     pub down_since: BTreeMap<Partition, Moment>,
+    /// With all that has been committed to each, for the checks.
     pub games: BTreeMap<GameId, (Setup, Vec<Event>)>,
+    pub journal: Journal,
     pub chat: Vec<ChatLine>,
     pub renamed: Vec<(Moment, Renamed)>,
     pub format_level: u32,
@@ -43,16 +47,30 @@ impl Tables {
         }
     }
 
-    pub fn insert(&mut self, append: Append) -> Result<()> {
+    /// Gives the new events. Only a row of its own has a key that could refuse an event.
+    pub fn insert(&mut self, run: &RunId, mut append: Append) -> Result<Vec<(GameId, Event)>> {
         let is_said = |new: &ChatLine| self.chat.iter().any(|old| (old.game, old.line) == (new.game, new.line));
         let is_logged = |(game, event): &(GameId, Event)| event.seq as usize <= self.log(*game).len();
-        if append.events.iter().any(is_logged) || append.chat.iter().any(is_said) {
+        let rows = if append.closed.is_some() { &[][..] } else { &append.events };
+        if rows.iter().any(is_logged) || append.chat.iter().any(is_said) {
             return Err(duplicate_key());
         }
-        for (game, event) in append.events {
+        let entered = append.entry.iter().flat_map(|entry| events_of(&entry.commit));
+        let new = Vec::from_iter(rows.iter().copied().chain(entered));
+        for &(game, event) in &new {
             self.games.get_mut(&game).expect("a shard writes only to games that it has loaded").1.push(event);
         }
-        self.chat.extend(append.chat);
-        Ok(())
+        self.chat.append(&mut append.chat);
+        self.journal.write(run, append);
+        Ok(new)
+    }
+
+    /// A game that is stored otherwise than it was committed.
+    pub fn find_damage(&self) -> Option<GameId> {
+        let has_ended = |log: &[Event]| log.last().and_then(Event::outcome).is_some();
+        let mut games = self.games.iter();
+        games
+            .find(|(id, (_, log))| self.journal.readable(**id, has_ended(log)).as_ref() != Some(log))
+            .map(|(&id, _)| id)
     }
 }

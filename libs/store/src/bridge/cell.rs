@@ -9,8 +9,8 @@ use flagfall_ring::Partition;
 use super::setups;
 use crate::{
     cell::{
-        Append, CellStore, ChatLine, Claim, GameRow, Heartbeat, Logs, Renamed, Roster, ShardRun, StartedGame, append,
-        chat, logs, ownership,
+        Append, CellStore, ChatLine, Claim, GameRow, Heartbeat, Inheritance, Logs, Renamed, Roster, ShardRun,
+        StartedGame, append, chat, journal, logs, ownership,
     },
     sql::{Database, Result, RunId},
 };
@@ -89,6 +89,10 @@ impl CellStore for Cell {
 
     async fn games(&self, ids: &[GameId]) -> Result<HashMap<GameId, Result<GameRow>>> {
         setups::games(&self.db, ids).await
+    }
+
+    async fn inheritance(&self, partitions: &[Partition]) -> Result<Inheritance> {
+        journal::inheritance(&self.db, partitions).await
     }
 
     async fn logs(&self, wanted: &[(GameId, Seq)]) -> Result<Logs> {

@@ -1,10 +1,10 @@
-//! Packing the logs of games that have been settled for a while.
+//! Packing the logs of games that have been settled for a while, and trimming the journal.
 
 use flagfall_game::{GameId, Moment};
 
 use super::handle::Bridge;
 use crate::{
-    cell::logs,
+    cell::{journal, logs},
     sql::{
         Result, Rows, Value, sql,
         stage::{PACKED, SETTLED},
@@ -15,6 +15,11 @@ use crate::{
 pub const PACKED_AT_ONCE: usize = 50;
 
 impl Bridge {
+    /// Deletes some of the journal's rows that checkpoints have replaced, and says whether there may be more.
+    pub async fn trim_journal(&self) -> Result<bool> {
+        Ok(journal::trim(&self.db).await? >= journal::TRIMMED_AT_ONCE)
+    }
+
     /// Packs some settled games whose end has been public since `before`, and says how many.
     pub async fn pack_logs(&self, before: Moment) -> Result<usize> {
         let due = format!("SELECT id FROM games WHERE stage = {SETTLED} AND public_at <= ?");

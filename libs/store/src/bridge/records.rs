@@ -3,11 +3,17 @@
 
 use flagfall_game::{ByColor, GameId, Seq, Setup};
 use flagfall_model::Record;
+use flagfall_ring::Partition;
 use flagfall_telemetry::warn_rarely;
+use futures::future::join_all;
 
 use super::{handle::Bridge, setups};
 use crate::{
-    cell::{ChatLine, GameRow, Logs, chat, logs},
+    cell::{
+        Bookmark, ChatLine, GameRow, Logs, chat,
+        journal::{Found, Tails},
+        logs, merge_logs,
+    },
     sql::{Result, Rows, sql},
 };
 
@@ -31,7 +37,10 @@ impl Bridge {
         // The rows first: a game that has its rating changes then has its last event too.
         let read = async {
             let rows = setups::games(&self.db, ids).await?;
-            let logs = logs::logs(&self.db, &Vec::from_iter(rows.keys().map(|&id| (id, 1)))).await?;
+            let running = rows.values().flatten().filter(|row| !row.has_ended).map(|row| row.setup.id);
+            let tails = self.tails(running.collect()).await?;
+            let mut logs = logs::logs(&self.db, &Vec::from_iter(rows.keys().map(|&id| (id, 1)))).await?;
+            merge_logs(&mut logs, tails);
             Ok((rows, logs))
         };
         let (mut rows, mut logs) =
@@ -47,9 +56,32 @@ impl Bridge {
         Ok(records.collect())
     }
 
-    /// Each game's events from that `seq` on.
-    pub async fn tails(&self, wanted: &[(GameId, Seq)]) -> Result<Logs> {
-        self.db.confirmed(logs::logs(&self.db, wanted), Logs::is_empty).await
+    async fn tails(&self, mut games: Vec<GameId>) -> Result<Found> {
+        let tails = Tails::of(&self.db, games.iter().map(|&game| Partition::of(game))).await?;
+        games.retain(|&game| tails.has(Partition::of(game)));
+        let ask = async |&game| Some((game, self.owners.as_ref()?.tail(game).await?));
+        let mut found = Found::from_iter(join_all(games.iter().map(ask)).await.into_iter().flatten());
+        games.retain(|game| !found.contains_key(game));
+        found.extend(tails.search(&self.db, &games).await?);
+        Ok(found)
+    }
+
+    /// What is new in these games: their logs from that `seq` on, and the journal from the bookmark on. Whoever starts
+    /// to follow a game meanwhile must say so in `is_followed`, because the next bookmark is past its events too.
+    pub async fn news(
+        &self,
+        wanted: &[(GameId, Seq)],
+        is_followed: impl Fn(GameId) -> bool,
+        bookmark: &Bookmark,
+    ) -> Result<(Logs, Bookmark)> {
+        let read = async {
+            let tails = Tails::of(&self.db, wanted.iter().map(|&(game, _)| Partition::of(game))).await?;
+            let (found, bookmark) = tails.follow(&self.db, bookmark, is_followed).await?;
+            let mut logs = logs::logs(&self.db, wanted).await?;
+            merge_logs(&mut logs, found);
+            Ok((logs, bookmark))
+        };
+        self.db.confirmed(read, |(logs, _)| logs.is_empty()).await
     }
 
     pub async fn chats(&self, ids: &[GameId]) -> Result<Vec<ChatLine>> {

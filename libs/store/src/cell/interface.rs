@@ -10,6 +10,7 @@ use super::{
     append::Append,
     chat::ChatLine,
     game::{GameRow, Renamed, StartedGame},
+    journal::Inheritance,
     logs::Logs,
     ownership::{Claim, Heartbeat, ShardRun},
 };
@@ -63,7 +64,10 @@ pub trait CellStore: Roster {
     /// A game that does not exist is left out.
     async fn games(&self, ids: &[GameId]) -> Result<HashMap<GameId, Result<GameRow>>>;
 
-    /// Each game's events from that `seq` on, packed or not.
+    /// For partitions that have been claimed, before any of their games is loaded.
+    async fn inheritance(&self, partitions: &[Partition]) -> Result<Inheritance>;
+
+    /// Each game's events from that `seq` on, but for those that only the journal has.
     async fn logs(&self, wanted: &[(GameId, Seq)]) -> Result<Logs>;
 
     /// Each game's lines in order.

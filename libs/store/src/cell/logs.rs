@@ -1,14 +1,16 @@
-//! Reading games' logs, and packing those that have ended.
+//! Reading games' logs apart from the journal, and packing the rows of those that have ended.
 
 use std::collections::HashMap;
 
 use flagfall_game::{Event, GameId, Seq};
 use flagfall_proto::{decode_event, decode_log, encode_log};
 
-use crate::sql::{Database, MAX_ROWS, Result, Row, Sql, Transaction, Value, sql, values};
+use crate::sql::{Database, MAX_ROWS, Result, Row, Rows, Sql, StoreError, Transaction, Value, sql, values};
 
 /// Each game's events in order, or why they cannot be read. A game with no such events is left out.
 pub type Logs = HashMap<GameId, Result<Vec<Event>>>;
+
+pub(super) const OR_REPLACE_LOG: &str = "ON CONFLICT (game_id) DO UPDATE SET body = excluded.body";
 
 /// One statement, so that a log that is being packed is seen one way or the other. A packed log has the `seq` 0.
 fn select_logs(wanted: &[(GameId, Seq)]) -> Sql {
@@ -35,8 +37,27 @@ fn read_logs(rows: &[Row], logs: &mut Logs) -> Result<()> {
             *log = Err(error.into());
         }
     }
-    logs.values_mut().flatten().for_each(|events| events.sort_unstable_by_key(|event| event.seq));
+    logs.values_mut().for_each(put_in_order);
     Ok(())
+}
+
+/// An event may be stored in two forms at once. If they differ, there have been two timelines.
+fn put_in_order(log: &mut Result<Vec<Event>>) {
+    let Ok(events) = log else { return };
+    events.sort_by_key(|event| event.seq);
+    events.dedup();
+    if let Some(pair) = events.windows(2).find(|pair| pair[0].seq == pair[1].seq) {
+        *log = Err(StoreError::Unreadable(format!("a log has two different events numbered {}", pair[0].seq)));
+    }
+}
+
+/// Adds what the journal has.
+pub fn merge_logs(logs: &mut Logs, tails: impl IntoIterator<Item = (GameId, Vec<Event>)>) {
+    for (game, tail) in tails.into_iter().filter(|(_, tail)| !tail.is_empty()) {
+        let log = logs.entry(game).or_insert(Ok(Vec::new()));
+        log.iter_mut().for_each(|events| events.extend(&tail));
+        put_in_order(log);
+    }
 }
 
 pub(crate) async fn logs(db: &Database, wanted: &[(GameId, Seq)]) -> Result<Logs> {
@@ -47,8 +68,10 @@ pub(crate) async fn logs(db: &Database, wanted: &[(GameId, Seq)]) -> Result<Logs
     Ok(logs)
 }
 
-/// Puts each of these games' logs into one row. A damaged log keeps its rows, for someone to repair.
+/// Puts the rows that any of these games has into its packed log. A damaged log keeps them, for someone to repair.
 pub(crate) async fn pack(transaction: &mut Transaction, ids: &[GameId]) -> Result<()> {
+    let with_rows = sql!("SELECT DISTINCT game_id FROM events WHERE game_id IN ?", Value::list(ids));
+    let ids: Vec<GameId> = transaction.run(with_rows).await?.column("game_id")?;
     let mut logs = Logs::new();
     read_logs(&transaction.run(select_logs(&Vec::from_iter(ids.iter().map(|&id| (id, 1))))).await?, &mut logs)?;
     // Packing would number over a gap.
@@ -56,7 +79,9 @@ pub(crate) async fn pack(transaction: &mut Transaction, ids: &[GameId]) -> Resul
         Some((id, events.as_ref().ok().filter(|events| events.iter().zip(1..).all(|(e, seq)| e.seq == seq))?))
     }));
     let rows = whole.iter().map(|&(id, events)| values![id, Value::Blob(encode_log(events))]);
-    transaction.run(sql!("INSERT INTO packed_logs (game_id, body) VALUES ?", Value::rows(rows))).await?;
+    transaction
+        .run(sql!("INSERT INTO packed_logs (game_id, body) VALUES ? {OR_REPLACE_LOG}", Value::rows(rows)))
+        .await?;
     let packed = Value::list(whole.iter().map(|(id, _)| id));
     transaction.run(sql!("DELETE FROM events WHERE game_id IN ?", packed)).await?;
     Ok(())

@@ -12,6 +12,8 @@ use super::{
 pub const FORMAT_LEVEL: u32 = 2;
 /// From this level a log says which moves were premoves.
 pub const PREMOVES_LEVEL: u32 = 2;
+/// From this level a commit is one row of the journal, and a few records on the bus.
+pub const JOURNAL_LEVEL: u32 = 2;
 
 /// Postgres reads a process's level from this: see the migrations.
 pub(super) fn application_name() -> String {

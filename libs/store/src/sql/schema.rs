@@ -30,6 +30,9 @@ const MIGRATIONS: &[(i64, Dialect, &str)] = &[
     (6, Dialect::Sqlite, include_str!("../../migrations/0006_format_guard_sqlite.sql")),
     (7, Dialect::Both, include_str!("../../migrations/0007_earlier_reports.sql")),
     (8, Dialect::Both, include_str!("../../migrations/0008_complaints.sql")),
+    (9, Dialect::Both, include_str!("../../migrations/0009_journal.sql")),
+    (10, Dialect::Postgres, include_str!("../../migrations/0010_journal_storage.sql")),
+    (11, Dialect::Both, include_str!("../../migrations/0011_tails.sql")),
 ];
 pub(crate) const VERSION: i64 = MIGRATIONS[MIGRATIONS.len() - 1].0;
 

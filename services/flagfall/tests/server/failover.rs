@@ -79,13 +79,13 @@ async fn nobody_is_shown_a_move_whose_wait_for_the_standby_was_cut_short() {
     let mut viewer = cluster.site.watch(&cluster.game.id).await;
     viewer.next_of("game.state").await;
     let mut black = cluster.game.subscribe(&cluster.game.black).await;
-    let logged = cluster.primary.count("SELECT COUNT(*) FROM events").await;
+    let logged = cluster.primary.count("SELECT COUNT(*) FROM journal").await;
     let lost = cluster.game.next_move("g1f3");
     let [moves, whole] = ["/move", ""].map(|rest| cluster.game.path(rest));
 
     // The move must reach the shard while its heartbeat is fresh, so a lock holds it there until the standby has gone.
     let mut holder = PgConnection::connect(&cluster.primary.url()).await.unwrap();
-    holder.execute("BEGIN; LOCK events IN SHARE MODE").await.unwrap();
+    holder.execute("BEGIN; LOCK journal IN SHARE MODE").await.unwrap();
     let held = "SELECT COUNT(*) FROM pg_stat_activity WHERE wait_event = 'relation'";
     let cancel = "SELECT COUNT(pg_cancel_backend(pid)) FROM pg_stat_activity
         WHERE wait_event = 'SyncRep' AND application_name LIKE 'flagfall-append%'";
@@ -97,7 +97,7 @@ async fn nobody_is_shown_a_move_whose_wait_for_the_standby_was_cut_short() {
     };
     let (refusal, ()) = tokio::join!(cluster.game.white.post(&moves, lost), cut_short);
     assert_eq!(refusal.code(), "unavailable");
-    assert!(cluster.primary.count("SELECT COUNT(*) FROM events").await > logged, "the primary shows the move");
+    assert!(cluster.primary.count("SELECT COUNT(*) FROM journal").await > logged, "the primary shows the move");
     for reader in [&cluster.site.visitor, &cluster.game.black] {
         assert_eq!(reader.get(&whole).await.code(), "unavailable");
     }

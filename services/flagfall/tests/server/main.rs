@@ -15,6 +15,7 @@ mod delay;
 mod failover;
 mod folder;
 mod format_level;
+mod journal;
 mod lag;
 mod lichess;
 mod limits;

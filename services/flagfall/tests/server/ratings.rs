@@ -87,6 +87,7 @@ async fn leaderboards_are_rebuilt_after_a_restart() {
 #[tokio::test]
 async fn a_packed_game_reads_as_before_and_still_knows_its_keys() {
     let services = Services::fresh().await;
+    sqlx::query("UPDATE format SET level = 1").execute(&mut services.sql().await).await.unwrap();
     let (gateway, mut shard) = tokio::join!(services.role("gateway", &[]), services.role("shard", &[]));
     let site = Site::served_by(gateway);
     let mut game = site.game(json!({})).await;

@@ -123,7 +123,7 @@ async fn one_unreadable_game_harms_no_other() {
     let mut sound = site.game(json!({"tag": "Cup"})).await;
     tokio::join!(broken.play("e2e4"), sound.play("e2e4"));
     shard.kill();
-    let damage = sqlx::query("UPDATE events SET body = '\\x01ff' WHERE game_id = $1").bind(&broken.id);
+    let damage = sqlx::query("INSERT INTO events (game_id, seq, body) VALUES ($1, 99, '\\x01ff')").bind(&broken.id);
     damage.execute(&mut services.sql().await).await.unwrap();
     shard.restart().await;
 

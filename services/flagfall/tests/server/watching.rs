@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use flagfall_bus::{Published, Subscriber};
+use flagfall_bus::{Published, Subscriber, Wanted};
 use flagfall_cache::MemoryCache;
 use flagfall_fanout::Fanout;
 use flagfall_game::{Change, Event, GameId, Moment};
@@ -127,7 +127,7 @@ async fn without_a_broker_a_crowd_costs_one_load_and_is_served_from_the_log() {
 struct BusBehind(AtomicUsize);
 
 impl Subscriber for BusBehind {
-    fn follow(&self) -> BoxStream<'static, Vec<Published>> {
+    fn follow(&self, _: Wanted) -> BoxStream<'static, Vec<Published>> {
         self.0.fetch_add(1, Relaxed);
         let events = vec![Event { seq: 1, at: Moment(0), receipt: None, change: Change::Noted }];
         let batch = vec![Published { game: GameId::from_entropy(1), events, trace: None }];

@@ -64,7 +64,7 @@ impl Gateway {
             sockets: SocketLimits::new("player", config.max_sockets_per_address, config.max_sockets),
             streams: Streams::default(),
             cell: Cell::on(&database),
-            bridge: Bridge::on(&database),
+            bridge: Bridge::on(&database).asking(shards.clone()),
             run: RunId::from_entropy(rand::random()),
             hub: Hub::default(),
             guesses: Guesses::default(),

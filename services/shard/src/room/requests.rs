@@ -44,6 +44,7 @@ impl Room {
             Ask::Rematch(caller) => self.rematch(caller, effects),
             Ask::DeclineRematch(caller) => self.decline_rematch(caller, effects),
             Ask::Load => Ok(DONE),
+            Ask::Tail => unreachable!("the writer answers it"),
             Ask::Adjudicate(outcome, key) => {
                 let ended = self.table.adjudicate(outcome, key, effects.now, &mut effects.observer());
                 ended.map(|()| as_body(&self.view(effects.now))).map_err(Into::into)

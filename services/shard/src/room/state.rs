@@ -24,6 +24,9 @@ pub(crate) struct Room {
     pub sealed: Seq,
     /// Whether its snapshot is believed to reach that far.
     pub has_snapshot: bool,
+    /// The last of those events that is, or will be, anywhere but in the journal.
+    pub checkpointed: Seq,
+    pub wants_checkpoint: bool,
     /// The batch with its latest write.
     pub batch: BatchNumber,
     /// The earliest time for which it is in the writer's alarms.
@@ -35,6 +38,8 @@ impl Room {
         let Stored { game, chat, rating_changes, has_snapshot } = stored;
         Self {
             sealed: game.seq(),
+            checkpointed: game.seq(),
+            wants_checkpoint: false,
             table: Table::new(game, fairness, company),
             chat,
             allowances: ByColor::default(),
@@ -45,6 +50,10 @@ impl Room {
             batch: 0,
             alarm: None,
         }
+    }
+
+    pub fn has_tail(&self) -> bool {
+        self.checkpointed < self.sealed
     }
 
     /// A socket has gone. If the service took it away, `lost_ms` is how long it had already been cut off.

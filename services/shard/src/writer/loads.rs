@@ -85,6 +85,9 @@ impl Writer<'_> {
     }
 
     pub(super) fn start_loads(&mut self) {
+        if !self.tails.are_known() {
+            return;
+        }
         let loads = &mut self.loads;
         while loads.in_flight < LOADS_AT_ONCE && !(loads.urgent.is_empty() && loads.rest.is_empty()) {
             let ticket = loads.new_ticket();
@@ -98,8 +101,10 @@ impl Writer<'_> {
             if !ids.is_empty() {
                 loads.in_flight += 1;
                 let shard = self.shard;
+                let inherited = self.tails.inherited_of(&ids);
                 let call = async move {
-                    let games = until_read("games", || load(&*shard.cell, shard.snapshots.as_deref(), &ids)).await;
+                    let read = || load(&*shard.cell, shard.snapshots.as_deref(), &ids, &inherited);
+                    let games = until_read("games", read).await;
                     Ok(Done::Loaded { ticket, games, ids })
                 };
                 self.calls.push(call.boxed());
@@ -146,6 +151,9 @@ impl Writer<'_> {
     fn install(&mut self, game: GameId, mut room: Room, down_since: Option<Moment>) {
         let seq = room.table.game().seq();
         let now = self.effects.now;
+        if let Some(inherited) = self.tails.absorb(game) {
+            room.checkpointed = inherited[0].seq - 1;
+        }
         if let Some(down_since) = down_since {
             let outage = Outage {
                 lost_ms: now.ms_since(down_since),

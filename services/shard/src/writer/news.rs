@@ -48,7 +48,7 @@ impl Writer<'_> {
 
     pub(super) fn on_news(&mut self, News { started, renamed, format_level, horizon }: News) {
         self.next_look = Some(NextLook { at: self.effects.now + LOOK_EVERY_MS, since: horizon });
-        self.format_level = format_level;
+        self.format_level = self.format_level.max(format_level);
         for game in started.into_iter().filter(|game| game.timing.has_deadlines()).map(|game| game.id) {
             if self.partitions.serves(game) && !self.rooms.contains_key(&game) && !self.resting.contains_key(&game) {
                 self.loads.want(game);

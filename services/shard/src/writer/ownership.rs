@@ -49,7 +49,10 @@ impl Writer<'_> {
     /// A report has passed the gate, so all that it speaks of is committed.
     pub(super) fn report(&mut self, report: Report) {
         if let Report::Drained(partitions) = &report {
-            partitions.iter().for_each(|&partition| self.disown(partition));
+            for &partition in partitions {
+                self.disown(partition);
+                self.tails.forget(partition);
+            }
             let is_kept = |game: GameId| !matches!(self.partitions[Partition::of(game)], State::Foreign);
             self.rooms.retain(|&game, _| is_kept(game));
             self.resting.retain(|&game, _| is_kept(game));
@@ -61,6 +64,8 @@ impl Writer<'_> {
 
     fn take_on(&mut self, claims: Vec<Claim>) {
         let claim = self.loads.new_ticket();
+        let partitions = Vec::from_iter(claims.iter().map(|claim| claim.partition));
+        self.read_inheritance(claim, partitions.clone());
         for &Claim { partition, down_since } in &claims {
             let recovery = down_since.map(|down_since| Recovery { down_since, uncredited: None });
             let serving = State::Serving { claim, since: self.effects.now, recovery };
@@ -69,7 +74,6 @@ impl Writer<'_> {
             }
         }
         let shard = self.shard;
-        let partitions = Vec::from_iter(claims.iter().map(|claim| claim.partition));
         let list = async move {
             let games = until_read("a partition's games", || shard.cell.ticking_games(&partitions)).await;
             Ok(Done::Listed { claim, games, partitions })

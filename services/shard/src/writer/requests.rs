@@ -45,6 +45,9 @@ impl Writer<'_> {
     /// Of a partition that is being served.
     pub(super) fn serve(&mut self, id: GatewayId, mut request: Request) {
         let game = request.game;
+        if matches!(request.ask, Ask::Tail) {
+            return self.tell_tail(id, &request);
+        }
         let Some(room) = self.rooms.get(&game) else { return self.wait_for_load(id, request) };
         // A gateway that has gone gets no answer, and its players send their commands again.
         let Some(gateway) = self.gateways.get(id) else { return };

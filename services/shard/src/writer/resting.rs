@@ -20,6 +20,11 @@ impl Resting {
 
 impl Writer<'_> {
     pub(super) fn unload(&mut self, game: GameId) {
+        if self.rooms[&game].has_tail() {
+            // A load reads none of our own journal. The alarm rings again when the checkpoint is committed.
+            self.checkpoint(game);
+            return self.change(game, |_, _, _| {});
+        }
         let Some(room) = self.rooms.remove(&game) else { return };
         let resting = Resting { alarm: room.table.next_alarm(), company: room.table.into_company() };
         if resting.is_worth_keeping() {

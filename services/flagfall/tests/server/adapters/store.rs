@@ -2,10 +2,11 @@ use flagfall_game::{
     ByColor, Change, Color, Event, Game, GameId, Moment, Origin, Outcome, PlayerId, Reason, Seq, Setup, Terms,
 };
 use flagfall_model::Kind;
+use flagfall_proto::{encode_commit, encode_log};
 use flagfall_ring::Partition;
 use flagfall_store::{
-    Append, Bridge, Cell, CellStore, ChatLine, Claim, Database, Directory, GameEnd, Heartbeat, NewAuditEntry, NewGame,
-    NewPlayer, NewSeat, Roster, RunId, StoreError, TokenHash,
+    Append, Bookmark, Bridge, Cell, CellStore, ChatLine, Claim, Database, Directory, Entry, GameEnd, Heartbeat,
+    NewAuditEntry, NewGame, NewPlayer, NewSeat, Roster, RunId, StoreError, TokenHash,
 };
 use futures::future::join_all;
 use tempfile::TempDir;
@@ -22,6 +23,9 @@ conformance! { [sqlite, postgres]:
     a_run_with_a_newer_heartbeat_is_not_deposed,
     a_partition_has_one_owner_and_keeps_its_first_downtime_until_it_has_recovered,
     an_ended_game_is_settled_once_when_its_end_is_public_and_packed_whole,
+    a_tail_is_inherited_searched_and_followed_until_it_is_closed_and_then_trimmed,
+    a_deposed_run_closes_no_tail_and_writes_no_checkpoint,
+    an_event_that_is_stored_twice_must_be_the_same,
 }
 
 /// The three parts, on one database.
@@ -175,7 +179,7 @@ async fn an_ended_game_is_settled_once_when_its_end_is_public_and_packed_whole(s
     let ends = vec![GameEnd::of(&game)];
     store
         .cell
-        .append(&run, Append { events: events.map(|event| (id, event)).into(), ends, chat: vec![] })
+        .append(&run, Append { events: events.map(|event| (id, event)).into(), ends, ..Append::default() })
         .await
         .unwrap();
     assert_eq!(store.cell.ticking_games(&[Partition::of(id)]).await.unwrap(), []);
@@ -186,6 +190,71 @@ async fn an_ended_game_is_settled_once_when_its_end_is_public_and_packed_whole(s
     assert_eq!(first.unwrap().len() + second.unwrap().len(), 1);
     assert_eq!(store.bridge.pack_logs(public_at).await.unwrap(), 1);
     assert_eq!((log(&store, id, 1).await, log(&store, id, 2).await), (events.into(), vec![events[1]]));
+}
+
+/// One row, whose number is the event's.
+fn entry(game: GameId, seq: Seq) -> Append {
+    let commit = encode_commit([(game, &[noted(seq)][..])]);
+    Append { entry: Some(Entry { number: seq.into(), commit, opened: vec![Partition::of(game)] }), ..Append::default() }
+}
+
+fn closing(game: GameId, log: &[Event]) -> Append {
+    Append { checkpoints: vec![(game, encode_log(log))], closed: Some(Partition::of(game)), ..Append::default() }
+}
+
+async fn a_tail_is_inherited_searched_and_followed_until_it_is_closed_and_then_trimmed(store: Store) {
+    let runs = [join(&store, 1).await, join(&store, 2).await];
+    let game = start_game(&store).await.id;
+    let stranger = GameId::from_entropy(2);
+    let whole = Vec::from_iter((1..=252).map(noted));
+    store.cell.append(&runs[0], append(game, [1])).await.unwrap();
+    // More rows than one read takes.
+    for seq in 2..=250 {
+        store.cell.append(&runs[0], entry(game, seq)).await.unwrap();
+    }
+    store.cell.append(&runs[0], entry(stranger, 251)).await.unwrap();
+    store.cell.append(&runs[1], entry(game, 251)).await.unwrap();
+    store.bridge.trim_journal().await.unwrap();
+
+    let inherited = async |game| store.cell.inheritance(&[Partition::of(game)]).await.unwrap().games;
+    assert_eq!(inherited(game).await, [(game, whole[1..251].to_vec())].into());
+    assert_eq!(store.bridge.record(game).await.unwrap().unwrap().events, whole[..251]);
+    let (_, bookmark) = store.bridge.news(&[(game, 2)], |_| true, &Bookmark::default()).await.unwrap();
+    store.cell.append(&runs[1], entry(game, 252)).await.unwrap();
+    let (mut news, _) = store.bridge.news(&[(game, 252)], |_| true, &bookmark).await.unwrap();
+    assert_eq!((news.remove(&game).unwrap().unwrap(), news.len()), (vec![noted(252)], 0));
+
+    store.cell.append(&runs[1], closing(game, &whole)).await.unwrap();
+    store.bridge.trim_journal().await.unwrap();
+    assert_eq!(store.bridge.record(game).await.unwrap().unwrap().events, whole);
+    assert_eq!((inherited(game).await.len(), inherited(stranger).await.len()), (0, 1));
+    // The key shows which rows have gone.
+    assert!(store.cell.append(&runs[0], entry(game, 251)).await.is_err());
+    store.cell.append(&runs[0], entry(game, 250)).await.unwrap();
+    store.cell.append(&runs[1], entry(game, 252)).await.unwrap();
+}
+
+async fn a_deposed_run_closes_no_tail_and_writes_no_checkpoint(store: Store) {
+    let run = join(&store, 1).await;
+    let game = start_game(&store).await.id;
+    store.cell.append(&run, entry(game, 1)).await.unwrap();
+    store.cell.depose(&run, FOR_GOOD).await.unwrap();
+    let mut alone = entry(game, 2);
+    alone.entry.as_mut().unwrap().opened.clear();
+    for append in [alone, entry(game, 2), closing(game, &[noted(1), noted(2)])] {
+        assert!(matches!(store.cell.append(&run, append).await, Err(StoreError::Deposed)));
+    }
+    assert_eq!(store.bridge.record(game).await.unwrap().unwrap().events, [noted(1)]);
+}
+
+async fn an_event_that_is_stored_twice_must_be_the_same(store: Store) {
+    let run = join(&store, 1).await;
+    let game = start_game(&store).await.id;
+    store.cell.append(&run, Append { events: vec![(game, noted(1))], ..entry(game, 1) }).await.unwrap();
+    assert_eq!(store.bridge.record(game).await.unwrap().unwrap().events, [noted(1)]);
+    let other = Event { at: NOW, ..noted(2) };
+    store.cell.append(&run, Append { events: vec![(game, other)], ..entry(game, 2) }).await.unwrap();
+    assert!(matches!(store.bridge.record(game).await, Err(StoreError::Unreadable(_))));
 }
 
 #[tokio::test]

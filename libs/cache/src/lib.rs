@@ -14,7 +14,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 pub use error::{CacheError, Result};
 use flagfall_game::{GameId, Moment, PlayerId};
-use futures::stream::BoxStream;
+use futures::{future::BoxFuture, stream::BoxStream};
 pub use memory::MemoryCache;
 pub use notice::Notice;
 pub use remote::RedisCache;
@@ -38,8 +38,14 @@ pub struct Place {
 pub trait Cache: Send + Sync {
     async fn announce(&self, notices: &[Notice]) -> Result<()>;
 
-    /// Everyone's notices from about now on. It goes on after an outage, without those that it missed.
+    /// From about now on, at least the notices for everyone and for the players who are listened for. It goes on after
+    /// an outage, without those that it missed. A process has one.
     fn notices(&self) -> BoxStream<'static, Vec<Notice>>;
+
+    /// It counts at once, and the future says when it has taken effect. Each call needs its own stop.
+    fn listen_for(&self, player: PlayerId) -> BoxFuture<'static, ()>;
+
+    fn stop_listening_for(&self, player: PlayerId);
 
     /// Puts each player on exactly these boards.
     async fn rank(&self, players: &[(PlayerId, Scores)]) -> Result<()>;

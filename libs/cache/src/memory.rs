@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use async_trait::async_trait;
 use flagfall_game::{GameId, Moment, PlayerId};
-use futures::{StreamExt, stream::BoxStream};
+use futures::{StreamExt, future::BoxFuture, stream::BoxStream};
 use parking_lot::Mutex;
 use tokio::{sync::broadcast, time::Instant};
 use tokio_stream::wrappers::BroadcastStream;
@@ -45,6 +45,12 @@ impl Cache for MemoryCache {
     fn notices(&self) -> BoxStream<'static, Vec<Notice>> {
         BroadcastStream::new(self.notices.subscribe()).map(|notices| notices.unwrap_or_default()).boxed()
     }
+
+    fn listen_for(&self, _: PlayerId) -> BoxFuture<'static, ()> {
+        Box::pin(std::future::ready(()))
+    }
+
+    fn stop_listening_for(&self, _: PlayerId) {}
 
     async fn rank(&self, players: &[(PlayerId, Scores)]) -> Result<()> {
         let boards = &mut *self.boards.lock();

@@ -33,3 +33,14 @@ pub enum Notice {
         by: u64,
     },
 }
+
+impl Notice {
+    /// Only these players' gateways need it. With none, all do: any of them may have a token in its cache.
+    pub(crate) fn addressees(&self) -> &[PlayerId] {
+        match self {
+            Self::Started { players, .. } => players,
+            Self::Message { player, .. } => std::slice::from_ref(player),
+            Self::Stale { .. } | Self::Revoked { .. } | Self::Dismissed { .. } => &[],
+        }
+    }
+}

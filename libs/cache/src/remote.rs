@@ -1,19 +1,21 @@
 //! The cache that a cluster shares.
 
 mod connection;
+mod notices;
 
-use std::time::Duration;
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use async_trait::async_trait;
 use flagfall_game::{GameId, Moment, PlayerId};
-use futures::{StreamExt, stream::BoxStream};
+use futures::{future::BoxFuture, stream::BoxStream};
 use redis::{AsyncCommands, Client, IntoConnectionInfo, io::tcp::TcpSettings};
-use tokio::time::{sleep, timeout};
 
-use self::connection::{Connection, PATIENCE, off_thread};
+use self::{connection::Connection, notices::Audience};
 use crate::{Cache, Notice, Place, Result, Scores, Snapshot, SnapshotWrite, Snapshots, VIEWERS_LIFE, places};
 
-const NOTICES: &str = "flagfall:notices";
 /// For each player, the boards that they are on, a line each.
 const BOARDS_OF: &str = "flagfall:boards-of";
 const RANKED_UNTIL: &str = "flagfall:ranked-until";
@@ -22,12 +24,12 @@ const GENERATION: &str = "flagfall:generation";
 const FANOUTS: &str = "flagfall:fanouts";
 /// A snapshot expires by itself, because a deposed owner may write one after the game's end has deleted it.
 const SNAPSHOT_LIFE_S: i64 = 3_600;
-/// A subscription that stays silent this long may be dead, and is made anew.
-const RESUBSCRIBE_AFTER: Duration = Duration::from_secs(60);
 
 pub struct RedisCache {
     client: Client,
     connection: Connection,
+    audience: Arc<Audience>,
+    may_address: AtomicBool,
 }
 
 fn snapshot_key(game: GameId) -> String {
@@ -56,7 +58,17 @@ impl RedisCache {
             server = server.set_redis_settings(settings);
         }
         let client = Client::open(server)?;
-        Ok(Self { connection: Connection::keep(client.clone()), client })
+        Ok(Self {
+            connection: Connection::keep(client.clone()),
+            client,
+            audience: Arc::default(),
+            may_address: false.into(),
+        })
+    }
+
+    /// From now on a player's notices go only to their gateways. Those of release 0.1.0 would not hear them.
+    pub fn address_players(&self) {
+        self.may_address.store(true, Relaxed);
     }
 
     async fn run<T: redis::FromRedisValue + Default>(&self, pipeline: &redis::Pipeline) -> Result<T> {
@@ -66,23 +78,6 @@ impl RedisCache {
             pipeline.query_async(&mut self.connection.get().await?).await?
         })
     }
-}
-
-async fn subscribe(
-    client: Client,
-    connection: &Connection,
-) -> Option<impl futures::Stream<Item = Vec<Notice>> + use<>> {
-    // While the other connection is down, trying would only cost.
-    connection.get().await.ok()?;
-    let subscribed = off_thread(async move {
-        let mut subscription = client.get_async_pubsub().await?;
-        subscription.subscribe(NOTICES).await.map(|()| subscription)
-    });
-    let messages = timeout(PATIENCE * 3, subscribed).await.ok()?.ok()?.into_on_message();
-    let until_silent =
-        tokio_stream::StreamExt::map_while(tokio_stream::StreamExt::timeout(messages, RESUBSCRIBE_AFTER), |m| m.ok());
-    // A later release may send notices that this one does not know.
-    Some(until_silent.map(|message| serde_json::from_slice(message.get_payload_bytes()).unwrap_or_default()))
 }
 
 #[async_trait]
@@ -119,25 +114,19 @@ impl Snapshots for RedisCache {
 #[async_trait]
 impl Cache for RedisCache {
     async fn announce(&self, notices: &[Notice]) -> Result<()> {
-        Ok(self
-            .connection
-            .get()
-            .await?
-            .publish(NOTICES, serde_json::to_vec(notices).expect("notices are plain data"))
-            .await?)
+        self.run(&notices::publishing(notices, self.may_address.load(Relaxed))).await
     }
 
     fn notices(&self) -> BoxStream<'static, Vec<Notice>> {
-        let subscriptions =
-            futures::stream::unfold((self.client.clone(), self.connection.clone()), async |(client, connection)| {
-                loop {
-                    match subscribe(client.clone(), &connection).await {
-                        Some(subscription) => return Some((subscription, (client, connection))),
-                        None => sleep(Duration::from_millis(500)).await,
-                    }
-                }
-            });
-        subscriptions.flatten().boxed()
+        notices::follow(self.client.clone(), self.connection.clone(), self.audience.clone())
+    }
+
+    fn listen_for(&self, player: PlayerId) -> BoxFuture<'static, ()> {
+        self.audience.add(player)
+    }
+
+    fn stop_listening_for(&self, player: PlayerId) {
+        self.audience.remove(player);
     }
 
     async fn rank(&self, players: &[(PlayerId, Scores)]) -> Result<()> {

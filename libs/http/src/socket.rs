@@ -1,26 +1,32 @@
 //! WebSockets with small buffers and a limit on everything.
 
-use std::time::Duration;
+mod connection;
+
+use std::{future::poll_fn, time::Duration};
 
 use axum::{
-    extract::{
-        FromRequestParts,
-        ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade},
-    },
-    http::request::Parts,
+    body::Body,
+    extract::{FromRequest, Request},
     response::Response,
 };
 use bytes::Bytes;
-use flagfall_api::{ApiError, Code, MAX_MESSAGE_BYTES, ServerMessage};
-use futures::{FutureExt, SinkExt};
-use tokio::time::timeout;
-use tokio_tungstenite::tungstenite;
+use flagfall_api::{ApiError, Code, ServerMessage};
+use futures::FutureExt;
+use hyper::upgrade::OnUpgrade;
+use hyper_util::rt::TokioIo;
+use tokio::{net::TcpStream, time::timeout};
+use tungstenite::{
+    Message, Utf8Bytes,
+    handshake::server::create_response_with_body,
+    protocol::{
+        CloseFrame,
+        frame::coding::{Control, Data, OpCode},
+    },
+};
 
+use self::connection::Connection;
 use crate::{Failure, Reply};
 
-/// A move fits. The buffer is cleared before each read, so its size costs time as well as memory.
-const READ_BUFFER_BYTES: usize = 512;
-const WRITE_BUFFER_BYTES: usize = 4_096;
 /// A client that takes nothing for this long, with the kernel's buffer full, is dropped.
 const WRITE_PATIENCE: Duration = Duration::from_secs(10);
 const CLOSE_PATIENCE: Duration = Duration::from_millis(500);
@@ -33,36 +39,43 @@ pub enum CloseCode {
     TryLater = 1013,
 }
 
-pub struct Upgrade(WebSocketUpgrade);
+pub struct Upgrade {
+    response: Response,
+    upgraded: OnUpgrade,
+}
 
-impl<S: Send + Sync> FromRequestParts<S> for Upgrade {
+impl<S: Send + Sync> FromRequest<S> for Upgrade {
     type Rejection = Failure;
 
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> Reply<Self> {
-        let upgrade = WebSocketUpgrade::from_request_parts(parts, state).await;
-        Ok(Self(upgrade.map_err(|_| Code::BadRequest.because("Open this path as a WebSocket."))?))
+    async fn from_request(mut request: Request, _: &S) -> Reply<Self> {
+        let response = create_response_with_body(&request, Body::empty).ok();
+        let found = response.zip(request.extensions_mut().remove());
+        let (response, upgraded) = found.ok_or_else(|| Code::BadRequest.because("Open this path as a WebSocket."))?;
+        Ok(Self { response, upgraded })
     }
 }
 
 impl Upgrade {
+    /// `open` should give the socket a task of its own, which then keeps no room for all that opening it took.
     pub fn run<F: Future<Output = ()> + Send + 'static>(
         self,
-        talk: impl FnOnce(Socket) -> F + Send + 'static,
+        open: impl FnOnce(Socket) -> F + Send + 'static,
     ) -> Response {
-        self.0
-            .read_buffer_size(READ_BUFFER_BYTES)
-            .write_buffer_size(WRITE_BUFFER_BYTES)
-            .max_frame_size(MAX_MESSAGE_BYTES)
-            .max_message_size(MAX_MESSAGE_BYTES)
-            .on_upgrade(|socket| talk(Socket(Box::new(socket))))
+        tokio::spawn(async move {
+            let Ok(upgraded) = self.upgraded.await else { return };
+            let parts = upgraded.downcast::<TokioIo<TcpStream>>().expect("`serve` gives hyper a TCP stream");
+            let connection = Connection::new(parts.io.into_inner(), parts.read_buf);
+            open(Socket(Box::new(connection))).await;
+        });
+        self.response
     }
 }
 
 /// Boxed, so that the futures that it is moved through do not each keep room for it.
-pub struct Socket(Box<WebSocket>);
+pub struct Socket(Box<Connection>);
 
 pub enum Heard {
-    Text(axum::extract::ws::Utf8Bytes),
+    Text(Utf8Bytes),
     Pong(Bytes),
     /// A ping, which is answered for us, or a binary frame.
     Other,
@@ -73,30 +86,33 @@ pub enum Heard {
 impl Socket {
     /// Safe to cancel.
     pub async fn hear(&mut self) -> Heard {
-        match self.0.recv().await {
-            Some(Ok(Message::Text(text))) => Heard::Text(text),
-            Some(Ok(Message::Pong(payload))) => Heard::Pong(payload),
-            // The close is echoed by the next read, which then ends the stream.
-            Some(Ok(Message::Ping(_) | Message::Binary(_) | Message::Close(_))) => Heard::Other,
-            Some(Err(error)) => match error.into_inner().downcast_ref() {
-                Some(tungstenite::Error::Capacity(_)) => Heard::TooLarge,
-                _ => Heard::Closed,
-            },
-            None => Heard::Closed,
+        match poll_fn(|context| self.0.poll_message(context)).await {
+            Ok(Message::Text(text)) => Heard::Text(text),
+            Ok(Message::Pong(payload)) => Heard::Pong(payload),
+            // A close is echoed by the next read, which then fails.
+            Ok(_) => Heard::Other,
+            Err(tungstenite::Error::Capacity(_)) => Heard::TooLarge,
+            Err(_) => Heard::Closed,
         }
     }
 
     /// Adds JSON to what the next [`Socket::flush`] writes. `None` if the socket is lost.
     pub async fn queue(&mut self, json: Bytes) -> Option<()> {
-        patiently(self.0.feed(Message::Text(json.try_into().ok()?))).await
+        self.0.queue(OpCode::Data(Data::Text), &json);
+        if self.0.is_full() { self.flush().await } else { Some(()) }
     }
 
-    pub async fn queue_ping(&mut self, payload: Bytes) -> Option<()> {
-        patiently(self.0.feed(Message::Ping(payload))).await
+    pub fn queue_ping(&mut self, payload: &[u8]) {
+        self.0.queue(OpCode::Control(Control::Ping), payload);
     }
 
+    /// Nearly every write is done at once, and then needs no timer.
     pub async fn flush(&mut self) -> Option<()> {
-        patiently(self.0.flush()).await
+        let mut write = poll_fn(|context| self.0.poll_flush(context));
+        match (&mut write).now_or_never() {
+            Some(written) => written.ok(),
+            None => Box::pin(timeout(WRITE_PATIENCE, write)).await.ok()?.ok(),
+        }
     }
 
     pub async fn send(&mut self, message: &ServerMessage) -> Option<()> {
@@ -111,19 +127,12 @@ impl Socket {
             if let Some(error) = error.or(too_large) {
                 self.send(&ServerMessage::Error(Box::new(error.into()))).await?;
             }
-            self.0.send(Message::Close(Some(CloseFrame { code: code as u16, reason: "".into() }))).await.ok()?;
+            self.0.queue_close(CloseFrame { code: (code as u16).into(), reason: "".into() }).ok()?;
+            self.flush().await?;
             // Closing with unread data would reset the connection, and the client might lose what was just sent.
-            while self.0.recv().await?.is_ok() {}
+            while !matches!(self.hear().await, Heard::TooLarge | Heard::Closed) {}
             Some(())
         };
         timeout(CLOSE_PATIENCE, farewell).await.ok();
-    }
-}
-
-/// Nearly every write is done at once, and then needs no timer.
-async fn patiently(mut write: impl Future<Output = Result<(), axum::Error>> + Unpin) -> Option<()> {
-    match (&mut write).now_or_never() {
-        Some(written) => written.ok(),
-        None => Box::pin(timeout(WRITE_PATIENCE, write)).await.ok()?.ok(),
     }
 }

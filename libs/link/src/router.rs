@@ -331,6 +331,7 @@ impl Router {
             self.links.refresh_soon();
         }
         self.links.tend(now);
+        self.pace.divide(self.links.count() as f32);
         self.heed(self.links.verdict(), now);
         self.send_follow_ups();
         if std::mem::take(&mut self.subscriptions_this_beat)

@@ -27,6 +27,6 @@ pub use directory::{
 };
 pub use overview::{Overview, ShardOverview};
 pub use sql::{
-    Access, Database, Denial, FORMAT_LEVEL, JOURNAL_LEVEL, PREMOVES_LEVEL, RaiseError, Reading, Result, RunId, Standby,
-    StoreError, Watcher,
+    ADDRESSED_NOTICES_LEVEL, Access, Database, Denial, FORMAT_LEVEL, JOURNAL_LEVEL, PREMOVES_LEVEL, RaiseError,
+    Reading, Result, RunId, Standby, StoreError, Watcher,
 };

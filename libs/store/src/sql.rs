@@ -19,7 +19,7 @@ pub use database::Database;
 pub(crate) use database::{Backend, Transaction};
 pub(crate) use error::check_room;
 pub use error::{Denial, Result, StoreError};
-pub use format::{FORMAT_LEVEL, JOURNAL_LEVEL, PREMOVES_LEVEL, RaiseError};
+pub use format::{ADDRESSED_NOTICES_LEVEL, FORMAT_LEVEL, JOURNAL_LEVEL, PREMOVES_LEVEL, RaiseError};
 pub use postgres::{Access, Standby};
 pub(crate) use postgres::{Connection, Pool};
 pub(crate) use row::{Row, Rows};

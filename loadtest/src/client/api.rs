@@ -5,6 +5,7 @@ use std::fmt;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use reqwest::header::{HeaderMap, RETRY_AFTER};
 use reqwest::{Client, Method, RequestBuilder};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -18,7 +19,7 @@ use crate::games::TimeControl;
 /// From one process.
 const MOST_REQUESTS_AT_ONCE: usize = 512;
 const PLAYERS_PER_REQUEST: usize = 1_000;
-const PATIENCE: Duration = Duration::from_secs(60);
+pub(super) const PATIENCE: Duration = Duration::from_secs(60);
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);
 const RETRY_PAUSE: Duration = Duration::from_millis(200);
 
@@ -48,6 +49,7 @@ pub struct Terms {
 pub struct Refusal {
     status: u16,
     message: String,
+    retry_after: Option<Duration>,
 }
 
 impl Api {
@@ -156,7 +158,9 @@ impl Api {
             let request = token.iter().fold(request(), RequestBuilder::bearer_auth);
             let request = body.iter().fold(request, RequestBuilder::json);
             match exchange(request).await {
-                Err(error) if is_passing(&error) && began.elapsed() < self.patience => sleep(RETRY_PAUSE).await,
+                Err(error) if is_passing(&error) && began.elapsed() < self.patience => {
+                    sleep(pause_after(&error)).await;
+                }
                 reply => return reply,
             }
         }
@@ -167,14 +171,23 @@ async fn exchange<T: DeserializeOwned>(request: RequestBuilder) -> Result<T> {
     let response = request.send().await?;
     let status = response.status();
     let path = response.url().path().to_owned();
+    let retry_after = retry_after(response.headers());
     let body = response.bytes().await?;
     if !status.is_success() {
         let reply: Value = serde_json::from_slice(&body).unwrap_or_default();
         let why = reply["error"]["message"].as_str().or(status.canonical_reason()).unwrap_or_default();
-        return Err(Refusal { status: status.as_u16(), message: format!("{path}: {why}") }.into());
+        return Err(Refusal { status: status.as_u16(), message: format!("{path}: {why}"), retry_after }.into());
     }
     let body = if body.is_empty() { b"null" } else { &body[..] };
     serde_json::from_slice(body).with_context(|| format!("{path} did not answer as flagfall does"))
+}
+
+pub(super) fn retry_after(headers: &HeaderMap) -> Option<Duration> {
+    headers.get(RETRY_AFTER)?.to_str().ok()?.parse().ok().map(|seconds| Duration::from_secs(seconds).min(PATIENCE))
+}
+
+fn pause_after(error: &anyhow::Error) -> Duration {
+    error.downcast_ref::<Refusal>().and_then(|refusal| refusal.retry_after).unwrap_or(RETRY_PAUSE)
 }
 
 fn is_passing(error: &anyhow::Error) -> bool {

@@ -16,7 +16,7 @@ use super::{BaseUrl, Event, Push};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 /// Holds a move. The default is 128 KiB a socket, all of it zeroed for every read.
-const READ_BUFFER_BYTES: usize = 1_024;
+const READ_BUFFER_BYTES: usize = 512;
 const SOURCE_ADDRESSES: usize = 250;
 
 pub type Socket = WebSocketStream<MaybeTlsStream<TcpStream>>;

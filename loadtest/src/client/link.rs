@@ -1,14 +1,18 @@
 //! A socket that reconnects by itself, as a browser's does.
 
+use std::future::poll_fn;
 use std::rc::Rc;
+use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use anyhow::Result;
 use futures::future::LocalBoxFuture;
 use futures::{FutureExt, SinkExt, StreamExt};
 use tokio::time::{Instant, sleep};
-use tokio_tungstenite::tungstenite::{Message, Utf8Bytes};
+use tokio_tungstenite::MaybeTlsStream;
+use tokio_tungstenite::tungstenite::{Error, Message, Utf8Bytes};
 
+use super::api::{PATIENCE, retry_after};
 use super::dialer::{Dialer, Socket};
 
 const FIRST_CONNECTION_PATIENCE: Duration = Duration::from_secs(5);
@@ -18,6 +22,8 @@ pub struct Link {
     path: String,
     turn: usize,
     state: State,
+    /// Whether the socket may have a message without anything new to read.
+    has_more: bool,
     outage: Option<Outage>,
 }
 
@@ -46,11 +52,21 @@ impl Link {
         let socket = loop {
             match dialer.clone().dial(number, path.clone()).boxed_local().await {
                 Ok(socket) => break socket,
-                Err(_) if began.elapsed() < FIRST_CONNECTION_PATIENCE => sleep(pause_before(2)).await,
-                Err(error) => return Err(error.context("cannot open a socket")),
+                Err(error) => match asked_to_wait(&error) {
+                    Some(pause) if began.elapsed() < PATIENCE => sleep(pause + pause_before(1)).await,
+                    None if began.elapsed() < FIRST_CONNECTION_PATIENCE => sleep(pause_before(2)).await,
+                    _ => return Err(error.context("cannot open a socket")),
+                },
             }
         };
-        Ok(Self { dialer: dialer.clone(), path, turn: number, state: State::Open(Box::new(socket)), outage: None })
+        Ok(Self {
+            dialer: dialer.clone(),
+            path,
+            turn: number,
+            state: State::Open(Box::new(socket)),
+            has_more: true,
+            outage: None,
+        })
     }
 
     /// Also answers the server's pings and redials, so an owner must be waiting here whenever it can. Cancel safe.
@@ -60,18 +76,21 @@ impl Link {
                 State::Dialing(dialing) => match dialing.await {
                     Ok(socket) => {
                         self.state = State::Open(Box::new(socket));
+                        self.has_more = true;
                         return Heard::Reopened;
                     }
                     Err(_) => self.redial(),
                 },
-                State::Open(socket) => match socket.next().await {
-                    Some(Ok(Message::Text(text))) => return Heard::Text(text),
-                    Some(Ok(Message::Close(_)) | Err(_)) | None => {
-                        self.redial();
-                        return Heard::Closed;
+                State::Open(socket) => {
+                    match poll_fn(|context| poll_socket(socket, &mut self.has_more, context)).await {
+                        Some(Ok(Message::Text(text))) => return Heard::Text(text),
+                        Some(Ok(Message::Close(_)) | Err(_)) | None => {
+                            self.redial();
+                            return Heard::Closed;
+                        }
+                        Some(Ok(_)) => {}
                     }
-                    Some(Ok(_)) => {}
-                },
+                }
             }
         }
     }
@@ -102,6 +121,29 @@ impl Link {
     pub fn end_outage(&mut self) -> Option<Outage> {
         self.outage.take()
     }
+}
+
+fn asked_to_wait(error: &anyhow::Error) -> Option<Duration> {
+    match error.downcast_ref()? {
+        Error::Http(refusal) => retry_after(refusal.headers()),
+        _ => None,
+    }
+}
+
+/// A table asks both its sockets whenever anything happens, and the protocol clears its buffer before each attempt.
+fn poll_socket(
+    socket: &mut Socket,
+    has_more: &mut bool,
+    context: &mut Context,
+) -> Poll<Option<Result<Message, Error>>> {
+    if let MaybeTlsStream::Plain(tcp) = socket.get_ref()
+        && !*has_more
+    {
+        ready!(tcp.poll_read_ready(context))?;
+    }
+    let heard = socket.poll_next_unpin(context);
+    *has_more = heard.is_ready();
+    heard
 }
 
 fn pause_before(attempt: u32) -> Duration {

@@ -14,6 +14,8 @@ use super::stage::Stage;
 use crate::client::{Player, Terms};
 
 const PAIRS_PER_REQUEST: usize = 250;
+/// Until the run starts, each game that waits keeps another table from being set up.
+const SETUP_SLACK: Duration = Duration::from_millis(20);
 
 type Reply = oneshot::Sender<Result<String>>;
 
@@ -32,7 +34,7 @@ impl Starter {
         spawn_local(async move {
             let mut batch = Vec::new();
             while waiting.recv_many(&mut batch, PAIRS_PER_REQUEST).await > 0 {
-                let deadline = Instant::now() + slack;
+                let deadline = Instant::now() + if stage.elapsed().is_some() { slack } else { slack.min(SETUP_SLACK) };
                 while let room @ 1.. = PAIRS_PER_REQUEST - batch.len()
                     && let Ok(1..) = timeout_at(deadline, waiting.recv_many(&mut batch, room)).await
                 {}

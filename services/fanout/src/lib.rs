@@ -154,5 +154,5 @@ async fn admit(
     let permit = app.sockets.admit(Some(peer.address))?;
     let app = app.clone();
     let watching = find.await?;
-    Ok(upgrade.run(|socket| Spectator { app, socket, _permit: permit }.watch(watching)))
+    Ok(upgrade.run(async |socket| Spectator { app, socket, _permit: permit }.spawn(watching)))
 }

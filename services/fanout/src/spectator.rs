@@ -61,14 +61,16 @@ fn follow(app: App, mut lineup: watch::Receiver<Lineup>) -> BoxStream<'static, B
 }
 
 impl Spectator {
-    pub async fn watch(mut self, watching: Watching) {
+    pub fn spawn(mut self, watching: Watching) {
         let messages = match watching {
             Watching::Game(feed) => feed.stream(self.app.clock.clone()).boxed(),
             Watching::Programme(lineup) => follow(self.app.clone(), lineup),
         };
-        if let Some(code) = self.relay(messages).await {
-            Box::pin(self.socket.close(code, None)).await;
-        }
+        tokio::spawn(async move {
+            if let Some(code) = self.relay(messages).await {
+                Box::pin(self.socket.close(code, None)).await;
+            }
+        });
     }
 
     /// Gives the code to close with, unless the socket is lost.
@@ -102,7 +104,7 @@ impl Spectator {
                 }
                 () = &mut ping => {
                     std::mem::take(&mut is_alive).then_some(())?;
-                    self.socket.queue_ping(Bytes::new()).await?;
+                    self.socket.queue_ping(&[]);
                     self.socket.flush().await?;
                     ping.as_mut().reset(Instant::now() + PING_EVERY);
                 }

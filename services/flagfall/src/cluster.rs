@@ -4,9 +4,10 @@ use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use flagfall_bus::{Kafka, MemoryBroker};
+use flagfall_cache::RedisCache;
 use flagfall_link::{Cargo, GrpcDialer};
 use flagfall_shard::Shard;
-use flagfall_store::{Access, Cell};
+use flagfall_store::{ADDRESSED_NOTICES_LEVEL, Access, Cell, Database};
 use tokio::{sync::mpsc, time::sleep};
 
 use crate::{
@@ -21,9 +22,18 @@ const BATCH_WAIT: Duration = Duration::from_millis(4);
 const LAST_BATCHES: Duration = Duration::from_millis(50);
 const QUEUED_LINKS: usize = 256;
 
+async fn address_players_once_allowed(database: Database, cache: Arc<RedisCache>) {
+    while !database.format_level().await.is_ok_and(|level| level >= ADDRESSED_NOTICES_LEVEL) {
+        sleep(Duration::from_secs(5)).await;
+    }
+    cache.address_players();
+}
+
 impl Services {
     async fn base(&self, process: &Process) -> Result<Option<Base>> {
-        Base::start(process, self.database(Access::Write)?, Arc::new(self.cache()?)).await
+        let cache = Arc::new(self.cache()?);
+        let base = Base::start(process, self.database(Access::Write)?, cache.clone()).await?;
+        Ok(base.inspect(|base| drop(tokio::spawn(address_players_once_allowed(base.database.clone(), cache)))))
     }
 
     /// A process is ready without Kafka, and says what is wrong with it.

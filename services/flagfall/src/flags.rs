@@ -145,7 +145,7 @@ pub struct Play {
     /// Whether time in which the service could not take a move is given back
     #[arg(long, env = "FLAGFALL_OUTAGE_CREDIT", default_value_t = true, action = ArgAction::Set, value_name = "BOOL")]
     pub outage_credit: bool,
-    /// Under load, the least time between two commits. More saves CPU and adds as much latency
+    /// Under load, the least time between two commits. One of several shards stretches it, up to 28 ms
     #[arg(long, env = "FLAGFALL_COMMIT_INTERVAL_MS", default_value_t = 15, value_parser = value_parser!(u64).range(..=50), value_name = "MS")]
     pub commit_interval_ms: u64,
     /// How often the journal is moved into games' logs. More saves writes, and gives a takeover more to read

@@ -55,7 +55,7 @@ pub(crate) async fn open(
 ) -> Reply<Response> {
     check_origin(&app.config, &headers)?;
     let signed_in = match credentials.token {
-        Some(token) => Some(Box::new((identity::for_socket(&app, peer, &token).await?, credentials.device_id))),
+        Some(token) => Some((identity::for_socket(&app, peer, &token).await?, credentials.device_id)),
         None => None,
     };
     let is_exempt = signed_in.as_ref().is_some_and(|signed_in| signed_in.0.is_synthetic());
@@ -63,11 +63,8 @@ pub(crate) async fn open(
         app.limits.visit(peer)?;
     }
     let permit = app.sockets.admit((!is_exempt).then_some(peer.address))?;
-    // Boxed, so that a socket does not keep room for its opening for as long as it lives.
     Ok(upgrade.run(async move |socket| {
-        if let Some(conversation) = Box::pin(greet(app, socket, peer, signed_in, permit)).await {
-            conversation.run().await;
-        }
+        greet(app, socket, peer, signed_in, permit).await.into_iter().for_each(Conversation::spawn);
     }))
 }
 
@@ -77,11 +74,11 @@ async fn greet(
     app: App,
     mut socket: Socket,
     peer: Peer,
-    signed_in: Option<Box<SignedIn>>,
+    signed_in: Option<SignedIn>,
     mut permit: SocketPermit,
 ) -> Option<Conversation> {
     let (session, device) = match signed_in {
-        Some(signed_in) => *signed_in,
+        Some(signed_in) => signed_in,
         None => match timeout(AUTH_PATIENCE, first_message(&app, &mut socket, peer)).await.ok()?? {
             Ok(signed_in) => signed_in,
             Err(error) => return refuse(socket, error).await,

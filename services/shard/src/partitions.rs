@@ -54,6 +54,10 @@ impl Partitions {
         matches!(self[Partition::of(game)], State::Serving { .. })
     }
 
+    pub fn served(&self) -> Vec<Partition> {
+        Partition::all().filter(|&partition| matches!(self[partition], State::Serving { .. })).collect()
+    }
+
     /// Ends the recovery of the partitions that have no game left to credit, and gives those.
     pub fn finish_recoveries(&mut self) -> Vec<Partition> {
         let is_done = |recovery: &mut Recovery| recovery.uncredited.as_ref().is_some_and(FxHashSet::is_empty);

@@ -145,9 +145,15 @@ impl CellStore for Connection {
         select.await
     }
 
-    async fn started_since(&self, since: Moment) -> Result<Vec<StartedGame>> {
-        self.read(|tables, _| tables.running().filter(|setup| setup.created_at >= since).map(Into::into).collect())
-            .await
+    async fn started_since(&self, since: Moment, partitions: &[Partition]) -> Result<Vec<StartedGame>> {
+        self.read(|tables, _| {
+            tables
+                .running()
+                .filter(|setup| setup.created_at >= since && partitions.contains(&Partition::of(setup.id)))
+                .map(Into::into)
+                .collect()
+        })
+        .await
     }
 
     async fn renamed_since(&self, since: Moment) -> Result<Vec<Renamed>> {

@@ -159,6 +159,10 @@ impl Links {
         })
     }
 
+    pub fn count(&self) -> usize {
+        self.links.len()
+    }
+
     pub fn queue(&mut self, link: LinkId, request: Request) {
         if let Some(link) = self.links.get_mut(&link) {
             link.queued.push(request);

@@ -79,8 +79,8 @@ impl CellStore for Cell {
         setups::ticking_games(&self.db, partitions).await
     }
 
-    async fn started_since(&self, since: Moment) -> Result<Vec<StartedGame>> {
-        setups::started_since(&self.db, since).await
+    async fn started_since(&self, since: Moment, partitions: &[Partition]) -> Result<Vec<StartedGame>> {
+        setups::started_since(&self.db, since, partitions).await
     }
 
     async fn renamed_since(&self, since: Moment) -> Result<Vec<Renamed>> {

@@ -6,10 +6,11 @@ use flagfall_game::{ByColor, GameId, Moment, Seat, Setup};
 use flagfall_model::{Admission, Origin};
 use flagfall_ring::Partition;
 
+use super::handle::Bridge;
 use crate::{
     cell::{GameRow, Renamed, StartedGame},
     sql::{
-        Database, MAX_ROWS, Result, Row, Rows, TERMS, Value, read_terms, sql,
+        Database, MAX_ROWS, Result, Row, Rows, RunId, Sql, TERMS, Value, read_terms, sql,
         stage::{RUNNING, SETTLED},
     },
 };
@@ -66,11 +67,7 @@ pub(super) async fn ticking_games(db: &Database, partitions: &[Partition]) -> Re
     db.read(select).await?.column("id")
 }
 
-pub(super) async fn started_since(db: &Database, since: Moment) -> Result<Vec<StartedGame>> {
-    let select = sql!(
-        "SELECT id, white_id, black_id, base_ms, increment_ms FROM games WHERE created_at >= ? AND stage + 0 = {RUNNING}",
-        since
-    );
+async fn read_started(db: &Database, select: Sql) -> Result<Vec<StartedGame>> {
     db.read(select).await?.all(|row| {
         Ok(StartedGame {
             id: row.parse("id")?,
@@ -78,6 +75,27 @@ pub(super) async fn started_since(db: &Database, since: Moment) -> Result<Vec<St
             timing: row.timing()?,
         })
     })
+}
+
+/// Each `+ 0` keeps the query on the index by time.
+fn started() -> String {
+    format!(
+        "SELECT id, white_id, black_id, base_ms, increment_ms FROM games WHERE created_at >= ? AND stage + 0 = {RUNNING}"
+    )
+}
+
+pub(super) async fn started_since(db: &Database, since: Moment, partitions: &[Partition]) -> Result<Vec<StartedGame>> {
+    let started = started();
+    read_started(db, sql!("{started} AND partition_id + 0 IN ?", since, Value::partitions(partitions))).await
+}
+
+impl Bridge {
+    /// The running games that began since then, of the players whom this gateway has reported as present.
+    pub async fn started_for(&self, gateway: &RunId, since: Moment) -> Result<Vec<StartedGame>> {
+        let started = started();
+        let is_here = "SELECT 1 FROM presence WHERE player_id IN (white_id, black_id) AND process_id = ? LIMIT 1";
+        read_started(&self.db, sql!("{started} AND ({is_here}) = 1", since, gateway)).await
+    }
 }
 
 pub(super) async fn renamed_since(db: &Database, since: Moment) -> Result<Vec<Renamed>> {

@@ -56,8 +56,8 @@ pub trait CellStore: Roster {
     /// The timed games of these partitions that have not ended.
     async fn ticking_games(&self, partitions: &[Partition]) -> Result<Vec<GameId>>;
 
-    /// The games that began since then and have not ended.
-    async fn started_since(&self, since: Moment) -> Result<Vec<StartedGame>>;
+    /// The games of these partitions that began since then and have not ended.
+    async fn started_since(&self, since: Moment, partitions: &[Partition]) -> Result<Vec<StartedGame>>;
 
     async fn renamed_since(&self, since: Moment) -> Result<Vec<Renamed>>;
 

@@ -42,10 +42,7 @@ impl Database {
             .journal_mode(SqliteJournalMode::Wal)
             // In WAL mode nothing less survives a power cut.
             .synchronous(SqliteSynchronous::Full)
-            // Nearly every move changes a page of its own, and each changed page is written whole.
-            .page_size(1_024)
-            .pragma("cache_size", "-8000")
-            .pragma("wal_autocheckpoint", "10000");
+            .pragma("wal_autocheckpoint", "2500");
         let writer = pool(1).connect_with(writer_options).await?;
         let readers = pool(SQLITE_READERS).connect_lazy_with(options.read_only(true));
         Ok(Self::on_sqlite(&writer, &readers))

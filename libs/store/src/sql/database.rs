@@ -41,6 +41,16 @@ pub(crate) enum Transaction {
     Sqlite { transaction: sqlx::Transaction<'static, Sqlite>, _turn: OwnedSemaphorePermit },
 }
 
+/// What a column's values hold.
+macro_rules! each {
+    ($values:expr, $kind:ident) => {
+        Vec::from_iter($values.into_iter().map(|value| match value {
+            Value::$kind(inner) => inner,
+            other => unreachable!("a column of another kind has {other:?}"),
+        }))
+    };
+}
+
 pub(super) async fn on_postgres(connection: &mut PgConnection, sql: Sql) -> sqlx::Result<Vec<Row>> {
     let (text, values, is_fixed) = sql.render(true);
     let query = values.into_iter().fold(sqlx::query(AssertSqlSafe(text)), |query, value| match value {
@@ -50,6 +60,12 @@ pub(super) async fn on_postgres(connection: &mut PgConnection, sql: Sql) -> sqlx
         Value::Blob(blob) => query.bind(blob),
         Value::Ints(ints) => query.bind(ints),
         Value::Texts(texts) => query.bind(texts),
+        Value::Column(values) => match values[0] {
+            Value::Int(_) => query.bind(each!(values, Int)),
+            Value::Real(_) => query.bind(each!(values, Real)),
+            Value::Text(_) => query.bind(each!(values, Text)),
+            _ => query.bind(each!(values, Blob)),
+        },
         Value::Rows(_) => unreachable!("rendering spreads rows"),
     });
     let rows = query.persistent(is_fixed).fetch_all(connection).await?;
@@ -63,7 +79,9 @@ async fn on_sqlite(executor: impl sqlx::SqliteExecutor<'_>, sql: Sql) -> Result<
         Value::Real(real) => query.bind(real),
         Value::Text(text) => query.bind(text),
         Value::Blob(blob) => query.bind(blob),
-        Value::Ints(_) | Value::Texts(_) | Value::Rows(_) => unreachable!("rendering spreads lists and rows"),
+        Value::Ints(_) | Value::Texts(_) | Value::Rows(_) | Value::Column(_) => {
+            unreachable!("rendering spreads lists and rows")
+        }
     });
     Ok(query.persistent(is_fixed).fetch_all(executor).await?.into_iter().map(Row::Sqlite).collect())
 }

@@ -14,6 +14,8 @@ pub const FORMAT_LEVEL: u32 = 2;
 pub const PREMOVES_LEVEL: u32 = 2;
 /// From this level a commit is one row of the journal, and a few records on the bus.
 pub const JOURNAL_LEVEL: u32 = 2;
+/// From this level a notice for a player goes only to their gateways.
+pub const ADDRESSED_NOTICES_LEVEL: u32 = 2;
 
 /// Postgres reads a process's level from this: see the migrations.
 pub(super) fn application_name() -> String {

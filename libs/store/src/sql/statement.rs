@@ -20,6 +20,8 @@ pub(crate) enum Value {
     Ints(Vec<i64>),
     Texts(Vec<String>),
     Rows(Vec<Vec<Value>>),
+    /// Only rendering makes these, for Postgres. All are of one kind.
+    Column(Vec<Value>),
 }
 
 pub(crate) struct Sql {
@@ -111,7 +113,7 @@ impl Sql {
         let mut pieces = template.split('?');
         let mut out = Rendering { text: pieces.next().unwrap_or_default().into(), bound: Vec::new(), is_postgres };
         let is_fixed = !self.values.iter().any(|value| match value {
-            Value::Rows(rows) => rows.len() > 1,
+            Value::Rows(rows) => !is_postgres && rows.len() > 1,
             Value::Texts(texts) => !is_postgres && texts.len() > 1,
             Value::Ints(ints) => !is_postgres && ints.len() > 1,
             _ => false,
@@ -134,6 +136,14 @@ struct Rendering {
 impl Rendering {
     fn place(&mut self, value: Value) {
         match value {
+            // Parsing and planning thousands of marks would cost more than storing their rows.
+            Value::Rows(rows) if self.is_postgres && rows.len() > 1 => {
+                let before = self.text.trim_end().strip_suffix("VALUES").expect("rows follow VALUES").len();
+                self.text.replace_range(before.., "SELECT * FROM UNNEST");
+                let mut columns = vec![Vec::new(); rows[0].len()];
+                rows.into_iter().for_each(|row| columns.iter_mut().zip(row).for_each(|(all, value)| all.push(value)));
+                self.tuple(columns.into_iter().map(Value::Column));
+            }
             Value::Rows(rows) => {
                 for (index, row) in rows.into_iter().enumerate() {
                     self.text.push_str(if index == 0 { "" } else { "," });

@@ -1,11 +1,17 @@
 //! Being there: what a socket, or a stream in its place, does when it opens and closes.
 
+use std::time::Duration;
+
 use flagfall_cache::Notice;
 use flagfall_game::{GameId, Moment, PlayerId};
 use flagfall_link::{Caller, Client, Deliveries, Greeting};
 use flagfall_store::TokenHash;
+use tokio::time::timeout;
 
 use super::{actor::Player, error::Result, gateway::App, notices, streams::Open};
+
+/// A poll finds a new game whose notice was missed.
+const LISTEN_PATIENCE: Duration = Duration::from_millis(100);
 
 /// The client can follow games. It must be given to [`disconnect`] in the end.
 pub async fn connect(app: &App, caller: Caller) -> (Client, Deliveries) {
@@ -22,6 +28,7 @@ pub async fn attend(
 ) -> Result<Vec<GameId>> {
     // It enters the hub first, so that a game which starts now is in the list, or is pushed to it, or both.
     app.hub.enter(player, client.clone(), token)?;
+    timeout(LISTEN_PATIENCE, app.cache.listen_for(player)).await.ok();
     let games = app.running_games.ask(player).await?;
     for &game in &games {
         client.subscribe(game, greeting).await;
@@ -31,7 +38,9 @@ pub async fn attend(
 
 /// `evicted` if the server, not the player, ends the connection.
 pub async fn disconnect(app: &App, client: &Client, player: PlayerId, evicted: bool) {
-    app.hub.leave(player, client, app.clock.now());
+    if app.hub.leave(player, client, app.clock.now()) {
+        app.cache.stop_listening_for(player);
+    }
     client.close(evicted).await;
 }
 

@@ -39,15 +39,17 @@ impl Hub {
         Ok(())
     }
 
-    pub fn leave(&self, player: PlayerId, client: &Client, now: Moment) {
+    /// Says whether the client had entered.
+    pub fn leave(&self, player: PlayerId, client: &Client, now: Moment) -> bool {
         let inner = &mut *self.0.lock();
-        let Some(sockets) = inner.sockets.get_mut(&player) else { return };
-        sockets.retain(|(each, _)| each.id() != client.id());
+        let Some(sockets) = inner.sockets.get_mut(&player) else { return false };
+        let had_entered = sockets.extract_if(.., |(each, _)| each.id() == client.id()).count() > 0;
         if sockets.is_empty() {
             inner.sockets.remove(&player);
             inner.changed.insert(player);
             inner.activities.insert(player, Activity::Departure(now));
         }
+        had_entered
     }
 
     /// A socket here already shows that the player is there, and its closing will be later activity.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use flagfall_game::Moment;
 use flagfall_http::TIDY_RATES_EVERY;
 use flagfall_link::Delivery;
 use flagfall_store::Role;
@@ -11,11 +12,11 @@ use tokio::time::{Instant, sleep, timeout};
 use super::{gateway::App, notices};
 
 const REPORT_EVERY: Duration = Duration::from_millis(250);
-const REPORTS_A_HEARTBEAT: u64 = 4;
+const REPORTS_A_POLL: u64 = 4;
 
 /// It never ends.
 pub async fn run(app: App) {
-    tokio::join!(notices::follow(&app), notices::poll_for_missed(&app), report_presence(&app), tidy_rates(&app));
+    tokio::join!(notices::follow(&app), report_and_poll(&app), tidy_rates(&app));
 }
 
 async fn tidy_rates(app: &App) {
@@ -27,13 +28,26 @@ async fn tidy_rates(app: &App) {
     }
 }
 
-async fn report_presence(app: &App) {
+async fn report_and_poll(app: &App) {
+    let mut read_from = None;
     for round in 0.. {
-        if let Err(error) = report_once(app, round % REPORTS_A_HEARTBEAT == 0).await {
-            warn_rarely!(%error, "cannot report who is online");
+        let done = match round % REPORTS_A_POLL {
+            0 => poll(app, read_from).await.map(|next| read_from = Some(next)),
+            _ => report_once(app, false).await,
+        };
+        if let Err(error) = done {
+            warn_rarely!(%error, "cannot report who is online, or look for their new games");
         }
         sleep(REPORT_EVERY).await;
     }
+}
+
+/// Gives the time from which the next poll must read. Whoever came before that time is reported before this poll, and
+/// whoever comes later finds their earlier games by themselves.
+async fn poll(app: &App, since: Option<Moment>) -> flagfall_store::Result<Moment> {
+    let horizon = app.directory.horizon().await?;
+    report_once(app, true).await?;
+    notices::poll(app, since.map_or(horizon, |since| since.min(horizon))).await.map(|()| horizon)
 }
 
 async fn report_once(app: &App, with_heartbeat: bool) -> flagfall_store::Result<()> {

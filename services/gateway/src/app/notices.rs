@@ -7,14 +7,13 @@ use flagfall_api::ServerMessage;
 use flagfall_cache::Notice;
 use flagfall_game::{Moment, PlayerId};
 use flagfall_link::{Delivery, Greeting};
-use flagfall_store::{CellStore, StartedGame, TokenHash};
+use flagfall_store::{StartedGame, TokenHash};
 use flagfall_telemetry::warn_rarely;
 use futures::StreamExt;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, timeout};
 
 use super::{actor::Player, gateway::App, streams::Purpose};
 
-const POLL_EVERY: Duration = Duration::from_secs(1);
 const ANNOUNCE_PATIENCE: Duration = Duration::from_millis(100);
 
 fn of_start(game: StartedGame) -> Notice {
@@ -44,7 +43,7 @@ pub(super) async fn tell(app: &App, players: impl Iterator<Item = PlayerId>, mes
     announce(app, players.map(|player| Notice::Message { player, json: message.to_json() }).collect()).await;
 }
 
-/// Tells every gateway. What is safe to hear twice is acted on here first, whatever the cache does.
+/// Tells the gateways that need to know. What is safe to hear twice is acted on here first, whatever the cache does.
 pub(super) async fn announce(app: &App, notices: Vec<Notice>) {
     if notices.is_empty() {
         return;
@@ -91,26 +90,13 @@ pub(super) async fn follow(app: &App) {
     }
 }
 
-/// It never ends.
-pub(super) async fn poll_for_missed(app: &App) {
-    let mut read_from = None;
-    loop {
-        match poll(app, read_from).await {
-            Ok(next) => read_from = Some(next),
-            Err(error) => warn_rarely!(%error, "cannot look for new games"),
-        }
-        sleep(POLL_EVERY).await;
-    }
-}
-
-/// Gives the time from which the next poll must read.
-async fn poll(app: &App, since: Option<Moment>) -> flagfall_store::Result<Moment> {
-    let horizon = app.directory.horizon().await?;
-    let since = since.map_or(horizon, |since| since.min(horizon));
-    let (games, tokens) = tokio::try_join!(app.cell.started_since(since), app.directory.revoked_since(since))?;
+/// Acts on what has happened since then. It finds the games of those players whose presence has been reported.
+pub(super) async fn poll(app: &App, since: Moment) -> flagfall_store::Result<()> {
+    let (games, tokens) =
+        tokio::try_join!(app.bridge.started_for(&app.run, since), app.directory.revoked_since(since))?;
     for notice in games.into_iter().map(of_start).chain(tokens.into_iter().map(of_revocation)) {
         act_on(app, notice).await;
     }
     app.hub.forget_starts(since);
-    Ok(horizon)
+    Ok(())
 }

@@ -65,16 +65,18 @@ impl Conversation {
         Self { app, socket, _permit: permit, client, deliveries, caller, is_synthetic, round_trip, last_errand: None }
     }
 
-    pub async fn run(mut self) {
-        let Err(End(code)) = self.talk().await;
-        Box::pin(async move {
-            attendance::disconnect(&self.app, &self.client, self.caller.player, code == Some(CloseCode::Restarting))
-                .await;
-            if let Some(code) = code {
-                self.socket.close(code, (code == CloseCode::Unauthorized).then(unauthorized)).await;
-            }
-        })
-        .await;
+    pub fn spawn(mut self) {
+        tokio::spawn(async move {
+            let Err(End(code)) = self.talk().await;
+            Box::pin(self.end(code)).await;
+        });
+    }
+
+    async fn end(self, code: Option<CloseCode>) {
+        attendance::disconnect(&self.app, &self.client, self.caller.player, code == Some(CloseCode::Restarting)).await;
+        if let Some(code) = code {
+            self.socket.close(code, (code == CloseCode::Unauthorized).then(unauthorized)).await;
+        }
     }
 
     async fn talk(&mut self) -> Result<std::convert::Infallible, End> {
@@ -90,7 +92,7 @@ impl Conversation {
                     let mut next = Some(delivery.or(Err(End(Some(CloseCode::TryLater))))?);
                     let now = Instant::now();
                     if attendance::is_stormy(&self.app) {
-                        self.socket.queue_ping(self.round_trip.escort(now)).await.ok_or(LOST)?;
+                        self.socket.queue_ping(&self.round_trip.escort(now));
                     }
                     while let Some(delivery) = next {
                         self.deliver(delivery, free, now).await?;
@@ -124,7 +126,7 @@ impl Conversation {
     /// Writes what is queued, with a ping if one is due.
     async fn flush(&mut self) -> Result<(), End> {
         if let Some(payload) = self.round_trip.ping(Instant::now()) {
-            self.socket.queue_ping(payload).await.ok_or(LOST)?;
+            self.socket.queue_ping(&payload);
         }
         self.socket.flush().await.ok_or(LOST)
     }

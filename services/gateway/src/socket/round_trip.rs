@@ -2,7 +2,6 @@
 
 use std::{mem::take, time::Duration};
 
-use bytes::Bytes;
 use tokio::time::Instant;
 
 use crate::app::play::Lag;
@@ -72,19 +71,19 @@ impl RoundTrip {
     }
 
     /// The payload of a ping to send ahead of a message. It replaces one that is out, and is timed from that one.
-    pub fn escort(&mut self, now: Instant) -> Bytes {
+    pub fn escort(&mut self, now: Instant) -> [u8; 4] {
         self.ask(if let State::Asked { at, .. } = self.state { at } else { now }, true)
     }
 
     /// The payload of a ping to send now, if one is due.
-    pub fn ping(&mut self, now: Instant) -> Option<Bytes> {
+    pub fn ping(&mut self, now: Instant) -> Option<[u8; 4]> {
         matches!(self.state, State::Resting { due } if due <= now).then(|| self.ask(now, false))
     }
 
-    fn ask(&mut self, at: Instant, is_escort: bool) -> Bytes {
+    fn ask(&mut self, at: Instant, is_escort: bool) -> [u8; 4] {
         let payload = rand::random();
         self.state = State::Asked { at, payload, is_escort };
-        Bytes::copy_from_slice(&payload)
+        payload
     }
 
     /// Says whether this answers the ping that is out.

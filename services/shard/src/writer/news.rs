@@ -1,6 +1,7 @@
 //! Looking for what nobody may have told us of: new games, new names and the format level.
 
 use flagfall_game::Moment;
+use flagfall_ring::Partition;
 use flagfall_store::{CellStore, Renamed, Result, StartedGame};
 use futures::FutureExt;
 use rustc_hash::FxHashMap;
@@ -30,10 +31,10 @@ impl NextLook {
     }
 }
 
-async fn read(cell: &dyn CellStore, since: Moment) -> Result<News> {
+async fn read(cell: &dyn CellStore, since: Moment, partitions: &[Partition]) -> Result<News> {
     let horizon = cell.horizon().await?;
     let since = since.min(horizon);
-    let started = cell.started_since(since).await?;
+    let started = cell.started_since(since, partitions).await?;
     Ok(News { started, renamed: cell.renamed_since(since).await?, format_level: cell.format_level().await?, horizon })
 }
 
@@ -41,8 +42,9 @@ impl Writer<'_> {
     pub(super) fn look_for_news(&mut self) {
         if let Some(NextLook { since, .. }) = self.next_look.take_if(|look| look.at <= self.effects.now) {
             let cell = &*self.shard.cell;
-            self.calls
-                .push(until_read("new games", move || read(cell, since)).map(|news| Ok(Done::News(news))).boxed());
+            let partitions = self.partitions.served();
+            let look = async move { Ok(Done::News(until_read("new games", || read(cell, since, &partitions)).await)) };
+            self.calls.push(look.boxed());
         }
     }
 

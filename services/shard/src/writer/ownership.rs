@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use flagfall_game::GameId;
 use flagfall_link::Answer;
-use flagfall_ring::Partition;
+use flagfall_ring::{PARTITIONS, Partition};
 use flagfall_store::Claim;
 use futures::FutureExt;
 use rustc_hash::FxHashSet;
@@ -31,6 +31,7 @@ impl Writer<'_> {
                 self.gate.queue_behind_all().push(Output::Report(Report::Drained(partitions)));
             }
         }
+        self.pace.divide(PARTITIONS as f32 / self.partitions.served().len().max(1) as f32);
     }
 
     fn expect(&mut self, partition: Partition, is_expected: bool) {

@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use flagfall_cache::{Cache, MemoryCache, Notice, Place, RedisCache, SnapshotWrite, Snapshots};
 use flagfall_game::{GameId, Moment, PlayerId};
@@ -9,7 +9,7 @@ use crate::harness::{Services, eventually, unique};
 type Shared = Arc<dyn Cache>;
 
 conformance! { [memory, redis]:
-    a_notice_reaches_every_follower,
+    a_notice_reaches_the_follower,
     a_player_is_on_exactly_the_boards_last_given_and_ties_share_a_rank,
     boards_are_complete_only_once_a_round_has_finished,
     viewers_add_up_over_processes,
@@ -39,16 +39,46 @@ async fn a_snapshot_grows_by_what_is_added_and_only_a_whole_one_begins_it() {
     assert!(cache.load(&[]).await.unwrap().is_empty());
 }
 
-async fn a_notice_reaches_every_follower(cache: Shared) {
+async fn a_notice_reaches_the_follower(cache: Shared) {
     let notice = Notice::Message { player: PlayerId::from_entropy(1), json: unique("♞") };
-    for follower in [cache.notices(), cache.notices()] {
-        let mut follower = follower.flat_map(futures::stream::iter);
-        eventually("the notice", async || {
-            cache.announce(std::slice::from_ref(&notice)).await.unwrap();
-            std::iter::from_fn(|| follower.next().now_or_never().flatten()).find(|heard| *heard == notice)
-        })
-        .await;
-    }
+    let mut follower = cache.notices().flat_map(futures::stream::iter);
+    eventually("the notice", async || {
+        cache.announce(std::slice::from_ref(&notice)).await.unwrap();
+        std::iter::from_fn(|| follower.next().now_or_never().flatten()).find(|heard| *heard == notice)
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn an_addressed_notice_reaches_a_gateway_only_while_it_listens_for_that_player() {
+    let cache = RedisCache::new(&Services::fresh().await.redis_url).unwrap();
+    cache.address_players();
+    let players = [(); 3].map(|()| PlayerId::from_entropy(rand::random()));
+    let [early, late, stranger] = players;
+    let (sender, mut heard) = tokio::sync::mpsc::unbounded_channel();
+    cache.listen_for(early).await;
+    tokio::spawn(cache.notices().flat_map(futures::stream::iter).for_each(move |notice| {
+        sender.send(notice).ok();
+        std::future::ready(())
+    }));
+    // The last notice is for everyone, so all that reach us come before it.
+    let mut reached = async || {
+        let end = Notice::Stale { token_hash: unique("end") };
+        let notices = players.map(|player| Notice::Message { player, json: String::new() });
+        cache.announce(&[&notices[..], std::slice::from_ref(&end)].concat()).await.ok()?;
+        let mut reached = Vec::new();
+        loop {
+            match tokio::time::timeout(Duration::from_secs(1), heard.recv()).await.ok()?? {
+                Notice::Message { player, .. } if players.contains(&player) => reached.push(player),
+                notice if notice == end => return Some(reached),
+                _ => {}
+            }
+        }
+    };
+    eventually("the subscription", async || reached().await.filter(|reached| *reached == [early])).await;
+    tokio::join!(cache.listen_for(late), cache.listen_for(late));
+    [early, late, stranger].into_iter().for_each(|player| cache.stop_listening_for(player));
+    eventually("the change", async || reached().await.filter(|reached| *reached == [late])).await;
 }
 
 async fn a_player_is_on_exactly_the_boards_last_given_and_ties_share_a_rank(cache: Shared) {

@@ -6,7 +6,7 @@ use flagfall_proto::{encode_commit, encode_log};
 use flagfall_ring::Partition;
 use flagfall_store::{
     Append, Bookmark, Bridge, Cell, CellStore, ChatLine, Claim, Database, Directory, Entry, GameEnd, Heartbeat,
-    NewAuditEntry, NewGame, NewPlayer, NewSeat, Roster, RunId, StoreError, TokenHash,
+    NewAuditEntry, NewGame, NewPlayer, NewSeat, PresenceChanges, Role, Roster, RunId, StoreError, TokenHash,
 };
 use futures::future::join_all;
 use tempfile::TempDir;
@@ -104,8 +104,17 @@ async fn a_game_reads_back_as_it_was_started_and_starts_once(store: Store) {
     assert_eq!(store.bridge.start_round(vec![new_game()], None, NOW + 5).await.unwrap(), []);
     assert_eq!(store.bridge.game(setup.id).await.unwrap().unwrap().setup, setup);
     assert_eq!(store.cell.ticking_games(&[Partition::of(setup.id)]).await.unwrap(), [setup.id]);
-    assert_eq!(store.cell.started_since(NOW).await.unwrap(), [(&setup).into()]);
-    assert_eq!(store.cell.started_since(NOW + 1).await.unwrap(), []);
+    let partition = Partition::of(setup.id);
+    let started = async |since, partition| store.cell.started_since(since, &[partition]).await.unwrap();
+    assert_eq!(started(NOW, partition).await, [(&setup).into()]);
+    assert_eq!([started(NOW + 1, partition).await, started(NOW, Partition(!partition.0)).await], [[], []]);
+
+    let [here, elsewhere] = [1, 2].map(RunId::from_entropy);
+    store.directory.beat(&here, Role::Gateway).await.unwrap();
+    let changes = PresenceChanges { arrived: vec![setup.seats.black.player], ..PresenceChanges::default() };
+    store.directory.report_presence(&here, &changes).await.unwrap();
+    assert_eq!(store.bridge.started_for(&here, NOW).await.unwrap(), [(&setup).into()]);
+    assert_eq!(store.bridge.started_for(&elsewhere, NOW).await.unwrap(), []);
 }
 
 async fn an_append_writes_all_or_nothing(store: Store) {

@@ -18,7 +18,7 @@ SETTINGS = {
     "fsync": "on",
     "synchronous_commit": "on",
     "max_connections": 300,
-    # Each running game writes to an index page of its own. Only what is used takes memory or disk.
+    # Only what is used takes memory or disk.
     "shared_buffers": "1GB",
     "max_wal_size": "4GB",
 }

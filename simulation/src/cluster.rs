@@ -108,9 +108,10 @@ impl Cluster {
             sleep(world.roll_ms(0..8_000)).await;
             misfortune.strikes().await;
             let spell = world.roll_spell();
-            let (what, cables) = match world.roll(0..3) {
+            let (what, cables) = match world.roll(0..4) {
                 0 => ("is cut off from the database", vec![&to_database]),
                 1 => ("is cut off from the gateways", vec![&inward, &outward]),
+                2 => ("cannot be heard by the gateways", vec![&outward]),
                 _ => ("cannot hear the gateways", vec![&inward]),
             };
             world.fault(format_args!("{name} {what} for {spell:?}"));

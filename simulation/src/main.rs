@@ -103,8 +103,10 @@ mod tests {
 
     #[test]
     fn a_seed_gives_the_same_run_every_time() {
-        let trace = simulate(3, None, true).trace;
-        assert!(trace.len() > 100 && trace == simulate(3, None, true).trace);
+        for seed in 0..6 {
+            let trace = simulate(seed, None, true).trace;
+            assert!(trace.len() > 100 && trace == simulate(seed, None, true).trace, "seed {seed}");
+        }
     }
 
     fn is_caught(sabotage: Sabotage, promise: Promise) -> bool {

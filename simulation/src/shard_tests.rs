@@ -194,6 +194,23 @@ async fn a_shard_that_gateways_cannot_reach_stands_aside_bills_nothing_and_comes
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_turn_that_began_while_its_shard_could_only_listen_is_not_billed() {
+    let board = Board::start(2, "5+0").await;
+    let mut white = board.sit(Color::White).await;
+    let mut black = board.sit(Color::Black).await;
+    white.play(1, "e2e4").await;
+    black.play(2, "e7e5").await;
+    let owner = board.owner();
+    let name = board.cluster.database.tables.lock().shards[&owner].0.name.clone();
+    board.cluster.network.listeners.lock()[&name].outward.cut(Duration::from_secs(10));
+
+    white.send(Action::Move, 3, "g1f3");
+    black.hear("game.state").await;
+    let moved = black.play(4, "b8c6").await;
+    assert!(moved["clock"]["black_ms"].as_u64().unwrap() > 299_900, "{moved}");
+}
+
+#[tokio::test(start_paused = true)]
 async fn only_the_first_move_after_a_lost_gateway_gets_back_a_round_trip_beyond_the_cap() {
     let board = Board::start(1, "5+0").await;
     let mut white = board.sit(Color::White).await;

@@ -22,6 +22,7 @@ const QUEUED_DELIVERIES: usize = 1_024;
 pub(crate) enum Order {
     Open { client: u64, caller: Caller, outbox: flume::Sender<Delivery> },
     Subscribe { client: u64, game: GameId, greeting: Greeting },
+    Introduce { client: u64, game: GameId },
     Follow { client: u64, game: GameId, if_gone: Ask },
     Ask { game: GameId, ask: Ask, since: Instant, asker: Asker, span: Span },
     Close { client: u64, evicted: bool },
@@ -133,6 +134,11 @@ impl Client {
     /// Only [`Greeting::State`] greets a socket that is already listening.
     pub async fn subscribe(&self, game: GameId, greeting: Greeting) {
         self.shards.order(Order::Subscribe { client: self.id, game, greeting }).await;
+    }
+
+    /// Greets with [`Greeting::Matched`], unless the socket knows of the game in any way.
+    pub async fn introduce(&self, game: GameId) {
+        self.shards.order(Order::Introduce { client: self.id, game }).await;
     }
 
     /// Subscribes, unless the socket is listening already. If it has closed, the owner is told `if_gone` instead.

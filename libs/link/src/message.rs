@@ -12,6 +12,8 @@ pub struct Requests {
     pub sent_ms: u64,
     /// The sender has refused moves since its last batch, so its players must not be billed for that time.
     pub refusing: bool,
+    /// For how long the sender has heard nothing on this link.
+    pub unheard_ms: u32,
     pub requests: Vec<Request>,
 }
 

@@ -48,6 +48,8 @@ const RETRY_AFTER: Duration = Duration::from_millis(20);
 const STORM_SUBSCRIPTIONS: usize = 30;
 const STORM_ONE_IN: usize = 50;
 const STORM_LASTS: Duration = Duration::from_secs(3);
+/// How many subscriptions that were put off are renewed on each beat. It is too few for a storm.
+const RENEWED_A_BEAT: usize = 10;
 const EVICT_EVERY: Duration = Duration::from_secs(1);
 
 pub struct Routing {
@@ -165,10 +167,14 @@ impl Router {
                     self.send(request);
                 }
             }
+            Order::Introduce { client, game } if self.clients.is_subscribed(client, game) => {}
+            Order::Introduce { client, game } => {
+                self.on_order(Order::Subscribe { client, game, greeting: Greeting::Matched })
+            }
             Order::Follow { client, game, if_gone } if !self.clients.has(client) => {
                 self.on_order(Order::ask(game, if_gone, Asker::Nobody));
             }
-            Order::Follow { client, game, .. } if self.clients.is_listening(client, game) => {}
+            Order::Follow { client, game, .. } if self.clients.is_listening(client, game) => self.renew(client, game),
             Order::Follow { client, game, .. } => {
                 self.on_order(Order::Subscribe { client, game, greeting: Greeting::State })
             }
@@ -204,6 +210,9 @@ impl Router {
 
     /// Each sending has a new id, so that an answer to an earlier one is ignored.
     fn dispatch(&mut self, pending: Pending) {
+        if let Asker::Socket { client, .. } = pending.asker {
+            self.renew(client, pending.game);
+        }
         self.next_id += 1;
         let via = match pending.asker {
             Asker::Socket { client, .. } if self.clients.is_listening(client, pending.game) => Via::SubscribedSocket,
@@ -216,6 +225,10 @@ impl Router {
         let trace = TraceParent::of(&pending.span);
         self.send(Request { id: self.next_id, game: pending.game, waited_ms, via, ask, trace });
         self.pending.insert(self.next_id, pending);
+    }
+
+    fn renew(&mut self, client: u64, game: GameId) {
+        self.clients.renew(client, game).into_iter().for_each(|request| self.send(request));
     }
 
     fn send(&mut self, request: Request) {
@@ -329,6 +342,9 @@ impl Router {
         let is_any_lost = self.reroute(now);
         if is_any_lost {
             self.links.refresh_soon();
+        } else if now >= self.stormy_until {
+            let renewals = Vec::from_iter(std::iter::from_fn(|| self.clients.renew_next()).take(RENEWED_A_BEAT));
+            renewals.into_iter().for_each(|request| self.send(request));
         }
         self.links.tend(now);
         self.pace.divide(self.links.count() as f32);

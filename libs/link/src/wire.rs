@@ -15,7 +15,7 @@ use crate::{Answer, Answers, Ask, Caller, Greeting, Reply, Request, Requests, Vi
 impl From<Requests> for v1::Requests {
     fn from(batch: Requests) -> Self {
         let requests = batch.requests.into_iter().map(write_request).collect();
-        Self { sent_ms: batch.sent_ms, refusing: batch.refusing, requests }
+        Self { sent_ms: batch.sent_ms, refusing: batch.refusing, unheard_ms: batch.unheard_ms, requests }
     }
 }
 
@@ -23,7 +23,7 @@ impl From<Requests> for v1::Requests {
 impl From<v1::Requests> for Requests {
     fn from(batch: v1::Requests) -> Self {
         let requests = batch.requests.into_iter().filter_map(|request| read_request(request).ok()).collect();
-        Self { sent_ms: batch.sent_ms, refusing: batch.refusing, requests }
+        Self { sent_ms: batch.sent_ms, refusing: batch.refusing, unheard_ms: batch.unheard_ms, requests }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use flagfall_game::{GameId, GatewayId, Moment};
-use flagfall_link::{Answer, Answers, Reply, Requests, ShardEnd, Transit};
+use flagfall_link::{Answer, Answers, BEAT_MS, Reply, Requests, ShardEnd, Transit};
 use futures::{
     StreamExt,
     stream::{AbortHandle, BoxStream, SelectAll},
@@ -15,7 +15,7 @@ use crate::stalls::{STALL_MS, Stalls};
 
 /// A gateway that has sent nothing for this long is taken to be gone.
 const SILENCE_MS: u32 = 2_000;
-/// A link that has been quiet this long gets an empty batch.
+/// A link that has been quiet this long gets an empty batch. One with players gets it after a beat.
 const QUIET_MS: u32 = 400;
 const MAX_BATCH_BYTES: usize = 1 << 20;
 /// A gateway that leaves more than this unread is dropped.
@@ -30,6 +30,8 @@ pub(crate) struct Gateway {
     /// Since when its link has been too full to take our answers.
     clogged_since: Option<Moment>,
     pub heard_at: Moment,
+    /// When it last had no subscription.
+    vacant_at: Moment,
     transit: Transit,
     pub subscriptions: FxHashMap<u64, GameId>,
 }
@@ -56,6 +58,14 @@ impl Gateway {
         if batch.refusing || now.ms_since(self.heard_at) > STALL_MS {
             stalls.note(self.heard_at, now, Some(id));
         }
+        if self.subscriptions.is_empty() {
+            self.vacant_at = now;
+        }
+        // If the link carries only this way, its players do not learn whose turn it is.
+        let unheard_from = (now - batch.unheard_ms).max(self.vacant_at);
+        if now.ms_since(unheard_from) > STALL_MS {
+            stalls.note(unheard_from, now, Some(id));
+        }
         self.heard_at = now;
         self.transit.delay_ms(batch.sent_ms, now)
     }
@@ -77,6 +87,7 @@ impl Gateways {
             sent_at: now - QUIET_MS,
             clogged_since: None,
             heard_at: now,
+            vacant_at: now,
             transit: Transit::default(),
             subscriptions: FxHashMap::default(),
         };
@@ -130,7 +141,8 @@ impl Gateways {
 
     pub fn flush(&mut self, busy: bool, now: Moment) {
         for gateway in self.gateways.values_mut() {
-            while (!gateway.queued.is_empty() || now.ms_since(gateway.sent_at) >= QUIET_MS)
+            let quiet_ms = if gateway.subscriptions.is_empty() { QUIET_MS } else { BEAT_MS };
+            while (!gateway.queued.is_empty() || now.ms_since(gateway.sent_at) >= quiet_ms)
                 && let Ok(permit) = gateway.sender.try_reserve()
             {
                 let mut bytes = 0;

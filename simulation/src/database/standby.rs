@@ -4,7 +4,7 @@
 use flagfall_store::{Result, StoreError};
 use parking_lot::Mutex;
 use tokio::{
-    sync::watch,
+    sync::oneshot,
     time::{sleep, timeout},
 };
 
@@ -15,8 +15,8 @@ use crate::world::{Sabotage, World};
 pub struct Standby {
     /// What it has, while that is less than the primary has.
     pub behind: Mutex<Option<Tables>>,
-    /// Says, at the end of each absence, whether it was promoted.
-    was_promoted: watch::Sender<bool>,
+    /// Each is told at the end of the absence whether it was promoted. A `watch` would wake them in a random order.
+    waiting: Mutex<Vec<oneshot::Sender<bool>>>,
 }
 
 impl Standby {
@@ -32,7 +32,7 @@ impl Standby {
             world.fault("the primary is lost, and the standby is promoted");
             *primary.lock() = own;
         }
-        self.was_promoted.send_replace(is_promoted);
+        self.waiting.lock().drain(..).for_each(|commit| commit.send(is_promoted).unwrap_or_default());
     }
 
     /// For a commit that has just been made.
@@ -40,9 +40,10 @@ impl Standby {
         if self.behind.lock().is_none() {
             return Ok(());
         }
-        let mut was_promoted = self.was_promoted.subscribe();
-        match timeout(world.roll_spell(), was_promoted.changed()).await {
-            Ok(_) if *was_promoted.borrow() => Err(StoreError::PrimaryLost),
+        let (sender, was_promoted) = oneshot::channel();
+        self.waiting.lock().push(sender);
+        match timeout(world.roll_spell(), was_promoted).await {
+            Ok(Ok(true)) => Err(StoreError::PrimaryLost),
             Ok(_) => Ok(()),
             Err(_) if world.sabotage == Some(Sabotage::NoConfirmation) => Ok(()),
             Err(_) => Err(StoreError::Unconfirmed("the wait was cut short".into())),

@@ -59,6 +59,8 @@ impl Kafka {
         let mut partitions = self.count_partitions(consumer.client())?;
         let mut counted_at = Instant::now();
         let mut assigned = BTreeSet::new();
+        // A follower that starts anew has been behind, and must not start behind again.
+        let mut start = Offset::End;
         wanted.mark_changed();
         while !batches.is_closed() {
             if counted_at.elapsed() >= COUNT_EVERY {
@@ -68,8 +70,9 @@ impl Kafka {
             }
             if wanted.has_changed().unwrap_or(false) {
                 let needed = wanted.borrow_and_update().iter().map(|&game| partition_of(game, partitions)).collect();
-                self.reassign(&consumer, &assigned, &needed)?;
+                self.reassign(&consumer, &assigned, &needed, start)?;
                 assigned = needed;
+                start = Offset::OffsetTail(REPLAYED);
                 metrics::gauge!("flagfall_fanout_partitions").set(assigned.len() as f64);
             }
             let waits = std::iter::once(POLL_WAIT).chain(std::iter::repeat(Duration::ZERO));
@@ -87,11 +90,12 @@ impl Kafka {
         consumer: &BaseConsumer<Quiet>,
         from: &BTreeSet<i32>,
         to: &BTreeSet<i32>,
+        start: Offset,
     ) -> Result<(), KafkaError> {
         let only_in = |one: &BTreeSet<i32>, other| {
             let mut list = TopicPartitionList::new();
             for &partition in one.difference(other) {
-                list.add_partition_offset(&self.topic, partition, Offset::OffsetTail(REPLAYED))?;
+                list.add_partition_offset(&self.topic, partition, start)?;
             }
             Ok::<_, KafkaError>(list)
         };

@@ -1,5 +1,7 @@
 //! The router's sockets and what each has subscribed to.
 
+use std::collections::VecDeque;
+
 use bytes::Bytes;
 use flagfall_api::{ApiError, Code};
 use flagfall_game::{Action, Command, GameId};
@@ -21,6 +23,8 @@ pub(super) struct Clients {
     /// Each subscription's client.
     subscribers: FxHashMap<u64, u64>,
     follow_ups: Vec<Request>,
+    /// The subscriptions that were put off, oldest first. Some have been renewed or ended since.
+    put_off: VecDeque<u64>,
 }
 
 struct Client {
@@ -37,6 +41,8 @@ struct Subscription {
     game: GameId,
     greeting: Greeting,
     is_over: bool,
+    /// Its game has a new owner, who has not been told of it yet.
+    is_put_off: bool,
     /// How often it is yet to be greeted. A greeting can be thousands of times the size of the message that asks for
     /// it, so only one is on its way at a time.
     greetings_owed: u16,
@@ -84,6 +90,7 @@ impl Clients {
                 *known
             }
             Some(known) if greeting == Greeting::State => {
+                known.is_put_off = false;
                 known.greetings_owed = known.greetings_owed.saturating_add(1);
                 (known.greetings_owed == 1).then_some(*known)?
             }
@@ -101,6 +108,7 @@ impl Clients {
                     game,
                     greeting,
                     is_over: false,
+                    is_put_off: false,
                     greetings_owed: 1,
                 });
                 *client.subscriptions.last()?
@@ -110,18 +118,48 @@ impl Clients {
     }
 
     /// Gives the subscriptions of these games new ids, so that nothing more is heard from their former owner.
+    ///
+    /// Each would have its game loaded, and most are of games that their players have left for the next. Those are put
+    /// off, so that running games resume first.
     pub fn resubscribe(&mut self, has_moved: impl Fn(GameId) -> bool, last_id: &mut u64) -> Vec<Request> {
         let mut requests = Vec::new();
         for (&id, client) in &mut self.clients {
+            let is_playing = client.subscriptions.iter().any(|each| !each.is_over);
+            let in_view = client.subscriptions.last().filter(|_| !is_playing).map(|each| each.game);
             for subscription in client.subscriptions.iter_mut().filter(|subscription| has_moved(subscription.game)) {
                 *last_id += 1;
                 self.subscribers.remove(&subscription.id);
                 self.subscribers.insert(*last_id, id);
                 subscription.id = *last_id;
-                requests.push(subscription.request(Ask::Subscribe(client.caller, subscription.greeting)));
+                subscription.is_put_off =
+                    subscription.is_over && subscription.greetings_owed == 0 && in_view != Some(subscription.game);
+                if subscription.is_put_off {
+                    self.put_off.push_back(subscription.id);
+                } else {
+                    requests.push(subscription.request(Ask::Subscribe(client.caller, subscription.greeting)));
+                }
             }
         }
+        self.put_off.retain(|id| self.subscribers.contains_key(id));
         requests
+    }
+
+    /// The request that renews this subscription, if it was put off.
+    pub fn renew(&mut self, id: u64, game: GameId) -> Option<Request> {
+        let client = self.clients.get_mut(&id)?;
+        let subscription = client.subscriptions.iter_mut().find(|each| each.is_put_off && each.game == game)?;
+        subscription.is_put_off = false;
+        Some(subscription.request(Ask::Subscribe(client.caller, subscription.greeting)))
+    }
+
+    pub fn renew_next(&mut self) -> Option<Request> {
+        while let Some(subscription) = self.put_off.pop_front() {
+            let found = self.find(subscription).map(|(id, subscriptions, index)| (id, subscriptions[index].game));
+            if let Some(request) = found.and_then(|(id, game)| self.renew(id, game)) {
+                return Some(request);
+            }
+        }
+        None
     }
 
     /// Asks the sockets that play one of these games to reconnect.
@@ -134,6 +172,10 @@ impl Clients {
 
     pub fn has(&self, id: u64) -> bool {
         self.clients.contains_key(&id)
+    }
+
+    pub fn is_subscribed(&self, id: u64, game: GameId) -> bool {
+        self.clients.get(&id).is_some_and(|client| client.subscriptions.iter().any(|each| each.game == game))
     }
 
     pub fn is_listening(&self, id: u64, game: GameId) -> bool {

@@ -178,7 +178,8 @@ impl Links {
                 && let Ok(permit) = link.sender.try_reserve()
             {
                 let requests = link.queued.drain(..link.queued.len().min(MAX_BATCH)).collect();
-                permit.send(Requests { sent_ms, refusing: std::mem::take(&mut link.refusing), requests });
+                let unheard_ms = now.saturating_duration_since(link.heard_at).as_millis() as u32;
+                permit.send(Requests { sent_ms, refusing: std::mem::take(&mut link.refusing), unheard_ms, requests });
                 link.sent_at = now;
             }
             link.queued.shrink_to(MAX_BATCH);

@@ -2,7 +2,7 @@
 
 use flagfall_game::Moment;
 
-/// A shard speaks on each link every 400 ms, and has a heartbeat every 250 ms. Counting heartbeats, and not time, blames
+/// A shard speaks on each link at least every 400 ms, and has a heartbeat every 250 ms. Counting heartbeats, and not time, blames
 /// no network for a stall of the shard, of the database or of this process.
 const BEATS_UNHEARD: u32 = 5;
 /// By then it would have stood aside, if it could.

@@ -254,3 +254,48 @@ async fn a_closed_sockets_command_follows_its_game_unless_the_socket_was_evicted
         assert_eq!(bench.heard.is_empty(), evicted);
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_game_is_introduced_only_to_a_socket_that_does_not_know_of_it() {
+    let mut bench = Bench::start(Cargo::Moves);
+    let (knowing, _deliveries) = bench.shards.open(caller()).await;
+    let (other, _deliveries) = bench.shards.open(caller()).await;
+    knowing.subscribe(game_of_a(), Greeting::Silent).await;
+    assert_eq!(bench.hear().await.request.ask, Ask::Subscribe(caller(), Greeting::Silent));
+    knowing.introduce(game_of_a()).await;
+    other.introduce(game_of_a()).await;
+    assert_eq!(bench.hear().await.request.ask, Ask::Subscribe(caller(), Greeting::Matched));
+    sleep(BEAT).await;
+    assert!(bench.heard.is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_finished_game_that_a_player_has_left_for_the_next_follows_its_owner_later_or_when_it_is_used() {
+    let partition = Partition::of(game_of_a());
+    let running =
+        (0..).map(GameId::from_entropy).find(|&id| id != game_of_a() && Partition::of(id) == partition).unwrap();
+    for is_used in [false, true] {
+        let mut bench = Bench::start(Cargo::Moves);
+        let (client, _deliveries) = bench.shards.open(caller()).await;
+        client.subscribe(game_of_a(), Greeting::State).await;
+        let first = bench.hear().await;
+        first.answer(Answer::Over { subscription: first.request.id }).await;
+        first.answer(Answer::Subscribed { subscription: first.request.id, game: game_of_a() }).await;
+        client.subscribe(running, Greeting::State).await;
+        let second = bench.hear().await;
+        if is_used {
+            client.ask(game_of_a(), Ask::Read(caller()), Default::default()).await;
+            bench.hear().await;
+        }
+        second.answer(Answer::Disowned(partition)).await;
+
+        let subscribe = Ask::Subscribe(caller(), Greeting::State);
+        let read = is_used.then_some((game_of_a(), Ask::Read(caller())));
+        for expected in [(running, subscribe.clone()), (game_of_a(), subscribe)].into_iter().chain(read) {
+            let request = bench.hear().await.request;
+            assert_eq!((request.game, request.ask), expected);
+        }
+        sleep(BEAT * 3).await;
+        assert!(bench.heard.is_empty());
+    }
+}

@@ -1,6 +1,8 @@
 //! All that is stored of a game, for showing it: its setup, its log, its chat and what it did to ratings. No read here
 //! gives a move or a line that a failover could lose.
 
+use std::collections::HashMap;
+
 use flagfall_game::{ByColor, GameId, Seq, Setup};
 use flagfall_model::Record;
 use flagfall_ring::Partition;
@@ -21,6 +23,11 @@ impl Bridge {
     pub async fn game(&self, id: GameId) -> Result<Option<GameRow>> {
         let read = async { setups::games(&self.db, &[id]).await?.remove(&id).transpose() };
         self.db.confirmed(read, |row| row.as_ref().is_none_or(|row| !row.has_ended || row.is_settled)).await
+    }
+
+    /// A game that does not exist is left out.
+    pub async fn games(&self, ids: &[GameId]) -> Result<HashMap<GameId, Result<GameRow>>> {
+        self.db.confirmed(setups::games(&self.db, ids), HashMap::is_empty).await
     }
 
     pub async fn record(&self, id: GameId) -> Result<Option<Record>> {

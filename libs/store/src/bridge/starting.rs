@@ -113,6 +113,7 @@ async fn check_pair(transaction: &mut Transaction, game: &NewGame, overlap: Over
 
 impl Bridge {
     /// Starts all of up to 1,000 games, or none. If they all exist already, it gives none and logs nothing.
+    /// The attempt that started them may never have been confirmed: [`Bridge::games`] waits for that.
     pub async fn start_round(
         &self,
         games: Vec<NewGame>,

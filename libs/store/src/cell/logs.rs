@@ -38,6 +38,7 @@ fn read_logs(rows: &[Row], logs: &mut Logs) -> Result<()> {
         }
     }
     logs.values_mut().for_each(put_in_order);
+    logs.retain(|_, log| !log.as_ref().is_ok_and(Vec::is_empty));
     Ok(())
 }
 

@@ -126,3 +126,15 @@ async fn a_url_that_reaches_only_a_standby_is_named_with_its_remedy() {
     let flags = ["gateway", "--database-url", &standby.url(), "--redis-url", "redis://127.99.0.1:16379"];
     assert_eq!(Process::spawn(&flags).complains_of("point --database-url at the primary").await, 503);
 }
+
+#[tokio::test]
+async fn a_round_that_is_sent_again_is_not_acknowledged_before_the_standby_has_it() {
+    let mut cluster = Cluster::start().await;
+    let [white, black] = cluster.site.players().await;
+    let pairs = json!([{"white": white.name, "black": black.name}]);
+    let round = json!({"pairs": pairs, "time_control": "5+0", "idempotency_key": "once"});
+    cluster.site.admin.post("/admin/games", round.clone()).await.ok();
+    cluster.standby.crash().await;
+    // Nothing tells this from a first attempt that the standby never got.
+    assert_eq!(cluster.site.admin.post("/admin/games", round).await.code(), "unavailable");
+}

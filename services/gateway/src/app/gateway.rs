@@ -6,7 +6,7 @@ use flagfall_cache::Cache;
 use flagfall_game::{GameId, PlayerId};
 use flagfall_http::{Readers, SocketLimits};
 use flagfall_link::Shards;
-use flagfall_store::{Bridge, Cell, Clock, Database, Directory, NewEntry, QueueEntry, RunId};
+use flagfall_store::{Bridge, Clock, Database, Directory, NewEntry, QueueEntry, RunId};
 
 use super::{
     batcher::Batcher, guesses::Guesses, hub::Hub, limits::Limits, passwords::Passwords, sessions::Sessions,
@@ -32,7 +32,6 @@ pub struct Gateway {
     pub(crate) sockets: Arc<SocketLimits>,
     pub(crate) streams: Streams,
     pub(super) directory: Directory,
-    pub(super) cell: Cell,
     pub(super) bridge: Bridge,
     pub(super) cache: Arc<dyn Cache>,
     pub(super) shards: Shards,
@@ -63,7 +62,6 @@ impl Gateway {
             limits: Limits::default(),
             sockets: SocketLimits::new("player", config.max_sockets_per_address, config.max_sockets),
             streams: Streams::default(),
-            cell: Cell::on(&database),
             bridge: Bridge::on(&database).asking(shards.clone()),
             run: RunId::from_entropy(rand::random()),
             hub: Hub::default(),

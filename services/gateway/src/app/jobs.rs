@@ -51,8 +51,13 @@ async fn poll(app: &App, since: Option<Moment>) -> flagfall_store::Result<Moment
 }
 
 async fn report_once(app: &App, with_heartbeat: bool) -> flagfall_store::Result<()> {
-    if with_heartbeat && !app.directory.beat(&app.run, Role::Gateway).await? {
-        app.hub.report_everyone();
+    if with_heartbeat {
+        // A beat that fails may have entered this run anew, with nobody present.
+        let was_known = app.directory.beat(&app.run, Role::Gateway).await;
+        if !matches!(was_known, Ok(true)) {
+            app.hub.report_everyone();
+        }
+        was_known?;
     }
     let changes = app.hub.take_changes();
     if changes.arrived.is_empty() && changes.departed.is_empty() && changes.activities.is_empty() {

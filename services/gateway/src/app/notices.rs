@@ -94,7 +94,13 @@ pub(super) async fn follow(app: &App) {
 pub(super) async fn poll(app: &App, since: Moment) -> flagfall_store::Result<()> {
     let (games, tokens) =
         tokio::try_join!(app.bridge.started_for(&app.run, since), app.directory.revoked_since(since))?;
-    for notice in games.into_iter().map(of_start).chain(tokens.into_iter().map(of_revocation)) {
+    // A player who came after the start has had the game in their `hello`.
+    for game in games.into_iter().filter(|game| app.hub.note_start(game.id, app.clock.now())) {
+        for client in game.players.into_iter().flat_map(|player| app.hub.clients(player, None)) {
+            client.introduce(game.id).await;
+        }
+    }
+    for notice in tokens.into_iter().map(of_revocation) {
         act_on(app, notice).await;
     }
     app.hub.forget_starts(since);

@@ -4,7 +4,7 @@ use flagfall_api::{Code, ErrorReason};
 use flagfall_formats::sheet::Faults;
 use flagfall_game::{ByColor, GameId, Mode, Origin, Setup, Terms};
 use flagfall_model::{Account, Admission, ClientId, Kind, Name, Tag};
-use flagfall_store::{CellStore, Denial, NewAuditEntry, NewGame, NewSeat};
+use flagfall_store::{Denial, NewAuditEntry, NewGame, NewSeat};
 
 use super::{
     actor::Actor,
@@ -112,7 +112,7 @@ pub async fn start(app: &App, actor: &Actor, round: &Round, boards: &[ByColor<Ac
 async fn started_before(app: &App, key: &ClientId, games: &[NewGame]) -> Result<Vec<Setup>> {
     // With one board more, to see whether the first round was longer.
     let ids = Vec::from_iter((0..=games.len()).map(|board| GameId::of_board(key.as_str(), board)));
-    let mut rows = app.cell.games(&ids).await?;
+    let mut rows = app.bridge.games(&ids).await?;
     let mut setups = Vec::new();
     for row in ids.iter().filter_map(|id| rows.remove(id)) {
         setups.push(row?.setup);

@@ -62,7 +62,9 @@ impl Room {
         let Some(socket) = self.table.depart(address, effects.now) else { return };
         self.touched_at = effects.now;
         if let Some(lost_ms) = lost_ms.filter(|_| socket.listening && self.table.holds_lease(&socket)) {
-            let lost_ms = if socket.color == self.table.game().turn() { lost_ms } else { 0 };
+            // No credit reaches back beyond an earlier one, so a mover who is cut off next must get theirs now.
+            let is_movers = socket.color == self.table.game().turn() || self.movers_gateway() == Some(address.gateway);
+            let lost_ms = if is_movers { lost_ms } else { 0 };
             let cut_off = ByColor::new_with(|color| color == socket.color);
             self.credit(Outage { lost_ms, cause: Cause::Gateway, cut_off }, effects);
         }

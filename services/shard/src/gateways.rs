@@ -30,7 +30,7 @@ pub(crate) struct Gateway {
     /// Since when its link has been too full to take our answers.
     clogged_since: Option<Moment>,
     pub heard_at: Moment,
-    /// When it last had no subscription.
+    /// When it last had no subscription, and so was sent no beats.
     vacant_at: Moment,
     transit: Transit,
     pub subscriptions: FxHashMap<u64, GameId>,
@@ -62,7 +62,10 @@ impl Gateway {
             self.vacant_at = now;
         }
         // If the link carries only this way, its players do not learn whose turn it is.
-        let unheard_from = (now - batch.unheard_ms).max(self.vacant_at);
+        let mut unheard_from = now - batch.unheard_ms;
+        if batch.unheard_ms <= QUIET_MS + STALL_MS {
+            unheard_from = unheard_from.max(self.vacant_at);
+        }
         if now.ms_since(unheard_from) > STALL_MS {
             stalls.note(unheard_from, now, Some(id));
         }

@@ -4,11 +4,16 @@ use axum::{
     Extension, Json, Router,
     body::{Bytes, HttpBody},
     extract::{DefaultBodyLimit, FromRequest, FromRequestParts, Path, Query, Request},
-    http::{StatusCode, header::RETRY_AFTER, request::Parts},
+    http::{
+        StatusCode,
+        header::{CONNECTION, EXPECT, RETRY_AFTER},
+        request::Parts,
+    },
     middleware::map_request,
     response::{IntoResponse, Response},
 };
 use flagfall_api::{ApiError, Code, ErrorBody, from_json};
+use futures::TryStreamExt;
 use serde::de::DeserializeOwned;
 use tokio::time::timeout;
 
@@ -31,10 +36,15 @@ impl IntoResponse for Failure {
         metrics::counter!("flagfall_http_errors_total", "code" => <&str>::from(error.code)).increment(1);
         let status = StatusCode::from_u16(error.code.http_status()).expect("every code has a valid status");
         let retry = matches!(error.code, Code::RateLimited | Code::Unavailable).then_some([(RETRY_AFTER, "1")]);
+        // The rest of the body is not read, so the client must not send its next request after it.
+        let close = (error.code == Code::TooLarge).then_some([(CONNECTION, "close")]);
         // The extension is for a layer that writes errors in another shape.
-        (status, retry, Extension(error.clone()), Json(ErrorBody { error })).into_response()
+        (status, retry, close, Extension(error.clone()), Json(ErrorBody { error })).into_response()
     }
 }
+
+/// Closing on a client that is still writing can cost it the refusal, so this much beyond the limit is read and dropped.
+const MAX_DISCARDED_BYTES: u64 = 4 << 20;
 
 fn too_large() -> ApiError {
     Code::TooLarge.because("Send a body of at most 64 KiB (admin routes: 4 MiB).")
@@ -43,7 +53,17 @@ fn too_large() -> ApiError {
 /// Refuses a longer body, and does not wait for one whose length is announced.
 pub fn limit_body<S: Clone + Send + Sync + 'static>(router: Router<S>, max_bytes: usize) -> Router<S> {
     let check = move |request: Request| async move {
-        if request.body().size_hint().lower() > max_bytes as u64 { Err(Failure(too_large())) } else { Ok(request) }
+        let excess = request.body().size_hint().lower().saturating_sub(max_bytes as u64);
+        if excess == 0 {
+            return Ok(request);
+        }
+        let mut refusal = Failure(too_large()).into_response();
+        if excess <= MAX_DISCARDED_BYTES && !request.headers().contains_key(EXPECT) {
+            refusal.headers_mut().remove(CONNECTION);
+            let discard = request.into_body().into_data_stream().try_for_each(async |_| Ok(()));
+            tokio::spawn(timeout(REQUEST_PATIENCE, discard));
+        }
+        Err(refusal)
     };
     router.layer(DefaultBodyLimit::max(max_bytes)).layer(map_request(check))
 }

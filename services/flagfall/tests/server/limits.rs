@@ -143,6 +143,22 @@ async fn a_request_that_is_too_large_is_refused_by_its_head_alone() {
 }
 
 #[tokio::test]
+async fn a_body_that_is_a_little_too_large_is_refused_at_once_and_its_connection_goes_on() {
+    let site = Site::standalone(&[]).await;
+    let (reader, mut writer) = TcpStream::connect(&site.visitor.address).await.unwrap().into_split();
+    let mut lines = BufReader::new(reader).lines();
+    let head = "POST /api/auth/login HTTP/1.1\r\nhost: test\r\ncontent-length: 300000\r\n\r\n".to_owned();
+    for (sent, status) in [(head, "413"), (" ".repeat(300_000) + "GET /api/me HTTP/1.1\r\nhost: test\r\n\r\n", "401")] {
+        writer.write_all(sent.as_bytes()).await.unwrap();
+        let mut line = String::new();
+        while !line.contains("HTTP/1.1") {
+            line = timeout(PATIENCE, lines.next_line()).await.unwrap().unwrap().expect("the connection is open");
+        }
+        assert!(line.contains(&format!("HTTP/1.1 {status}")), "{line}");
+    }
+}
+
+#[tokio::test]
 async fn guessing_the_admin_token_is_logged_and_soon_refused() {
     let mut site = Site::standalone(&[]).await;
     let mut guesses = (0..1_000).map(|number| site.admin.signed_in(&json!({"token": format!("guess-{number}")})));

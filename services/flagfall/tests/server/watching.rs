@@ -52,7 +52,9 @@ async fn viewers_who_join_at_any_ply_get_every_later_move_once_and_in_order(site
     for viewer in &mut viewers {
         assert_eq!(moves_seen(viewer, 10).await, OPENING);
     }
-    viewers[0].next_where("the count", |message| message["type"] == "game.viewers" && message["viewers"] == 10).await;
+    // An earlier count may have come among the moves.
+    let _last = site.watch(&id).await;
+    viewers[0].next_where("the count", |message| message["type"] == "game.viewers" && message["viewers"] == 11).await;
 }
 
 async fn a_takeback_reaches_viewers(site: Site) {

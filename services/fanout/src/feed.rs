@@ -23,6 +23,7 @@ const STATE_KEPT_MS: u32 = 20;
 
 pub(crate) struct Feed {
     pub game: GameId,
+    pub opened_at: Moment,
     messages: broadcast::Sender<Bytes>,
     inner: Mutex<Inner>,
 }
@@ -41,8 +42,8 @@ struct Inner {
 }
 
 impl Feed {
-    pub fn new(game: GameId) -> Self {
-        Self { game, messages: broadcast::Sender::new(QUEUED_MESSAGES), inner: Mutex::default() }
+    pub fn new(game: GameId, opened_at: Moment) -> Self {
+        Self { game, opened_at, messages: broadcast::Sender::new(QUEUED_MESSAGES), inner: Mutex::default() }
     }
 
     /// `events` are all that the log had, shown or not.

@@ -70,7 +70,7 @@ impl Fanout {
             .by_game
             .lock()
             .entry(game)
-            .or_insert_with(|| (Arc::new(Feed::new(game)), Loaded::default()))
+            .or_insert_with(|| (Arc::new(Feed::new(game, self.clock.now())), Loaded::default()))
             .clone();
         let load = async || {
             self.feeds.wanted.send_modify(|wanted| wanted.extend([game]));
@@ -123,7 +123,12 @@ impl Fanout {
         let mut batches = bus.follow(self.feeds.wanted.subscribe());
         let mut bus_lag = BusLag::default();
         while let Some(batch) = batches.next().await {
-            let oldest = batch.iter().filter_map(|published| Some(published.events.last()?.at)).min();
+            // For a game that has just been opened, the bus also brings old news on purpose.
+            let awaited_at = |published: &Published| {
+                let opened_at = self.feeds.find(published.game).map(|feed| feed.opened_at);
+                Some(published.events.last()?.at).filter(|&at| Some(at) >= opened_at)
+            };
+            let oldest = batch.iter().filter_map(awaited_at).min();
             batch.into_iter().for_each(|published| self.receive_published(published));
             if oldest.is_some_and(|oldest| bus_lag.note(oldest, self.clock.now())) {
                 warn_rarely!("the bus has stayed behind, so this fanout skips to its end");

@@ -13,7 +13,7 @@ use tokio::{
     time::{Instant, sleep, timeout},
 };
 
-use crate::{cluster::Cluster, gateway::Socket, run::start_game, world::World};
+use crate::{cluster::Cluster, gateway::Socket, network::Listener, run::start_game, world::World};
 
 const IDLE: Duration = Duration::from_secs(20);
 
@@ -52,6 +52,21 @@ impl Board {
         let mut seat = Seat { caller, round_trip_ms: 0, asks, deliveries };
         seat.hear("game.state").await;
         seat
+    }
+
+    /// White and Black, after a move each.
+    async fn open(&self) -> [Seat; 2] {
+        let mut white = self.sit(Color::White).await;
+        let mut black = self.sit(Color::Black).await;
+        white.play(1, "e2e4").await;
+        black.play(2, "e7e5").await;
+        [white, black]
+    }
+
+    fn owners_listener(&self) -> Listener {
+        let owner = self.owner();
+        let name = self.cluster.database.tables.lock().shards[&owner].0.name.clone();
+        self.cluster.network.listeners.lock()[&name].clone()
     }
 
     fn loads(&self) -> usize {
@@ -176,13 +191,9 @@ async fn a_premove_is_marked_only_once_the_format_level_allows_it() {
 #[tokio::test(start_paused = true)]
 async fn a_shard_that_gateways_cannot_reach_stands_aside_bills_nothing_and_comes_back() {
     let board = Board::start(2, "5+0").await;
-    let mut white = board.sit(Color::White).await;
-    let mut black = board.sit(Color::Black).await;
-    white.play(1, "e2e4").await;
-    black.play(2, "e7e5").await;
+    let [mut white, _black] = board.open().await;
     let owner = board.owner();
-    let name = board.cluster.database.tables.lock().shards[&owner].0.name.clone();
-    let listener = board.cluster.network.listeners.lock()[&name].clone();
+    let listener = board.owners_listener();
     [listener.inward, listener.outward].iter().for_each(|cable| cable.cut(Duration::from_secs(10)));
 
     let began = Instant::now();
@@ -196,13 +207,8 @@ async fn a_shard_that_gateways_cannot_reach_stands_aside_bills_nothing_and_comes
 #[tokio::test(start_paused = true)]
 async fn a_turn_that_began_while_its_shard_could_only_listen_is_not_billed() {
     let board = Board::start(2, "5+0").await;
-    let mut white = board.sit(Color::White).await;
-    let mut black = board.sit(Color::Black).await;
-    white.play(1, "e2e4").await;
-    black.play(2, "e7e5").await;
-    let owner = board.owner();
-    let name = board.cluster.database.tables.lock().shards[&owner].0.name.clone();
-    board.cluster.network.listeners.lock()[&name].outward.cut(Duration::from_secs(10));
+    let [white, mut black] = board.open().await;
+    board.owners_listener().outward.cut(Duration::from_secs(10));
 
     white.send(Action::Move, 3, "g1f3");
     black.hear("game.state").await;

@@ -4,7 +4,7 @@ import { batch, computed, type Signal, signal } from '@preact/signals';
 import { randomId } from '../api/identity.ts';
 import { explain, isTransient } from '../api/refusal.ts';
 import type { ClientMessage, Received, ServerMessage } from '../api/types.ts';
-import { after, type Line, tip } from '../chess/line.ts';
+import { after, type Line, movesOf, tip } from '../chess/line.ts';
 import { t } from '../language/translate.ts';
 import { notify } from '../shell/notices.ts';
 import { load, save } from '../shell/storage.ts';
@@ -33,6 +33,8 @@ export class Mover {
     return next ? [...confirmed, next] : confirmed;
   });
 
+  /** The moves that were on the board when the premove was made. */
+  private heldAfter = '';
   private resendTimer: ReturnType<typeof setTimeout> | undefined;
 
   /** `write` sends a command under the lease, if this device holds it. */
@@ -53,6 +55,7 @@ export class Mover {
   setPremove(uci: string | undefined): void {
     if (uci === this.premove.peek()) return;
     this.held.value = uci ? this.ownMove(uci, 1) : undefined;
+    this.heldAfter = this.shownMoves();
     this.sendPremove();
   }
 
@@ -60,7 +63,7 @@ export class Mover {
   resume(): void {
     this.resend();
     const { game } = this.mirror;
-    if (!this.pending.value && game.value.status === 'active') this.sendPremove();
+    if ((this.held.value || !this.pending.value) && game.value.status === 'active') this.sendPremove();
   }
 
   /** Follows the mirror's own handling of the message. */
@@ -70,7 +73,8 @@ export class Mover {
       if (message.type === 'error') this.refused(message);
       if (message.type === 'game.move' && message.move_number === move?.move_number) this.setPending(undefined);
       this.dropIfSettled();
-      if (message.type === 'game.state') this.setPremove(undefined);
+      // If the server has lost the premove, a `game.lease` follows, and `resume` sends it again.
+      if (message.type === 'game.state' && this.shownMoves() !== this.heldAfter) this.setPremove(undefined);
       if (message.type === 'game.move') this.releasePremove();
     });
   }
@@ -83,6 +87,10 @@ export class Mover {
 
   close(): void {
     clearTimeout(this.resendTimer);
+  }
+
+  private shownMoves(): string {
+    return movesOf(this.line.value).join();
   }
 
   private ownMove(uci: string, pliesAhead: number): OwnMove {

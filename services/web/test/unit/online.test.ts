@@ -108,9 +108,31 @@ test('a premove shows the moment that it is legal, without being sent twice', ()
   expect(sent).toMatchObject([{ type: 'game.premove', move_number: 3, uci: 'e4d5' }]);
 });
 
+test('a premove outlives a state with the same position, and is sent again', () => {
+  const { mover, sent, moved, state, shown } = seat();
+  moved(1, 'e2e4');
+  mover.setPremove('e4d5');
+  state(['e2e4'], 3);
+  mover.resume();
+  expect(sent).toEqual([sent[0], sent[0]]);
+  moved(2, 'd7d5', 4);
+  expect(shown()).toBe('e2e4 d7d5 e4d5');
+});
+
+test('a premove behind an unanswered move outlives a reconnection, and follows that move again', () => {
+  const { mover, sent, state } = seat();
+  mover.play('e2e4');
+  mover.setPremove('e4d5');
+  state([], 1);
+  mover.resume();
+  expect(sent.slice(2)).toEqual(sent.slice(0, 2));
+  state(['e2e4'], 2);
+  expect(mover.premove.value).toBe('e4d5');
+});
+
 test.each([
   ['a reply that makes it illegal', ({ moved }: Seat) => moved(2, 'a7a6')],
-  ['a resync', ({ state }: Seat) => state(['e2e4'], 2)],
+  ['a takeback', ({ state }: Seat) => state([], 3)],
 ])('a premove is cleared for good by %s', (_cause, happen) => {
   const white = seat();
   white.moved(1, 'e2e4');

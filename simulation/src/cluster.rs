@@ -1,6 +1,10 @@
-//! The cluster's processes, each kept by a supervisor that also kills, freezes and stops it.
+//! One cell's processes, each kept by a supervisor that also kills, freezes and stops it.
 
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use flagfall_bus::{Framing, Published, Publisher};
 use flagfall_game::Fairness;
@@ -20,6 +24,7 @@ use crate::{
     gateway::{self, Socket},
     host::Host,
     network::{Listener, Network},
+    ocean::{self, Overseas},
     world::{Misfortune, Promise, Sabotage, World},
 };
 
@@ -28,6 +33,8 @@ pub struct Cluster {
     pub database: Arc<Database>,
     pub network: Arc<Network>,
     pub cache: Arc<Cache>,
+    /// The other cell, if there is one.
+    overseas: OnceLock<Arc<Overseas>>,
     /// Every gateway that has been started. A dead one's is closed.
     gateways: Mutex<Vec<mpsc::UnboundedSender<Socket>>>,
 }
@@ -39,6 +46,7 @@ impl Cluster {
             database: Arc::new(Database::new(world.clone())),
             network: Arc::new(Network { world: world.clone(), listeners: Mutex::default() }),
             cache: Arc::default(),
+            overseas: OnceLock::new(),
             gateways: Mutex::default(),
             world: world.clone(),
         });
@@ -52,6 +60,18 @@ impl Cluster {
         let database = cluster.database.clone();
         tokio::spawn(async move { tokio::join!(database.suffer(), database.lose_standbys()) });
         cluster
+    }
+
+    /// Lets each cell's gateways reach the other's games, and gives the cable. Call it before anything has run.
+    pub fn link(cells: [&Self; 2]) -> Arc<Cable> {
+        let cable = Arc::<Cable>::default();
+        for [here, there] in [cells, [cells[1], cells[0]]] {
+            let database = Connection(there.database.clone(), Arc::default());
+            here.overseas
+                .get_or_init(|| Arc::new(Overseas { database, network: there.network.clone(), cable: cable.clone() }));
+        }
+        tokio::spawn(ocean::cut_now_and_then(cells[0].world.clone(), cable.clone()));
+        cable
     }
 
     /// Hands the socket to any gateway that runs, frozen or not. Without one it is dropped.
@@ -126,7 +146,7 @@ impl Cluster {
             let (door, opened) = mpsc::unbounded_channel();
             self.gateways.lock().push(door);
             let cell = Arc::new(Connection(self.database.clone(), Arc::default()));
-            let host = Host::start(gateway::serve(cell, self.network.clone(), opened));
+            let host = Host::start(gateway::serve(cell, self.network.clone(), self.overseas.get().cloned(), opened));
             self.freeze_until_worse(&host, &name, &misfortune).await;
             self.world.fault(format_args!("{name} is gone"));
             drop(host);

@@ -9,6 +9,7 @@ mod database;
 mod gateway;
 mod host;
 mod network;
+mod ocean;
 mod player;
 mod run;
 #[cfg(test)]

@@ -21,8 +21,9 @@ use crate::{
 /// Whoever is to play this ply resigns.
 const LAST_PLY: usize = 30;
 
-#[derive(Debug, Clone, Copy)]
 pub struct Manner {
+    /// The cell whose gateways they use, if that is not the game's.
+    pub abroad: Option<Arc<Cluster>>,
     /// While they wait they premove, ask for takebacks and claim the game. All of that may be refused, and so may the
     /// moves that cross it.
     pub is_restless: bool,
@@ -70,7 +71,9 @@ impl Player {
     async fn use_one_socket(&mut self) {
         let (outbox, asks) = unbounded_channel();
         let (deliveries, mut inbox) = unbounded_channel();
-        self.cluster.connect(Socket { caller: self.caller, game: self.game, asks, deliveries });
+        let abroad = self.manner.abroad.as_ref();
+        let socket = Socket { caller: self.caller, game: self.game, is_far: abroad.is_some(), asks, deliveries };
+        abroad.unwrap_or(&self.cluster).connect(socket);
         let mut has_state = false;
         while !self.is_over {
             let began = Instant::now();

@@ -1,4 +1,4 @@
-//! One seed: a cluster, a few games on it, and the verdict.
+//! One seed: one cell or two, a few games on them, and the verdict.
 
 use std::{sync::Arc, time::Duration};
 
@@ -24,15 +24,26 @@ pub fn simulate(seed: u64, sabotage: Option<Sabotage>, is_traced: bool) -> Repor
     let mut runtime = tokio::runtime::Builder::new_current_thread();
     runtime.enable_time().start_paused(true).build().expect("a runtime without I/O starts").block_on(async {
         let world = Arc::new(World::new(seed, STORM, sabotage, is_traced));
-        let delay = |number| if number > 0 && world.one_in(3) { world.roll_ms(0..8_000) } else { Duration::ZERO };
-        let shard_delays = Vec::from_iter((0..world.roll(1..4)).map(delay));
-        let cluster = Cluster::start(world.clone(), &shard_delays, world.roll(1..3));
-        if world.one_in(4) {
-            tokio::spawn(end_rollout_later(cluster.clone()));
-        }
-        futures::future::join_all((0..GAMES).map(|_| play_game(&cluster))).await;
+        let first = start_cell(&world);
+        let second = world.one_in(4).then(|| start_cell(&world));
+        second.iter().for_each(|second| drop(Cluster::link([&first, second])));
+        let play = |number: usize| match &second {
+            Some(second) if number % 2 == 1 => play_game(second, Some(&first)),
+            other => play_game(&first, other.as_ref()),
+        };
+        futures::future::join_all((0..GAMES).map(play)).await;
         std::mem::take(&mut *world.report.lock())
     })
+}
+
+fn start_cell(world: &Arc<World>) -> Arc<Cluster> {
+    let delay = |number| if number > 0 && world.one_in(3) { world.roll_ms(0..8_000) } else { Duration::ZERO };
+    let shard_delays = Vec::from_iter((0..world.roll(1..4)).map(delay));
+    let cluster = Cluster::start(world.clone(), &shard_delays, world.roll(1..3));
+    if world.one_in(4) {
+        tokio::spawn(end_rollout_later(cluster.clone()));
+    }
+    cluster
 }
 
 async fn end_rollout_later(cluster: Arc<Cluster>) {
@@ -63,7 +74,7 @@ pub fn start_game(cluster: &Cluster, timing: Timing) -> (Setup, ByColor<Caller>)
     (setup, callers)
 }
 
-async fn play_game(cluster: &Arc<Cluster>) {
+async fn play_game(cluster: &Arc<Cluster>, other: Option<&Arc<Cluster>>) {
     let world = &cluster.world;
     sleep(world.roll_ms(0..3_000)).await;
     let is_restless = world.one_in(3);
@@ -74,7 +85,8 @@ async fn play_game(cluster: &Arc<Cluster>) {
     let (setup, callers) = start_game(cluster, (quitter.is_some() || !world.one_in(8)).then_some(time_control).into());
 
     let players = ByColor::new_with(|color| {
-        let manner = Manner { is_restless, leaves_at_ply: (quitter == Some(color)).then(|| world.roll(4..12)) };
+        let abroad = other.filter(|_| world.one_in(3)).cloned();
+        let manner = Manner { abroad, is_restless, leaves_at_ply: (quitter == Some(color)).then(|| world.roll(4..12)) };
         Player::new(cluster.clone(), setup.id, color, callers[color], manner)
     });
     let ByColor { white, black } = players.map(|player| tokio::spawn(player.play()));

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use flagfall_game::{Action, ByColor, Change, Color, Command, GameId, Key, PlayedMove, Timing};
+use flagfall_game::{Action, ByColor, Change, Color, Command, GameId, Key, PlayedMove, Rejection, Timing};
 use flagfall_link::{Ask, Caller, Delivery};
 use flagfall_proto::decode_log;
 use flagfall_ring::Partition;
@@ -13,7 +13,9 @@ use tokio::{
     time::{Instant, sleep, timeout},
 };
 
-use crate::{cluster::Cluster, gateway::Socket, network::Listener, run::start_game, world::World};
+use crate::{
+    cable::Cable, cluster::Cluster, gateway::Socket, network::Listener, ocean::ONE_WAY, run::start_game, world::World,
+};
 
 const IDLE: Duration = Duration::from_secs(20);
 
@@ -44,11 +46,26 @@ impl Board {
         Self { cluster, game: setup.id, callers }
     }
 
+    /// The game is in the first of two cells. Also gives the second, and the cable between them.
+    async fn in_two_cells() -> (Self, Arc<Cluster>, Arc<Cable>) {
+        let world = Arc::new(World::new(0, Duration::ZERO, None, false));
+        let [cluster, other] = [(); 2].map(|()| Cluster::start(world.clone(), &[Duration::ZERO; 2], 1));
+        let cable = Cluster::link([&cluster, &other]);
+        sleep(Duration::from_secs(2)).await;
+        let (setup, callers) = start_game(&cluster, Timing::from("5+0".parse().ok()));
+        (Self { cluster, game: setup.id, callers }, other, cable)
+    }
+
     async fn sit(&self, color: Color) -> Seat {
+        self.sit_in(&self.cluster, color).await
+    }
+
+    async fn sit_in(&self, cell: &Arc<Cluster>, color: Color) -> Seat {
+        let is_far = !Arc::ptr_eq(cell, &self.cluster);
         let (asks, asked) = unbounded_channel();
         let (delivered, deliveries) = unbounded_channel();
         let caller = self.callers[color];
-        self.cluster.connect(Socket { caller, game: self.game, asks: asked, deliveries: delivered });
+        cell.connect(Socket { caller, game: self.game, is_far, asks: asked, deliveries: delivered });
         let mut seat = Seat { caller, round_trip_ms: 0, asks, deliveries };
         seat.hear("game.state").await;
         seat
@@ -273,4 +290,62 @@ async fn the_owner_tells_all_of_a_game_that_is_in_no_checkpoint_and_loads_nothin
         });
     }
     assert_eq!(board.loads(), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_far_move_crosses_once_each_way_and_that_is_not_billed() {
+    let (board, other, _) = Board::in_two_cells().await;
+    let mut white = board.sit(Color::White).await;
+    let mut black = board.sit_in(&other, Color::Black).await;
+    sleep(Duration::from_secs(1)).await;
+    let mut left_ms = Vec::new();
+    for (ply, [played, reply]) in [(1, ["e2e4", "e7e5"]), (3, ["g1f3", "b8c6"])] {
+        white.play(ply, played).await;
+        while black.hear("game.move").await["uci"] != played {}
+        let began = Instant::now();
+        left_ms.push(black.play(ply + 1, reply).await["clock"]["black_ms"].as_u64().unwrap());
+        assert!((ONE_WAY * 2..ONE_WAY * 3).contains(&began.elapsed()), "{:?}", began.elapsed());
+    }
+    assert!(left_ms[0] - left_ms[1] < 20, "{left_ms:?}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_cut_between_cells_holds_the_far_players_clock_and_takes_no_game_from_its_shard() {
+    let (board, other, cable) = Board::in_two_cells().await;
+    let mut white = board.sit(Color::White).await;
+    let mut black = board.sit_in(&other, Color::Black).await;
+    white.play(1, "e2e4").await;
+    let before = black.play(2, "e7e5").await;
+    let owner = board.owner();
+    cable.cut(Duration::from_secs(60));
+    white.play(3, "g1f3").await;
+    sleep(Duration::from_secs(59)).await;
+    white.send(|_| Action::Claim, 99, "0000");
+    let refusal = loop {
+        if let Some(Delivery::Refusal(refusal)) = white.deliveries.recv().await {
+            break refusal;
+        }
+    };
+    assert_eq!(refusal.2, Rejection::TooEarlyToClaim.into());
+
+    black.hear("game.state").await;
+    let after = black.play(4, "b8c6").await;
+    let [before_ms, after_ms] = [before, after].map(|moved| moved["clock"]["black_ms"].as_u64().unwrap());
+    assert!(before_ms - after_ms < 100 && board.owner() == owner, "{before_ms} {after_ms}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_cut_between_cells_holds_a_clock_for_only_about_two_minutes() {
+    let (board, other, cable) = Board::in_two_cells().await;
+    let mut white = board.sit(Color::White).await;
+    let mut black = board.sit_in(&other, Color::Black).await;
+    white.play(1, "e2e4").await;
+    black.play(2, "e7e5").await;
+    cable.cut(Duration::from_secs(200));
+    white.play(3, "g1f3").await;
+    sleep(Duration::from_secs(200)).await;
+
+    black.hear("game.state").await;
+    let billed_s = 300 - black.play(4, "b8c6").await["clock"]["black_ms"].as_u64().unwrap() / 1_000;
+    assert!((70..80).contains(&billed_s), "{billed_s}");
 }

@@ -4,7 +4,9 @@ use flagfall_game::Game;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{BroadcastDelay, ClientId, InitialRating, Mode, Name, Reason, Status, Tag, TimeControl, WantedTimeControl};
+use crate::{
+    BroadcastDelay, ClientId, InitialRating, Mode, Name, Reason, Region, Status, Tag, TimeControl, WantedTimeControl,
+};
 
 #[derive(Debug, Deserialize, ToSchema)]
 pub struct PlayersRequest {
@@ -42,6 +44,8 @@ pub struct RoundRequest {
     pub mode: Option<Mode>,
     pub tag: Option<Tag>,
     pub broadcast_delay_s: Option<BroadcastDelay>,
+    /// On a site of several regions, where the games are played. Otherwise that is where their players are.
+    pub region: Option<Region>,
     /// With the same key, the same round starts only once.
     pub idempotency_key: Option<ClientId>,
 }

@@ -115,5 +115,16 @@ pub struct Site {
     pub chat: bool,
     /// Where the caller queues unless they name another region.
     pub region: String,
+    /// Present only if the site runs in several. A socket at a region's URL is near that region's games.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub regions: Option<Vec<RegionDoor>>,
     pub server_now_ms: i64,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct RegionDoor {
+    pub name: String,
+    /// An origin, such as https://sydney.chess.example.
+    pub url: String,
 }

@@ -9,6 +9,9 @@ pub enum Notice {
     Started {
         game: GameId,
         players: [PlayerId; 2],
+        /// The id of the cell that has it.
+        #[serde(default)]
+        cell: i64,
     },
     /// A socket message for all of a player's sockets.
     Message {

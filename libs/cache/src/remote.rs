@@ -4,7 +4,7 @@ mod connection;
 mod notices;
 
 use std::sync::{
-    Arc,
+    Arc, OnceLock,
     atomic::{AtomicBool, Ordering::Relaxed},
 };
 
@@ -30,7 +30,11 @@ pub struct RedisCache {
     connection: Connection,
     audience: Arc<Audience>,
     may_address: AtomicBool,
+    others: OnceLock<Box<Others>>,
 }
+
+/// The caches of the site's other cells at present.
+type Others = dyn Fn() -> Vec<Arc<RedisCache>> + Send + Sync;
 
 fn snapshot_key(game: GameId) -> String {
     format!("flagfall:log:{game}")
@@ -52,6 +56,15 @@ impl RedisCache {
 
     /// A password that is given apart needs no escaping, and replaces any in the URL.
     pub fn with_password(url: &str, password: Option<&str>) -> Result<Self> {
+        Self::open(url, password, metrics::gauge!("flagfall_redis_up"))
+    }
+
+    /// One whose health is not this process's.
+    pub fn of_another_cell(url: &str, password: Option<&str>) -> Result<Self> {
+        Self::open(url, password, metrics::Gauge::noop())
+    }
+
+    fn open(url: &str, password: Option<&str>, is_up: metrics::Gauge) -> Result<Self> {
         let mut server = url.into_connection_info()?.set_tcp_settings(TcpSettings::default().set_nodelay(true));
         if let Some(password) = password {
             let settings = server.redis_settings().clone().set_password(password);
@@ -59,7 +72,8 @@ impl RedisCache {
         }
         let client = Client::open(server)?;
         Ok(Self {
-            connection: Connection::keep(client.clone()),
+            connection: Connection::keep(client.clone(), is_up),
+            others: OnceLock::new(),
             client,
             audience: Arc::default(),
             may_address: false.into(),
@@ -69,6 +83,20 @@ impl RedisCache {
     /// From now on a player's notices go only to their gateways. Those of release 0.1.0 would not hear them.
     pub fn address_players(&self) {
         self.may_address.store(true, Relaxed);
+    }
+
+    /// Notices and counts of viewers then go to those too, since a player or a spectator may be in any cell.
+    pub fn share_with(&self, others: impl Fn() -> Vec<Arc<Self>> + Send + Sync + 'static) {
+        self.others.get_or_init(|| Box::new(others));
+    }
+
+    /// Waits for this cache alone. Each of the others answers or fails within a second.
+    async fn run_everywhere(&self, pipeline: redis::Pipeline) -> Result<()> {
+        for other in self.others.get().map(|others| others()).unwrap_or_default() {
+            let pipeline = pipeline.clone();
+            tokio::spawn(async move { other.run::<()>(&pipeline).await });
+        }
+        self.run(&pipeline).await
     }
 
     async fn run<T: redis::FromRedisValue + Default>(&self, pipeline: &redis::Pipeline) -> Result<T> {
@@ -114,7 +142,7 @@ impl Snapshots for RedisCache {
 #[async_trait]
 impl Cache for RedisCache {
     async fn announce(&self, notices: &[Notice]) -> Result<()> {
-        self.run(&notices::publishing(notices, self.may_address.load(Relaxed))).await
+        self.run_everywhere(notices::publishing(notices, self.may_address.load(Relaxed))).await
     }
 
     fn notices(&self) -> BoxStream<'static, Vec<Notice>> {
@@ -189,7 +217,7 @@ impl Cache for RedisCache {
             pipeline.hset_multiple(&key, &counts).ignore().expire(&key, VIEWERS_LIFE.as_secs() as i64).ignore();
             pipeline.sadd(FANOUTS, process).ignore();
         }
-        self.run::<()>(&pipeline).await?;
+        self.run_everywhere(pipeline).await?;
         self.viewers(&Vec::from_iter(viewers.iter().map(|&(game, _)| game))).await
     }
 

@@ -144,9 +144,13 @@ impl Table {
     pub fn presence(&self, color: Color) -> Presence {
         match self.company.attendance.absent_since(color) {
             None => Presence::Present,
-            Some(since) => Presence::Absent {
-                claimable_at: self.game.setup().terms.timing.speed().map(|speed| since + speed.claim_after_ms()),
-            },
+            Some(since) => {
+                let due = self.game.setup().terms.timing.speed().map(|speed| since + speed.claim_after_ms());
+                // While their clock is held, it is the service that keeps them away.
+                Presence::Absent {
+                    claimable_at: due.map(|due| self.held_until(color).map_or(due, |until| until.max(due))),
+                }
+            }
         }
     }
 

@@ -109,7 +109,7 @@ impl Shards {
         let (outbox, deliveries) = flume::bounded(QUEUED_DELIVERIES);
         let weak_outbox = outbox.downgrade();
         self.order(Order::Open { client, caller, outbox }).await;
-        (Client { id: client, shards: self.clone(), outbox: weak_outbox }, deliveries)
+        (Client { id: client, caller, shards: self.clone(), outbox: weak_outbox }, deliveries)
     }
 
     async fn order(&self, order: Order) {
@@ -122,8 +122,9 @@ impl Shards {
 #[derive(Clone)]
 pub struct Client {
     id: u64,
+    pub(crate) caller: Caller,
     shards: Shards,
-    outbox: flume::WeakSender<Delivery>,
+    pub(crate) outbox: flume::WeakSender<Delivery>,
 }
 
 impl Client {

@@ -8,10 +8,12 @@ use flagfall_telemetry::{is_sampled, warn_rarely};
 use metrics::{Histogram, counter, histogram};
 use tracing::{Span, field::Empty, info_span};
 
-use crate::{Ask, Reply};
+use crate::{Ask, Cargo, Reply};
 
 /// From a move's arrival at the gateway until its answer is back there, committed.
 static MOVE_SECONDS: LazyLock<Histogram> = LazyLock::new(|| histogram!("flagfall_move_seconds"));
+/// These include an ocean, so the objective is not for them.
+static FAR_MOVE_SECONDS: LazyLock<Histogram> = LazyLock::new(|| histogram!("flagfall_far_move_seconds"));
 
 /// A span that lasts until the answer, if this is a move and is sampled.
 pub(crate) fn span(game: GameId, ask: &Ask) -> Span {
@@ -29,7 +31,7 @@ pub(crate) fn span(game: GameId, ask: &Ask) -> Span {
     }
 }
 
-pub(crate) fn command(game: GameId, action: Action, reply: &Reply, took: Duration, span: &Span) {
+pub(crate) fn command(game: GameId, action: Action, reply: &Reply, took: Duration, cargo: Cargo, span: &Span) {
     let _entered = span.enter();
     match (action, reply) {
         (Action::Move(_), Reply::Refused { error, .. }) => {
@@ -42,7 +44,7 @@ pub(crate) fn command(game: GameId, action: Action, reply: &Reply, took: Duratio
             }
         }
         (Action::Move(_), _) => {
-            MOVE_SECONDS.record(took);
+            if matches!(cargo, Cargo::FarMoves { .. }) { &FAR_MOVE_SECONDS } else { &MOVE_SECONDS }.record(took);
             tracing::debug!(%game, took_us = took.as_micros() as u64, "a move was accepted");
         }
         _ => {}

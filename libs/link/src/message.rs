@@ -14,6 +14,10 @@ pub struct Requests {
     pub refusing: bool,
     /// For how long the sender has heard nothing on this link.
     pub unheard_ms: u32,
+    /// Only if that is not the shard's.
+    pub from_cell: Option<i64>,
+    /// Only from another cell too: the sender's [`crate::Transit::least_ms`]. The shard's own makes it a round trip.
+    pub least_transit_ms: Option<i64>,
     pub requests: Vec<Request>,
 }
 

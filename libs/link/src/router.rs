@@ -154,7 +154,7 @@ impl Router {
             if now >= next_beat {
                 next_beat = now + if self.tend(now) { RETRY_AFTER } else { BEAT };
             }
-            self.links.flush(now);
+            self.links.flush(self.cargo, now);
         }
     }
 
@@ -246,7 +246,7 @@ impl Router {
 
     fn answer(&mut self, Pending { game, ask, since, asker, span }: Pending, reply: Reply) {
         if let Ask::Command(command) = ask {
-            crate::measure::command(game, command.action, &reply, since.elapsed(), &span);
+            crate::measure::command(game, command.action, &reply, since.elapsed(), self.cargo, &span);
         }
         match asker {
             Asker::Http(sender) => drop(sender.send(reply)),
@@ -320,7 +320,7 @@ impl Router {
         if std::mem::replace(&mut self.is_isolated, is_isolated) && !is_isolated {
             self.condition.met();
         }
-        if verdict != Verdict::Whole && now >= self.may_evict_at {
+        if verdict != Verdict::Whole && self.cargo == Cargo::Moves && now >= self.may_evict_at {
             self.may_evict_at = now + EVICT_EVERY;
             self.clients.evict(|game| is_isolated || self.links.is_stranded(Partition::of(game)));
         }
@@ -331,7 +331,9 @@ impl Router {
                 self.links.complain(shards, now);
             }
             (Verdict::Isolated { why }, Cargo::Moves) => self.condition.unmet(why),
-            (Verdict::CutOff { why, .. } | Verdict::Isolated { why }, Cargo::Hints) => self.condition.falter(why),
+            (Verdict::CutOff { why, .. } | Verdict::Isolated { why }, Cargo::FarMoves { .. } | Cargo::Hints) => {
+                self.condition.falter(why)
+            }
         }
     }
 
@@ -357,7 +359,9 @@ impl Router {
         }
         self.shared.is_stormy.store(now < self.stormy_until, Relaxed);
         self.shared.is_busy.store(self.pending.len() > MAX_PENDING / 4 || self.links.is_any_busy(), Relaxed);
-        metrics::gauge!("flagfall_router_pending").set(self.pending.len() as f64);
+        if !matches!(self.cargo, Cargo::FarMoves { .. }) {
+            metrics::gauge!("flagfall_router_pending").set(self.pending.len() as f64);
+        }
         is_any_lost
     }
 }

@@ -9,6 +9,12 @@ pub struct Transit {
 }
 
 impl Transit {
+    /// The quickest batch's time on its way, plus the difference of the clocks. In the sum of both ends' figures that
+    /// difference cancels out.
+    pub fn least_ms(&self) -> Option<i64> {
+        self.quickest.map(|(least, _)| least)
+    }
+
     /// How much longer than the quickest batch this one took.
     pub fn delay_ms(&mut self, sent_ms: u64, now: Moment) -> u32 {
         let difference = now.0.saturating_sub_unsigned(sent_ms);

@@ -14,16 +14,24 @@ use crate::{Answer, Answers, Ask, Caller, Greeting, Reply, Request, Requests, Vi
 
 impl From<Requests> for v1::Requests {
     fn from(batch: Requests) -> Self {
-        let requests = batch.requests.into_iter().map(write_request).collect();
-        Self { sent_ms: batch.sent_ms, refusing: batch.refusing, unheard_ms: batch.unheard_ms, requests }
+        let Requests { sent_ms, refusing, unheard_ms, from_cell, least_transit_ms, requests } = batch;
+        Self {
+            sent_ms,
+            refusing,
+            unheard_ms,
+            from_cell,
+            least_transit_ms,
+            requests: requests.into_iter().map(write_request).collect(),
+        }
     }
 }
 
 /// Leaves out what a later release has sent and this one cannot read. Its sender gives up on it in time.
 impl From<v1::Requests> for Requests {
     fn from(batch: v1::Requests) -> Self {
-        let requests = batch.requests.into_iter().filter_map(|request| read_request(request).ok()).collect();
-        Self { sent_ms: batch.sent_ms, refusing: batch.refusing, unheard_ms: batch.unheard_ms, requests }
+        let v1::Requests { sent_ms, refusing, unheard_ms, from_cell, least_transit_ms, requests } = batch;
+        let requests = requests.into_iter().filter_map(|request| read_request(request).ok()).collect();
+        Self { sent_ms, refusing, unheard_ms, from_cell, least_transit_ms, requests }
     }
 }
 

@@ -5,6 +5,7 @@ pub(crate) mod append;
 pub(crate) mod chat;
 mod clock;
 mod game;
+pub(crate) mod identity;
 mod interface;
 pub(crate) mod journal;
 pub(crate) mod logs;

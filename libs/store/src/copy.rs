@@ -3,10 +3,16 @@
 //! The source is read as of one moment while its games go on. The target is written in one transaction, which commits
 //! only if every row reads back as it was read.
 
+mod further;
 mod table;
 
 use self::table::Table;
-use crate::sql::{Database, NOW, Result, Rows, StoreError, Transaction, VERSION, Value, sql, values};
+use crate::{
+    cell::identity,
+    cells::OpenDatabase,
+    directory::Directory,
+    sql::{CellId, Database, NOW, Result, Rows, StoreError, Transaction, VERSION, Value, sql, values},
+};
 
 /// A process whose heartbeat is this recent is taken to be running.
 const RUNNING_WITHIN_MS: u32 = 5_000;
@@ -21,6 +27,10 @@ pub enum CopyError {
     Occupied(usize),
     #[error("flagfall is running on that database: stop all its roles first")]
     InUse,
+    #[error("that site has further cells: remove them first, or restore to an empty database")]
+    HasCells,
+    #[error("cannot read the cell {0}: {1}")]
+    Cell(String, StoreError),
     #[error("the table {0} did not read back as it was written, so nothing was kept")]
     Differs(String),
 }
@@ -43,26 +53,38 @@ pub struct Census {
 }
 
 impl Database {
-    /// Migrates `target` first. One of the two must be SQLite, which is asked for the tables and their columns.
-    pub async fn copy_to(&self, target: &Self, existing: Existing) -> Result<Census, CopyError> {
+    /// Migrates `target` first. One of the two must be SQLite, which is asked for the tables and their columns. If this
+    /// is a directory with further cells, `open` reaches those.
+    pub async fn copy_to(&self, target: &Self, existing: Existing, open: &OpenDatabase) -> Result<Census, CopyError> {
         target.migrate().await?;
         for store in [self, target] {
-            match store.schema_version().await? {
-                VERSION => {}
-                other => return Err(CopyError::OtherRelease(other)),
-            }
+            store.check_version().await?;
+            identity::check(store, CellId::FIRST).await?;
         }
         let tables = Table::all(if target.is_postgres() { self } else { target }).await?;
-        let mut from = self.begin_copy().await?;
+        let cells = self.further_cells(open).await?;
         let mut to = target.begin_copy().await?;
         target.make_room(&mut to, &tables, existing).await?;
+        to.run(sql!("UPDATE partitions SET down_since = NULL")).await?;
+        let mut from_cells = Vec::new();
+        for cell in &cells {
+            let mut from = cell.begin_copy().await?;
+            copy_downtime(&mut from, &mut to).await?;
+            from_cells.push(from);
+        }
+        let mut from = self.begin_copy().await?;
         copy_downtime(&mut from, &mut to).await?;
         // The copy may hold anything that its source's level allowed.
         let level = from.run(sql!("SELECT level FROM format")).await?.one(|row| row.int::<u32>("level"))?;
         to.run(sql!("UPDATE format SET level = ? WHERE level < ?", level, level)).await?;
         let mut census = Census::default();
         for table in tables {
-            let written = table.scan(&mut from, Some(&mut to)).await?;
+            let mut written = table.scan(&mut from, Some(&mut to)).await?;
+            if further::TABLES.contains(&&*table.name) {
+                for from in &mut from_cells {
+                    written.merge(&table.scan(from, Some(&mut to)).await?);
+                }
+            }
             if table.scan(&mut to, None).await? != written {
                 return Err(CopyError::Differs(table.name));
             }
@@ -74,8 +96,34 @@ impl Database {
                 _ => {}
             }
         }
+        if !cells.is_empty() {
+            further::reconcile(&mut from_cells, &cells, &mut to).await?;
+        }
         to.commit().await?;
         Ok(census)
+    }
+
+    async fn check_version(&self) -> Result<(), CopyError> {
+        match self.schema_version().await? {
+            VERSION => Ok(()),
+            other => Err(CopyError::OtherRelease(other)),
+        }
+    }
+
+    async fn further_cells(&self, open: &OpenDatabase) -> Result<Vec<Self>, CopyError> {
+        let mut cells = Vec::new();
+        for entry in Directory::on(self).cells().await? {
+            let Some(url) = &entry.settings.stores.database_url else { continue };
+            let blame = |error| CopyError::Cell(entry.settings.name.clone(), error);
+            let cell = open(url).map_err(blame)?;
+            identity::check(&cell, entry.id).await.map_err(blame)?;
+            cell.check_version().await?;
+            if !cell.read(sql!("SELECT id FROM cell_identity WHERE removed = 1")).await?.is_empty() {
+                return Err(blame(StoreError::Misfit("it is half removed: finish `flagfall cells remove`".into())));
+            }
+            cells.push(cell);
+        }
+        Ok(cells)
     }
 
     /// A transaction that sees one moment, for as long as it takes. SQLite's all do.
@@ -98,6 +146,9 @@ impl Database {
         if !to.run(running).await?.is_empty() {
             return Err(CopyError::InUse);
         }
+        if !to.run(sql!("SELECT id FROM cells WHERE id <> 0")).await?.is_empty() {
+            return Err(CopyError::HasCells);
+        }
         let players = to.run(sql!("SELECT COUNT(*) AS count FROM players")).await?.count()?;
         if players > 0 && existing == Existing::Refuse {
             return Err(CopyError::Occupied(players));
@@ -111,7 +162,7 @@ impl Database {
     }
 }
 
-/// In the copy no partition has an owner, and each has been down since it was last served. So whoever serves the copy
+/// In the copy no partition has an owner, and each has been down since it was last served in any cell. So whoever serves the copy
 /// gives its running games the time between back.
 async fn copy_downtime(from: &mut Transaction, to: &mut Transaction) -> Result<()> {
     let select = sql!(
@@ -120,7 +171,8 @@ async fn copy_downtime(from: &mut Transaction, to: &mut Transaction) -> Result<(
     );
     let rows = from.run(select).await?.all(|row| Ok(values![row.int::<i64>("id")?, row.moment("since")?]))?;
     let update = sql!(
-        "WITH down (id, since) AS (VALUES ?) UPDATE partitions SET down_since = since FROM down WHERE partitions.id = down.id",
+        "WITH down (id, since) AS (VALUES ?) UPDATE partitions SET down_since = since FROM down
+         WHERE partitions.id = down.id AND COALESCE(down_since > since, true)",
         Value::Rows(rows)
     );
     to.run(update).await.map(drop)

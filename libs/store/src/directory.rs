@@ -4,6 +4,7 @@
 pub(crate) mod account_row;
 pub(crate) mod audit;
 mod bots;
+mod cells;
 pub(crate) mod challenges;
 mod handle;
 mod leaders;
@@ -17,6 +18,7 @@ pub(crate) mod social;
 mod tokens;
 
 pub use audit::{AuditEntry, AuditId, NewAuditEntry};
+pub use cells::{CellEntry, CellSettings, CellStores};
 pub use handle::Directory;
 pub use leaders::Standing;
 pub use lists::Cursor;

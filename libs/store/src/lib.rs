@@ -1,32 +1,38 @@
 //! The truth: Postgres in a cluster, SQLite on one machine. It decides no rule of play, and knows nothing of the
 //! public API.
 //!
-//! It has two parts, which share one [`Database`] and never use each other. The [`Directory`] has what is the same for
-//! the whole site: accounts, ratings, the queue. A [`CellStore`] has what running games need: ownership and logs. The
-//! [`Bridge`] does the work that needs both.
+//! It has two parts, which never use each other. The [`Directory`] has what is the same for the whole site: accounts,
+//! ratings, the queue. A [`CellStore`] has what running games need: ownership and logs. The first cell shares the
+//! directory's [`Database`], and any further ones have their own, which [`Cells`] knows. The [`Bridge`] does the work
+//! that needs both parts.
 //!
 //! Statements are written once, in the dialect that both databases share, and name every column, so that a process
 //! survives a column that a later release adds.
 
 mod bridge;
 mod cell;
+mod cells;
 mod copy;
 mod directory;
 mod overview;
 mod sql;
 
-pub use bridge::{Bridge, Cell, Claimed, NewGame, NewSeat, Overlap, Owners, PACKED_AT_ONCE, SETTLED_AT_ONCE, Settled};
+pub use bridge::{
+    Bridge, Cell, Claimed, NewGame, NewSeat, Overlap, Owners, PACKED_AT_ONCE, SETTLED_AT_ONCE, Settled, WhenAway,
+};
 pub use cell::{
     Append, Bookmark, CellStore, ChatLine, Claim, Clock, ClockJumped, ERASED_TEXT, Entry, GameEnd, GameRow, Heartbeat,
     Inheritance, Logs, Renamed, Roster, ShardRun, StartedGame, merge_logs,
 };
+pub use cells::{Cells, OpenDatabase, PerCell};
 pub use copy::{Census, CopyError, Existing};
 pub use directory::{
-    Activity, AuditEntry, AuditId, Cursor, Directory, FiledReport, Friends, ModerationAction, NewAuditEntry, NewEntry,
-    NewPlayer, PresenceChanges, QueueEntry, Role, Share, SignOut, Standing, Token, TokenHash,
+    Activity, AuditEntry, AuditId, CellEntry, CellSettings, CellStores, Cursor, Directory, FiledReport, Friends,
+    ModerationAction, NewAuditEntry, NewEntry, NewPlayer, PresenceChanges, QueueEntry, Role, Share, SignOut, Standing,
+    Token, TokenHash,
 };
 pub use overview::{Overview, ShardOverview};
 pub use sql::{
-    ADDRESSED_NOTICES_LEVEL, Access, Database, Denial, FORMAT_LEVEL, JOURNAL_LEVEL, PREMOVES_LEVEL, RaiseError,
+    ADDRESSED_NOTICES_LEVEL, Access, CellId, Database, Denial, FORMAT_LEVEL, JOURNAL_LEVEL, PREMOVES_LEVEL, RaiseError,
     Reading, Result, RunId, Standby, StoreError, Watcher,
 };

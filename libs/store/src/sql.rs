@@ -1,5 +1,6 @@
 //! Connections, statements, rows and the schema: all that knows whether the database is Postgres or SQLite.
 
+mod cell_id;
 mod connect;
 mod database;
 mod error;
@@ -15,10 +16,12 @@ mod terms;
 mod time;
 mod watch;
 
+pub use cell_id::CellId;
 pub use database::Database;
 pub(crate) use database::{Backend, Transaction};
 pub(crate) use error::check_room;
 pub use error::{Denial, Result, StoreError};
+pub(crate) use format::CELLS_LEVEL;
 pub use format::{ADDRESSED_NOTICES_LEVEL, FORMAT_LEVEL, JOURNAL_LEVEL, PREMOVES_LEVEL, RaiseError};
 pub use postgres::{Access, Standby};
 pub(crate) use postgres::{Connection, Pool};

@@ -6,7 +6,7 @@
 use metrics::{Label, counter, describe_counter, describe_gauge, describe_histogram, gauge, histogram};
 
 use self::{
-    Kind::{Counter, CounterBy, Gauge, Histogram, OwnGauge},
+    Kind::{CellsCounter, CellsHistogram, Counter, CounterBy, Gauge, Histogram, OwnGauge},
     Role::{Fanout, Gateway, Matchmaker, Shard, Standalone},
 };
 
@@ -39,9 +39,13 @@ enum Kind {
     /// Its keeper sets it on starting, if this process has one.
     OwnGauge,
     Histogram,
+    /// Only a site of several cells has these.
+    CellsCounter,
+    CellsHistogram,
 }
 
 const ALL: &[Role] = &[Gateway, Shard, Matchmaker, Fanout];
+const ACROSS_CELLS: &[Role] = &[Gateway, Matchmaker, Fanout];
 const UNAVAILABLE: Kind = CounterBy("code", &["unavailable"]);
 
 #[rustfmt::skip]
@@ -50,6 +54,12 @@ const METRICS: &[(&str, Kind, &[Role], &str)] = &[
     ("flagfall_ready", Gauge, ALL, "1 while /readyz says ready"),
     ("flagfall_database_up", Gauge, ALL, "1 while the database commits, which takes its synchronous standby too"),
     ("flagfall_database_synchronous", OwnGauge, ALL, "1 if Postgres is set to wait for a standby"),
+    ("flagfall_directory_up", OwnGauge, ACROSS_CELLS, "On a site of several cells, 1 while the directory answers"),
+    ("flagfall_cell_up", OwnGauge, ACROSS_CELLS, "For each cell, 1 while its database answers"),
+    ("flagfall_cell_open", OwnGauge, ACROSS_CELLS, "For each cell, 1 while it may get new games"),
+    ("flagfall_cell_draining", OwnGauge, ACROSS_CELLS, "For each cell, 1 while the operator keeps new games from it"),
+    ("flagfall_games_placed_total", CellsCounter, &[Gateway, Matchmaker], "New games, by cell"),
+    ("flagfall_far_move_seconds", CellsHistogram, &[Gateway], "As flagfall_move_seconds, for games in other cells"),
     ("flagfall_kafka_up", OwnGauge, &[Shard, Fanout], "1 while Kafka can be used"),
     ("flagfall_redis_up", OwnGauge, ALL, "1 while Redis takes this process's writes"),
     ("flagfall_spans_dropped_total", Counter, ALL, "Spans that the collector did not take"),
@@ -93,9 +103,9 @@ pub(crate) fn register(role: Role) {
         let name = *name;
         let help = *help;
         match kind {
-            Counter | CounterBy(..) => describe_counter!(name, help),
+            Counter | CounterBy(..) | CellsCounter => describe_counter!(name, help),
             Gauge | OwnGauge => describe_gauge!(name, help),
-            Histogram => describe_histogram!(name, help),
+            Histogram | CellsHistogram => describe_histogram!(name, help),
         }
         match *kind {
             Counter => drop(counter!(name)),
@@ -103,7 +113,7 @@ pub(crate) fn register(role: Role) {
                 values.iter().for_each(|&value| drop(counter!(name, vec![Label::new(label, value)])));
             }
             Gauge => drop(gauge!(name)),
-            OwnGauge => {}
+            OwnGauge | CellsCounter | CellsHistogram => {}
             Histogram => drop(histogram!(name)),
         }
     }

@@ -11,7 +11,7 @@ use flagfall_bus::{Published, Subscriber};
 use flagfall_game::{Event, GameId, Moment};
 use flagfall_http::Payer;
 use flagfall_model::Viewer;
-use flagfall_store::{Bookmark, CellStore, RunId};
+use flagfall_store::{Bookmark, CellId, RunId};
 use flagfall_telemetry::warn_rarely;
 use futures::StreamExt;
 use parking_lot::Mutex;
@@ -34,11 +34,16 @@ type Loaded = Arc<OnceCell<Result<(), ApiError>>>;
 #[derive(Default)]
 pub(crate) struct Feeds {
     by_game: Mutex<HashMap<GameId, (Arc<Feed>, Loaded)>>,
-    /// The same games, for the bus.
-    wanted: watch::Sender<HashSet<GameId>>,
+    sources: Mutex<HashMap<CellId, Arc<Source>>>,
     /// When each delayed game's next event is to be shown.
     due: Mutex<BTreeSet<(Moment, GameId)>>,
     due_changed: Notify,
+}
+
+/// The watched games of one cell.
+#[derive(Default)]
+struct Source {
+    wanted: watch::Sender<HashSet<GameId>>,
     gap: Notify,
 }
 
@@ -53,11 +58,17 @@ impl Feeds {
         self.by_game.lock().get(&game).map(|(feed, _)| feed.clone())
     }
 
+    fn source(&self, cell: CellId) -> Arc<Source> {
+        self.sources.lock().entry(cell).or_default().clone()
+    }
+
     /// Also drops those that nobody holds any more.
     fn watched(&self) -> Vec<Arc<Feed>> {
         let mut by_game = self.by_game.lock();
         by_game.retain(|_, (feed, _)| Arc::strong_count(feed) > 1);
-        self.wanted.send_if_modified(|wanted| wanted.extract_if(|game| !by_game.contains_key(game)).count() > 0);
+        for source in self.sources.lock().values() {
+            source.wanted.send_if_modified(|wanted| wanted.extract_if(|game| !by_game.contains_key(game)).count() > 0);
+        }
         by_game.values().map(|(feed, _)| feed.clone()).collect()
     }
 }
@@ -73,7 +84,8 @@ impl Fanout {
             .or_insert_with(|| (Arc::new(Feed::new(game, self.clock.now())), Loaded::default()))
             .clone();
         let load = async || {
-            self.feeds.wanted.send_modify(|wanted| wanted.extend([game]));
+            let cell = self.bridge.cell_of(game).await.map_err(unavailable)?;
+            self.feeds.source(cell).wanted.send_modify(|wanted| wanted.extend([game]));
             metrics::counter!("flagfall_fanout_loads_total").increment(1);
             let bridge = self.bridge.clone();
             let clock = self.clock.clone();
@@ -83,6 +95,10 @@ impl Fanout {
                 Ok::<_, ApiError>((record.seen_by(Viewer::Public, clock.now()).map_err(unavailable)?, record.events))
             });
             let (visible, events) = read.await??;
+            // It may have been made, in another cell, since it was looked for.
+            if self.bridge.cell_of(game).await.map_err(unavailable)? != cell {
+                return Err(ApiError::unavailable());
+            }
             feed.load(visible, &events, self.clock.now());
             self.show(&feed);
             Ok(())
@@ -107,20 +123,26 @@ impl Fanout {
     }
 
     /// Says whether the game lacks something before these events.
-    fn receive(&self, game: GameId, events: &[Event]) -> bool {
+    fn receive(&self, source: &Source, game: GameId, events: &[Event]) -> bool {
         let Some(feed) = self.feeds.find(game) else { return false };
         let has_gap = feed.receive(events);
         if has_gap {
-            self.feeds.gap.notify_one();
+            source.gap.notify_one();
         }
         self.show(&feed);
         has_gap
     }
 
+    /// Keeps the watched games of one cell current. It never ends.
+    pub async fn keep_cell(self: Arc<Self>, cell: CellId, bus: Arc<dyn Subscriber>) {
+        let source = self.feeds.source(cell);
+        tokio::join!(self.follow(&source, &*bus), self.repair(cell, &source));
+    }
+
     /// Follows the bus, and starts again from its end whenever it has fallen behind for good. The log has what that
     /// skips.
-    pub(crate) async fn follow(&self, bus: &dyn Subscriber) {
-        let mut batches = bus.follow(self.feeds.wanted.subscribe());
+    async fn follow(&self, source: &Source, bus: &dyn Subscriber) {
+        let mut batches = bus.follow(source.wanted.subscribe());
         let mut bus_lag = BusLag::default();
         while let Some(batch) = batches.next().await {
             // For a game that has just been opened, the bus also brings old news on purpose.
@@ -129,21 +151,21 @@ impl Fanout {
                 Some(published.events.last()?.at).filter(|&at| Some(at) >= opened_at)
             };
             let oldest = batch.iter().filter_map(awaited_at).min();
-            batch.into_iter().for_each(|published| self.receive_published(published));
+            batch.into_iter().for_each(|published| self.receive_published(source, published));
             if oldest.is_some_and(|oldest| bus_lag.note(oldest, self.clock.now())) {
                 warn_rarely!("the bus has stayed behind, so this fanout skips to its end");
                 metrics::counter!("flagfall_fanout_skips_total").increment(1);
-                (batches, bus_lag) = (bus.follow(self.feeds.wanted.subscribe()), BusLag::default());
+                (batches, bus_lag) = (bus.follow(source.wanted.subscribe()), BusLag::default());
             }
         }
     }
 
-    fn receive_published(&self, Published { game, events, trace }: Published) {
+    fn receive_published(&self, source: &Source, Published { game, events, trace }: Published) {
         let _span = trace.map(|parent| {
             let viewers = i64::from(self.feeds.find(game).map_or(0, |feed| feed.viewers_here()));
             parent.adopt(tracing::info_span!("fanout", otel.kind = "consumer", %game, viewers)).entered()
         });
-        self.receive(game, &events);
+        self.receive(source, game, &events);
     }
 
     pub(crate) async fn show_when_due(&self) {
@@ -164,17 +186,19 @@ impl Fanout {
         }
     }
 
-    pub(crate) async fn repair(&self) {
+    async fn repair(&self, cell: CellId, source: &Source) {
         let mut bookmark = Bookmark::default();
         loop {
             sleep(REPAIR_AT_MOST_EVERY).await;
-            timeout(REPAIR_EVERY - REPAIR_AT_MOST_EVERY, self.feeds.gap.notified()).await.ok();
-            let feeds = self.feeds.watched();
+            timeout(REPAIR_EVERY - REPAIR_AT_MOST_EVERY, source.gap.notified()).await.ok();
+            let mut feeds = self.feeds.watched();
             metrics::gauge!("flagfall_fanout_games").set(feeds.len() as f64);
+            feeds.retain(|feed| source.wanted.borrow().contains(&feed.game));
             let wanted = Vec::from_iter(feeds.iter().filter_map(|feed| Some((feed.game, feed.lacks_from()?))));
-            match self.bridge.news(&wanted, |game| self.feeds.wanted.borrow().contains(&game), &bookmark).await {
+            match self.bridge.news(cell, &wanted, |game| source.wanted.borrow().contains(&game), &bookmark).await {
                 Ok((logs, next)) => {
-                    let gaps = logs.into_iter().map(|(game, events)| self.receive(game, &events.unwrap_or_default()));
+                    let gaps =
+                        logs.into_iter().map(|(game, events)| self.receive(source, game, &events.unwrap_or_default()));
                     // What is still missing lies before the bookmark.
                     bookmark = if gaps.filter(|&has_gap| has_gap).count() > 0 { Bookmark::default() } else { next };
                 }
@@ -190,8 +214,8 @@ impl Fanout {
         loop {
             sleep(REPAIR_EVERY).await;
             let read = async {
-                let horizon = self.cell.horizon().await?;
-                self.cell.renamed_since(since.min(horizon)).await.map(|renamed| (horizon, renamed))
+                let horizon = self.directory.horizon().await?;
+                self.bridge.renamed_since(since.min(horizon)).await.map(|renamed| (horizon, renamed))
             };
             match read.await {
                 Ok((horizon, renamed)) => {

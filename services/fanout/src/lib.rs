@@ -11,13 +11,12 @@ use std::{net::IpAddr, sync::Arc, time::Duration};
 
 use axum::{Router, extract::State, response::Response};
 use flagfall_api::{ApiError, Tag};
-use flagfall_bus::Subscriber;
 use flagfall_cache::Cache;
 use flagfall_game::GameId;
 use flagfall_http::{
     Payer, Peer, Rate, Readers, Reply, Route, Routes, Segment, Shows, SocketLimits, TIDY_RATES_EVERY, Upgrade,
 };
-use flagfall_store::{Bridge, Cell, Clock, Database, Directory};
+use flagfall_store::{Bridge, Cells, Clock, Directory};
 use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 
@@ -35,7 +34,6 @@ pub struct Config {
 
 pub struct Fanout {
     directory: Directory,
-    cell: Cell,
     bridge: Bridge,
     cache: Arc<dyn Cache>,
     clock: Clock,
@@ -51,18 +49,11 @@ pub struct Fanout {
 type App = Arc<Fanout>;
 
 impl Fanout {
-    pub fn new(
-        config: Config,
-        database: &Database,
-        cache: Arc<dyn Cache>,
-        clock: Clock,
-        readers: Arc<Readers>,
-    ) -> Arc<Self> {
+    pub fn new(config: Config, cells: &Cells, cache: Arc<dyn Cache>, clock: Clock, readers: Arc<Readers>) -> Arc<Self> {
         let crowd = config.max_sockets_per_address.clamp(1_000, 10_000_000) as u32;
         Arc::new(Self {
-            directory: Directory::on(database),
-            cell: Cell::on(database),
-            bridge: Bridge::on(database),
+            directory: cells.directory(),
+            bridge: Bridge::between(cells),
             cache,
             clock,
             readers,
@@ -74,12 +65,10 @@ impl Fanout {
         })
     }
 
-    /// Keeps the watched games current. It never ends.
-    pub async fn run(self: Arc<Self>, bus: Arc<dyn Subscriber>) {
+    /// It never ends. Each cell needs [`Self::keep_cell`] beside it.
+    pub async fn run(self: Arc<Self>) {
         tokio::join!(
-            self.follow(&*bus),
             self.show_when_due(),
-            self.repair(),
             self.follow_names(),
             self.count_viewers(),
             self.keep_programmes(),

@@ -9,10 +9,13 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
-use flagfall_store::{Access, Census, CopyError, Database, Existing};
+use flagfall_store::{Access, Census, CopyError, Database, Existing, OpenDatabase, StoreError};
 use tempfile::TempDir;
 
-use crate::folder::{self, Folder};
+use crate::{
+    flags,
+    folder::{self, Folder},
+};
 
 const CONNECTIONS: u32 = 2;
 
@@ -82,12 +85,13 @@ pub struct Move {
 pub async fn backup(Backup { file, place }: Backup) -> Result<()> {
     let file = std::path::absolute(file)?;
     ensure!(!file.exists(), "{} exists already: choose a new name", file.display());
+    let open = flags::opener(&place.database_password, CONNECTIONS, Access::Read);
     let source = match place.home(Access::Read)? {
         Home::Postgres(database) => database.check().await.map(|()| database).context("cannot read from Postgres")?,
         Home::Folder(folder) => Database::sqlite_read_only(&existing_database(&folder)?).await?,
     };
     let scratch = scratch_in(file.parent().context("name a file")?)?;
-    let (copy, census) = copy_to_sqlite(&source, &scratch).await.context("cannot copy the database")?;
+    let (copy, census) = copy_to_sqlite(&source, &scratch, &open).await.context("cannot copy the database")?;
     source.close().await;
     file::pack(&copy, &file).with_context(|| format!("cannot write {}", file.display()))?;
     println!("Backed up to {}. {}", file.display(), compared(census));
@@ -110,7 +114,7 @@ async fn restore_folder(backup: File, folder: &Folder, replace: bool) -> Result<
     ensure!(replace || !is_occupied, "{folder} already holds a database: add --replace, or choose another --data-dir");
     // The new database is complete before the old one is touched, and the old one need not be readable.
     let scratch = scratch_in(folder.path())?;
-    let (copy, census) = copy_to_sqlite(&file::unpack(backup, &scratch).await?, &scratch).await?;
+    let (copy, census) = copy_to_sqlite(&file::unpack(backup, &scratch).await?, &scratch, &no_cell).await?;
     if let Some(aside) = set_aside(folder).with_context(|| format!("cannot set the database in {folder} aside"))? {
         println!("The database that was there is now in {}.", aside.display());
     }
@@ -124,10 +128,12 @@ async fn restore_postgres(backup: File, target: &Database, replace: bool) -> Res
     let scratch = scratch_in(&std::env::temp_dir())?;
     let existing = if replace { Existing::Replace } else { Existing::Refuse };
     let census =
-        file::unpack(backup, &scratch).await?.copy_to(target, existing).await.map_err(|error| match error {
-            CopyError::Occupied(_) => anyhow!("{error}: add --replace to delete them"),
-            other => other.into(),
-        })?;
+        file::unpack(backup, &scratch).await?.copy_to(target, existing, &no_cell).await.map_err(
+            |error| match error {
+                CopyError::Occupied(_) => anyhow!("{error}: add --replace to delete them"),
+                other => other.into(),
+            },
+        )?;
     println!("Restored to Postgres. {}", compared(census));
     Ok(())
 }
@@ -141,7 +147,7 @@ pub async fn move_to_postgres(flags: Move) -> Result<()> {
     let source = Database::sqlite(&file).await?;
     source.migrate().await?;
     let census = source
-        .copy_to(&postgres(&flags.database_url, &flags.database_password, Access::Write)?, Existing::Refuse)
+        .copy_to(&postgres(&flags.database_url, &flags.database_password, Access::Write)?, Existing::Refuse, &no_cell)
         .await;
     source.close().await;
     println!("Moved to Postgres. {}", compared(census.context("cannot move to Postgres")?));
@@ -149,7 +155,12 @@ pub async fn move_to_postgres(flags: Move) -> Result<()> {
 }
 
 fn postgres(url: &str, password: &Option<String>, access: Access) -> Result<Database> {
-    crate::flags::postgres(url, password, CONNECTIONS, access)
+    flags::postgres(url, password, CONNECTIONS, access)
+}
+
+/// A file never makes this process connect to anything.
+fn no_cell(_: &str) -> Result<Database, StoreError> {
+    Err(StoreError::Unreadable("only a directory on Postgres has cells".into()))
 }
 
 fn existing_database(folder: &Folder) -> Result<PathBuf> {
@@ -165,10 +176,10 @@ fn scratch_in(folder: &Path) -> Result<TempDir> {
     made.with_context(|| format!("cannot write to {}", folder.display()))
 }
 
-async fn copy_to_sqlite(source: &Database, scratch: &TempDir) -> Result<(PathBuf, Census)> {
+async fn copy_to_sqlite(source: &Database, scratch: &TempDir, open: &OpenDatabase) -> Result<(PathBuf, Census)> {
     let path = scratch.path().join("copy.db");
     let target = Database::sqlite(&path).await?;
-    let census = source.copy_to(&target, Existing::Refuse).await?;
+    let census = source.copy_to(&target, Existing::Refuse, open).await?;
     target.close().await;
     // Closing moves SQLite's journal into the file, and says nothing if it cannot.
     ensure!(!path.with_extension("db-wal").exists(), "the copy could not be finished: is the disk full?");

@@ -8,9 +8,12 @@ use flagfall_cache::RedisCache;
 use flagfall_link::{Cargo, GrpcDialer};
 use flagfall_shard::Shard;
 use flagfall_store::{ADDRESSED_NOTICES_LEVEL, Access, Cell, Database};
+use flagfall_telemetry::warn_rarely;
 use tokio::{sync::mpsc, time::sleep};
+use tokio_util::task::AbortOnDropHandle;
 
 use crate::{
+    database::Databases,
     flags::{self, Services},
     process::{Process, listen},
     roles::{Base, serve},
@@ -30,10 +33,33 @@ async fn address_players_once_allowed(database: Database, cache: Arc<RedisCache>
 }
 
 impl Services {
+    fn databases(&self) -> Result<Databases> {
+        let cell = self.cell().map(String::from);
+        Ok(Databases { directory: self.database(Access::Write)?, cell, further: self.cell_database(Access::Write)? })
+    }
+
+    /// For a role that deals with every cell.
     async fn base(&self, process: &Process) -> Result<Option<Base>> {
         let cache = Arc::new(self.cache()?);
-        let base = Base::start(process, self.database(Access::Write)?, cache.clone()).await?;
-        Ok(base.inspect(|base| drop(tokio::spawn(address_players_once_allowed(base.database.clone(), cache)))))
+        let Some(mut base) = Base::start(process, self.databases()?, cache.clone()).await? else { return Ok(None) };
+        tokio::spawn(address_players_once_allowed(base.database.clone(), cache.clone()));
+
+        let services = self.clone();
+        base.other_caches = base.cells.for_each_other(move |cell, _| {
+            let opened = services.at(&cell.settings.stores).another_cells_cache();
+            opened.inspect_err(|error| warn_rarely!(%error, "cannot use another cell's Redis")).ok()
+        });
+        let others = base.other_caches.clone();
+        cache.share_with(move || others.all());
+
+        let open = flags::opener(&self.database_password, self.database_connections, Access::Write);
+        let following = base.cells.clone().follow(open, base.clock.clone(), process.readiness.condition("cells"));
+        tokio::spawn(async move {
+            let misfit = following.await;
+            tracing::error!("{misfit}");
+            std::process::exit(1);
+        });
+        Ok(Some(base))
     }
 
     /// A process is ready without Kafka, and says what is wrong with it.
@@ -48,10 +74,10 @@ pub async fn gateway(process: Process, flags: flags::Gateway) -> Result<()> {
     let dialer = GrpcDialer(flags.link.credentials()?);
     let listener = listen(flags.listener.listen, "--listen")?;
     let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
-    let shards = base.shards(&process, dialer, Cargo::Moves, BATCH_WAIT);
-    let gateway = base.gateway(&process, shards, &flags.listener, &flags.site, &flags.widening);
+    let routers = base.routers(&process, dialer, Cargo::Moves, BATCH_WAIT);
+    let gateway = base.gateway(&process, routers, &flags.listener, &flags.site, &flags.widening);
     tracing::info!(address = %listener.local_addr()?, "the gateway is serving");
-    let router = flagfall_gateway::public_router(gateway.clone()).merge(flagfall_web::router());
+    let router = flagfall_gateway::public_router(gateway.clone()).merge(base.page());
     serve(&process, listener, &flags.listener, router).await;
     flagfall_gateway::hand_off_sockets(&gateway, Duration::from_millis(flags.site.handoff_ms)).await;
     sleep(LAST_BATCHES).await;
@@ -72,7 +98,7 @@ pub async fn shard(process: Process, flags: flags::Shard) -> Result<()> {
     let address = flags.advertise.unwrap_or(bound.to_string());
     let publisher = flags.services.watched_kafka(&process)?.publisher().context("cannot use Kafka")?;
     let cache = Arc::new(flags.services.cache()?);
-    let Some(base) = Base::start(&process, flags.services.database(Access::Write)?, cache.clone()).await? else {
+    let Some(base) = Base::start(&process, flags.services.databases()?, cache.clone()).await? else {
         return Ok(());
     };
 
@@ -86,11 +112,15 @@ pub async fn shard(process: Process, flags: flags::Shard) -> Result<()> {
 }
 
 pub async fn matchmaker(process: Process, flags: flags::Matchmaker) -> Result<()> {
+    ensure!(
+        flags.services.databases()?.further.is_none(),
+        "matchmakers run in the first cell, beside the directory, and serve all others: run none here"
+    );
     let dialer = GrpcDialer(flags.link.credentials()?);
     let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
     tracing::info!("the matchmaker is pairing");
-    let shards = base.shards(&process, dialer, Cargo::Hints, BATCH_WAIT);
-    base.matchmaker(shards, &flags.widening, &flags.records).run(process.stop).await;
+    let routers = base.routers(&process, dialer, Cargo::Hints, BATCH_WAIT);
+    base.matchmaker(routers, &flags.widening, &flags.records).run(process.stop).await;
     Ok(())
 }
 
@@ -99,6 +129,13 @@ pub async fn fanout(process: Process, flags: flags::Fanout) -> Result<()> {
     let bus = Arc::new(flags.services.watched_kafka(&process)?.subscriber().context("cannot use Kafka")?);
     let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
     let fanout = base.fanout(bus, &flags.listener);
+    let keeper = fanout.clone();
+    let services = flags.services.clone();
+    let _others = base.cells.for_each_other(move |cell, _| {
+        let subscriber = || anyhow::Ok(services.at(&cell.settings.stores).kafka()?.subscriber()?);
+        let bus = subscriber().inspect_err(|error| warn_rarely!(%error, "cannot use another cell's Kafka")).ok()?;
+        Some(AbortOnDropHandle::new(tokio::spawn(keeper.clone().keep_cell(cell.id, Arc::new(bus)))))
+    });
     tracing::info!(address = %listener.local_addr()?, "the fanout is serving");
     serve(&process, listener, &flags.listener, flagfall_fanout::router(fanout.clone())).await;
     fanout.hand_off_sockets().await;

@@ -42,6 +42,8 @@ pub enum Command {
     Migrate(Migrate),
     /// Show a cluster's shards, partitions, games and lag. Fails if something is wrong
     Status(Status),
+    /// List, drain or remove the cells of a site that has several
+    Cells(crate::cells::Cells),
     /// Run librdkafka's in-memory broker for a benchmark, and print its address
     MemoryBroker(MemoryBroker),
 }

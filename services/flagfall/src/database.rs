@@ -2,27 +2,44 @@
 
 use std::time::Duration;
 
-use flagfall_store::{Cell, Clock, Database, Reading, Standby, StoreError, Watcher};
+use flagfall_store::{Cell, Cells, Clock, Database, Reading, Standby, StoreError, Watcher};
 use flagfall_telemetry::Condition;
 use tokio::time::sleep;
 
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 const LOOK_AGAIN_AFTER: Duration = Duration::from_millis(200);
 
-/// Fails only for a database that this release must not use.
-pub async fn wait(database: &Database, condition: &Condition) -> Result<Clock, StoreError> {
+/// A process's databases.
+pub struct Databases {
+    pub directory: Database,
+    /// The name of its cell, and that cell's database unless it is the first.
+    pub cell: Option<String>,
+    pub further: Option<Database>,
+}
+
+impl Databases {
+    /// The one that has this cell's games, and whose clock the process follows.
+    pub fn own(&self) -> &Database {
+        self.further.as_ref().unwrap_or(&self.directory)
+    }
+}
+
+/// Fails only for databases that this process must not use. A further cell does not wait for the directory.
+pub async fn wait(databases: &Databases, condition: &Condition) -> Result<(Cells, Clock), StoreError> {
     let mut said = String::new();
     loop {
         let start = async {
-            database.check().await?;
-            Clock::start(&Cell::on(database)).await
+            databases.own().check().await?;
+            let cells =
+                Cells::join(&databases.directory, databases.cell.as_deref(), databases.further.as_ref()).await?;
+            Ok((cells, Clock::start(&Cell::on(databases.own())).await?))
         };
         match start.await {
-            Ok(clock) => {
+            Ok(started) => {
                 condition.met();
-                return Ok(clock);
+                return Ok(started);
             }
-            Err(error @ StoreError::LaterFormat { .. }) => return Err(error),
+            Err(error @ (StoreError::LaterFormat { .. } | StoreError::Misfit(_))) => return Err(error),
             Err(error) => {
                 if std::mem::replace(&mut said, error.to_string()) != said {
                     tracing::warn!("waiting for the database: {error}");
@@ -35,10 +52,12 @@ pub async fn wait(database: &Database, condition: &Condition) -> Result<Clock, S
 }
 
 /// It never returns.
-pub async fn watch(mut watcher: Watcher, clock: Clock, condition: Condition) {
+pub async fn watch(mut watcher: Watcher, cells: Cells, clock: Clock, condition: Condition) {
     let mut said = None;
     loop {
-        let trouble = watcher.look().await.and_then(|reading| follow(reading, &clock)).err();
+        let reading = watcher.look().await;
+        cells.note_own(reading.as_ref(), &clock);
+        let trouble = reading.and_then(|reading| follow(reading, &clock)).err();
         metrics::gauge!("flagfall_database_up").set(u8::from(trouble.is_none()));
         match &trouble {
             None => condition.met(),

@@ -4,14 +4,15 @@ mod services;
 
 use std::{net::SocketAddr, num::NonZeroUsize, path::PathBuf, time::Duration};
 
-use axum::http::{HeaderName, Uri};
+use axum::http::HeaderName;
 use clap::{ArgAction, Args, ValueEnum, builder::NonEmptyStringValueParser, value_parser};
 use flagfall_api::Region;
 use flagfall_game::Fairness;
 use flagfall_pairing::{Schedule, Windows};
 use ipnet::IpNet;
 
-pub use self::services::{Link, MemoryBroker, Migrate, Services, Status, postgres};
+use self::services::origin;
+pub use self::services::{Link, MemoryBroker, Migrate, Services, Status, opener, postgres};
 
 #[derive(Args)]
 pub struct Standalone {
@@ -217,14 +218,6 @@ fn host_and_port(text: &str) -> Result<String, &'static str> {
     services::is_host_and_port(text.trim())
         .then(|| text.trim().into())
         .ok_or("write a host and a port, as shard-1:7070")
-}
-
-fn origin(text: &str) -> Result<String, &'static str> {
-    let url = text.trim().parse::<Uri>().ok().filter(|url| url.path() == "/" && url.query().is_none());
-    match url.as_ref().and_then(|url| url.scheme_str().zip(url.authority())) {
-        Some((scheme @ ("http" | "https"), site)) => Ok(format!("{scheme}://{site}")),
-        _ => Err("write the site's address without a path, such as https://chess.example"),
-    }
 }
 
 impl Play {

@@ -2,6 +2,7 @@
 
 mod admin;
 mod backup;
+mod cells;
 mod club;
 mod cluster;
 mod commands;
@@ -62,6 +63,7 @@ fn run() -> anyhow::Result<()> {
         Command::Completions(flags) => manual::completions(&flags, Cli::command()),
         Command::Migrate(flags) => migrate::run(&flags),
         Command::Status(flags) => status::run(&flags),
+        Command::Cells(flags) => cells::run(flags),
         Command::MemoryBroker(flags) => cluster::memory_broker(&flags),
     }
 }

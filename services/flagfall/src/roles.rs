@@ -5,59 +5,79 @@ use std::{sync::Arc, time::Duration};
 use anyhow::Result;
 use axum::Router;
 use flagfall_bus::Subscriber;
-use flagfall_cache::Cache;
+use flagfall_cache::{Cache, RedisCache};
 use flagfall_fanout::Fanout;
 use flagfall_gateway::{Adapters, Gateway};
 use flagfall_http::{Proxies, Readers};
-use flagfall_link::{Cargo, Dialer, Routing, Shards};
+use flagfall_link::{Cargo, Dialer, FarRouter, Routers, Routing};
 use flagfall_matchmaker::Matchmaker;
-use flagfall_store::{Bridge, Cell, Clock, Database, Directory, Watcher};
+use flagfall_store::{Bridge, Cell, Cells, Clock, Database, PerCell, Watcher};
 use tokio::net::TcpListener;
 
-use crate::{database, flags, process::Process};
+use crate::{
+    database::{self, Databases},
+    flags,
+    process::Process,
+};
 
 const LEAST_ADMIN_TOKEN_BYTES: usize = 16;
 
 /// What the roles of one process share.
 pub struct Base {
+    /// Its own cell's.
     pub database: Database,
+    pub cells: Cells,
     pub cache: Arc<dyn Cache>,
+    pub other_caches: PerCell<RedisCache>,
     pub clock: Clock,
     readers: Arc<Readers>,
 }
 
 impl Base {
     /// Waits, unready, until the database answers. `None` if the process is stopped first.
-    pub async fn start(process: &Process, database: Database, cache: Arc<dyn Cache>) -> Result<Option<Self>> {
+    pub async fn start(process: &Process, databases: Databases, cache: Arc<dyn Cache>) -> Result<Option<Self>> {
         let condition = process.readiness.condition("database");
-        let waited = process.stop.run_until_cancelled(database::wait(&database, &condition)).await;
-        let Some(clock) = waited.transpose()? else { return Ok(None) };
-        tokio::spawn(database::watch(Watcher::of(&database), clock.clone(), condition));
-        Ok(Some(Self { database, cache, clock, readers: Arc::new(Readers::start()) }))
+        let waited = process.stop.run_until_cancelled(database::wait(&databases, &condition)).await;
+        let Some((cells, clock)) = waited.transpose()? else { return Ok(None) };
+        let database = databases.own().clone();
+        tokio::spawn(database::watch(Watcher::of(&database), cells.clone(), clock.clone(), condition));
+        let readers = Arc::new(Readers::start());
+        Ok(Some(Self { database, cells, cache, other_caches: PerCell::default(), clock, readers }))
     }
 
-    pub fn shards(
+    pub fn routers(
         &self,
         process: &Process,
         dialer: impl Dialer + 'static,
         cargo: Cargo,
         batch_wait: Duration,
-    ) -> Shards {
-        let (router, shards) = flagfall_link::Router::new(Routing {
+    ) -> Routers {
+        let dialer: Arc<dyn Dialer> = Arc::new(dialer);
+        let (router, near) = flagfall_link::Router::new(Routing {
             roster: Arc::new(Cell::on(&self.database)),
-            dialer: Arc::new(dialer),
+            dialer: dialer.clone(),
             cargo,
             batch_wait,
             condition: process.readiness.condition("shards"),
         });
         tokio::spawn(router.run());
-        shards
+        let own = self.cells.own();
+        let far = self.cells.for_each_other(move |_, database| {
+            Some(FarRouter::start(own, Arc::new(Cell::on(database)), dialer.clone(), batch_wait))
+        });
+        Routers { own, near, far }
+    }
+
+    /// The browser client, which may open sockets in any cell.
+    pub fn page(&self) -> Router {
+        let cells = self.cells.clone();
+        flagfall_web::router(move || cells.urls())
     }
 
     pub fn gateway(
         &self,
         process: &Process,
-        shards: Shards,
+        routers: Routers,
         listener: &flags::Listener,
         site: &flags::Site,
         widening: &flags::Widening,
@@ -79,10 +99,10 @@ impl Base {
         let gateway = Gateway::new(
             config,
             Adapters {
-                database: self.database.clone(),
+                cells: self.cells.clone(),
                 cache: self.cache.clone(),
                 clock: self.clock.clone(),
-                shards,
+                routers,
                 readers: self.readers.clone(),
             },
         );
@@ -96,25 +116,33 @@ impl Base {
             max_sockets_per_address: listener.max_sockets_per_address.get(),
             max_sockets: listener.max_sockets.get(),
         };
-        let fanout = Fanout::new(config, &self.database, self.cache.clone(), self.clock.clone(), self.readers.clone());
-        tokio::spawn(fanout.clone().run(bus));
+        let fanout = Fanout::new(config, &self.cells, self.cache.clone(), self.clock.clone(), self.readers.clone());
+        tokio::spawn(fanout.clone().run());
+        tokio::spawn(fanout.clone().keep_cell(self.cells.own(), bus));
         fanout
     }
 
-    pub fn matchmaker(&self, shards: Shards, widening: &flags::Widening, records: &flags::Records) -> Matchmaker {
+    pub fn matchmaker(
+        &self,
+        routers: Routers,
+        widening: &flags::Widening,
+        records: &flags::Records,
+    ) -> Arc<Matchmaker> {
         let config = flagfall_matchmaker::Config {
             schedule: widening.schedule(),
             broadcast_delay_s: records.queue_delay_s,
             pack_after: Duration::from_secs(records.pack_after_s),
         };
-        Matchmaker {
+        Arc::new(Matchmaker {
             config,
-            directory: Directory::on(&self.database),
-            bridge: Bridge::on(&self.database),
+            directory: self.cells.directory(),
+            bridge: Bridge::between(&self.cells).asking(routers.clone()),
             cache: self.cache.clone(),
+            other_caches: self.other_caches.clone(),
+            cells: self.cells.clone(),
             clock: self.clock.clone(),
-            shards,
-        }
+            routers,
+        })
     }
 }
 

@@ -16,6 +16,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use crate::{
+    database::Databases,
     flags,
     folder::Folder,
     process::{Process, listen},
@@ -41,7 +42,8 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
     };
     folder.note_admin_address(process.admin_address)?;
     let database = open_database(&folder).await.with_context(|| format!("cannot open the database in {folder}"))?;
-    let Some(base) = Base::start(&process, database, Arc::new(MemoryCache::default())).await? else { return Ok(()) };
+    let databases = Databases { directory: database, cell: None, further: None };
+    let Some(base) = Base::start(&process, databases, Arc::new(MemoryCache::default())).await? else { return Ok(()) };
 
     let bus = Arc::new(MemoryBus::default());
     let (opened, links) = mpsc::channel(4);
@@ -55,10 +57,10 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
     };
     let shard = tokio::spawn(shard.run(links, shard_ready, shard_stop.clone()));
     // Passing a request on in memory costs too little to be worth waiting for company.
-    let shards = base.shards(&process, LocalDialer(opened), Cargo::Moves, Duration::ZERO);
+    let routers = base.routers(&process, LocalDialer(opened), Cargo::Moves, Duration::ZERO);
     let matchmaker =
-        tokio::spawn(base.matchmaker(shards.clone(), &flags.widening, &flags.records).run(process.stop.clone()));
-    let gateway = base.gateway(&process, shards, &flags.listener, &flags.site, &flags.widening);
+        tokio::spawn(base.matchmaker(routers.clone(), &flags.widening, &flags.records).run(process.stop.clone()));
+    let gateway = base.gateway(&process, routers, &flags.listener, &flags.site, &flags.widening);
     let fanout = base.fanout(bus, &flags.listener);
 
     let address = listener.local_addr()?;
@@ -76,7 +78,7 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
     }
     serving.met();
     let router = flagfall_gateway::public_router(gateway.clone()).merge(flagfall_fanout::router(fanout.clone()));
-    serve(&process, listener, &flags.listener, router.merge(flagfall_web::router())).await;
+    serve(&process, listener, &flags.listener, router.merge(base.page())).await;
 
     // There is no other gateway to spare, so all sockets go at once. The shard stays to hold their clocks.
     tokio::join!(flagfall_gateway::hand_off_sockets(&gateway, Duration::ZERO), fanout.hand_off_sockets());

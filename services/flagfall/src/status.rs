@@ -17,6 +17,12 @@ pub async fn run(flags: &flags::Status) -> Result<()> {
     let database = flags.services.database(Access::Read)?;
     database.check().await.context("cannot use the database")?;
     let mut overview = database.overview().await.context("cannot read the database")?;
+    if let Some(cell) = flags.services.cell_database(Access::Read)? {
+        // Gateways, matchmakers and the queue are the whole site's.
+        let Overview { shards, unowned_partitions, unowned_games, synchronous_standbys, .. } =
+            cell.overview().await.context("cannot read the cell's database")?;
+        overview = Overview { shards, unowned_partitions, unowned_games, synchronous_standbys, ..overview };
+    }
     overview.shards.iter_mut().for_each(|shard| shard.lag_ms = shard.lag_ms.saturating_sub(DOUBT_MS));
     let problems = problems(&overview);
     if flags.json {

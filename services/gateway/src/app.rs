@@ -39,6 +39,7 @@ pub mod rounds;
 // What several of those share, and the work that no request starts.
 mod jobs;
 mod notices;
+mod reaching;
 mod replaying;
 mod starting;
 

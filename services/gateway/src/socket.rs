@@ -21,10 +21,7 @@ use serde::Deserialize;
 use tokio::time::{sleep, timeout};
 
 use self::conversation::Conversation;
-use crate::{
-    app::{self, App, attendance, identity, limits::THROTTLE, sessions::Session},
-    config::Config,
-};
+use crate::app::{self, App, attendance, identity, limits::THROTTLE, sessions::Session};
 
 const AUTH_PATIENCE: Duration = Duration::from_secs(10);
 
@@ -35,12 +32,12 @@ pub(crate) struct Credentials {
 }
 
 /// Programs send no `Origin`. A browser's must be the site that it is talking to.
-fn check_origin(config: &Config, headers: &HeaderMap) -> Result<(), ApiError> {
+fn check_origin(app: &App, headers: &HeaderMap) -> Result<(), ApiError> {
     let Some(origin) = headers.get(ORIGIN) else { return Ok(()) };
     let origin = origin.to_str().unwrap_or_default();
     let host = headers.get(HOST).and_then(|host| host.to_str().ok());
     let is_own = origin.split_once("://").zip(host).is_some_and(|((_, site), host)| site.eq_ignore_ascii_case(host));
-    if is_own || config.public_url.as_ref().is_some_and(|url| url.eq_ignore_ascii_case(origin)) {
+    if is_own || app.config.public_url.iter().chain(&app.cells.urls()).any(|url| url.eq_ignore_ascii_case(origin)) {
         return Ok(());
     }
     Err(Code::Forbidden.because("Open this socket from the site's own pages. Behind a proxy, set --public-url."))
@@ -53,7 +50,7 @@ pub(crate) async fn open(
     Params(credentials): Params<Credentials>,
     upgrade: Upgrade,
 ) -> Reply<Response> {
-    check_origin(&app.config, &headers)?;
+    check_origin(&app, &headers)?;
     let signed_in = match credentials.token {
         Some(token) => Some((identity::for_socket(&app, peer, &token).await?, credentials.device_id)),
         None => None,

@@ -3,22 +3,24 @@
 //! Any number of matchmakers is safe, because every change is claimed in a transaction. They divide the pools between
 //! them only so that each pool is seen whole by one.
 
+mod courier;
 mod leaderboards;
 mod pairing;
 mod records;
+mod repeat;
 
 use std::{sync::Arc, time::Duration};
 
-use flagfall_cache::{Cache, Notice};
-use flagfall_link::Shards;
+use flagfall_cache::{Cache, Notice, RedisCache};
+use flagfall_link::{Ask, Routers};
 use flagfall_pairing::Schedule;
-use flagfall_store::{Bridge, Clock, Directory, Role, RunId, Share};
+use flagfall_store::{Bridge, CellId, Cells, Clock, Directory, PerCell, Role, RunId, Share, StartedGame};
 use flagfall_telemetry::warn_rarely;
 use tokio::{
     sync::watch,
     time::{sleep, timeout},
 };
-use tokio_util::sync::CancellationToken;
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 const HEARTBEAT_EVERY: Duration = Duration::from_secs(1);
 const ANNOUNCE_PATIENCE: Duration = Duration::from_millis(100);
@@ -37,12 +39,19 @@ pub struct Matchmaker {
     pub directory: Directory,
     pub bridge: Bridge,
     pub cache: Arc<dyn Cache>,
+    pub other_caches: PerCell<RedisCache>,
+    pub cells: Cells,
     pub clock: Clock,
-    pub shards: Shards,
+    pub routers: Routers,
 }
 
 impl Matchmaker {
-    pub async fn run(self, stop: CancellationToken) {
+    /// It runs in the first cell, near the directory, and serves every cell.
+    pub async fn run(self: Arc<Self>, stop: CancellationToken) {
+        let this = self.clone();
+        let _couriers = self.cells.for_each_other(move |cell, _| {
+            Some(AbortOnDropHandle::new(tokio::spawn(this.clone().serve_cell(cell.id))))
+        });
         let run = RunId::from_entropy(rand::random());
         let (share, _) = watch::channel(None);
         let work = async {
@@ -50,7 +59,9 @@ impl Matchmaker {
                 self.keep_share(&run, &share),
                 self.pair(share.subscribe()),
                 self.keep_leaderboards(share.subscribe()),
+                self.keep_others_leaderboards(share.subscribe()),
                 self.keep_records(),
+                self.keep_logs(CellId::FIRST),
             )
         };
         stop.run_until_cancelled(work).await;
@@ -72,6 +83,20 @@ impl Matchmaker {
                 Err(error) => warn_rarely!(%error, "cannot send a heartbeat"),
             }
             sleep(HEARTBEAT_EVERY).await;
+        }
+    }
+
+    /// Tells their players, and their owners.
+    async fn announce_games(&self, cell: CellId, games: &[StartedGame]) {
+        let started = |game: &StartedGame| Notice::Started {
+            game: game.id,
+            players: [game.players.white, game.players.black],
+            cell: cell.0,
+        };
+        self.announce(&Vec::from_iter(games.iter().map(started))).await;
+        let Some(shards) = self.routers.to(cell) else { return };
+        for game in games {
+            shards.tell(game.id, Ask::Load).await;
         }
     }
 

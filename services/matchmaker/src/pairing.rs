@@ -2,11 +2,9 @@
 
 use std::time::Duration;
 
-use flagfall_cache::Notice;
 use flagfall_game::{GameId, Moment};
-use flagfall_link::Ask;
 use flagfall_pairing::Queue;
-use flagfall_store::{Result, Share};
+use flagfall_store::{CellId, Result, Share};
 use flagfall_telemetry::warn_rarely;
 use tokio::{sync::watch, time::sleep};
 
@@ -47,7 +45,7 @@ impl Matchmaker {
         };
         self.directory.take_new_entries(share).await?.into_iter().for_each(|entry| pools.queue.join(entry));
         metrics::gauge!("flagfall_queue_entries").set(pools.queue.len() as f64);
-        if self.shards.is_busy() {
+        if self.bridge.is_full(self.clock.now()) {
             return Ok(pools);
         }
 
@@ -61,15 +59,12 @@ impl Matchmaker {
             let claimed = self.bridge.claim_pairs(some, self.config.broadcast_delay_s, self.clock.now()).await?;
             claimed.unpaired.into_iter().for_each(|entry| pools.queue.join(entry));
 
-            let started = |game: &flagfall_store::StartedGame| Notice::Started {
-                game: game.id,
-                players: [game.players.white, game.players.black],
-            };
-            self.announce(&Vec::from_iter(claimed.games.iter().map(started))).await;
-            for (game, joined_at) in
-                joined.into_iter().filter(|(id, _)| claimed.games.iter().any(|game| game.id == *id))
+            // A further cell's games are announced by its courier.
+            let here = claimed.games.iter().filter(|(_, cell)| *cell == CellId::FIRST).map(|&(game, _)| game);
+            self.announce_games(CellId::FIRST, &Vec::from_iter(here)).await;
+            for (_, joined_at) in
+                joined.into_iter().filter(|(id, _)| claimed.games.iter().any(|(game, _)| game.id == *id))
             {
-                self.shards.tell(game, Ask::Load).await;
                 for at in joined_at {
                     metrics::histogram!("flagfall_match_seconds")
                         .record(f64::from(self.clock.now().ms_since(at)) / 1e3);

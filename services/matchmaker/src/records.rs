@@ -4,25 +4,13 @@ use std::time::Duration;
 
 use flagfall_api::ServerMessage;
 use flagfall_cache::Notice;
-use flagfall_store::{Result, Settled};
-use flagfall_telemetry::warn_rarely;
-use tokio::time::sleep;
+use flagfall_store::{CellId, Result, Settled};
 
-use crate::Matchmaker;
+use crate::{Matchmaker, repeat::repeat};
 
 const SETTLE_EVERY: Duration = Duration::from_millis(200);
 const TIDY_EVERY: Duration = Duration::from_secs(1);
 const REVOKED_KEPT_MS: u32 = 3_600_000;
-/// A pause between two batches of a backlog, in which moves have the database to themselves.
-const BREATH: Duration = Duration::from_millis(10);
-
-/// Does a job at this interval, and again at once while it says that it found work.
-async fn repeat<F: Future<Output = Result<bool>>>(what: &str, every: Duration, job: impl Fn() -> F) {
-    loop {
-        let found_work = job().await.inspect_err(|error| warn_rarely!(%error, "cannot {what}")).unwrap_or(false);
-        sleep(if found_work { BREATH } else { every }).await;
-    }
-}
 
 fn rating_notices(settled: &Settled) -> Vec<Notice> {
     let Some(changes) = settled.rating_changes else { return Vec::new() };
@@ -35,9 +23,14 @@ impl Matchmaker {
     pub(crate) async fn keep_records(&self) {
         tokio::join!(
             repeat("settle games", SETTLE_EVERY, || self.settle()),
-            repeat("pack logs", TIDY_EVERY, || self.pack()),
-            repeat("trim the journal", TIDY_EVERY, || self.bridge.trim_journal()),
             repeat("expire entries", TIDY_EVERY, || self.tidy()),
+        );
+    }
+
+    pub(crate) async fn keep_logs(&self, cell: CellId) {
+        tokio::join!(
+            repeat("pack logs", TIDY_EVERY, || self.pack(cell)),
+            repeat("trim the journal", TIDY_EVERY, || self.bridge.trim_journal(cell)),
         );
     }
 
@@ -48,8 +41,8 @@ impl Matchmaker {
         Ok(settled.len() == flagfall_store::SETTLED_AT_ONCE)
     }
 
-    async fn pack(&self) -> Result<bool> {
-        let packed = self.bridge.pack_logs(self.clock.now() - self.config.pack_after.as_millis() as u32).await?;
+    async fn pack(&self, cell: CellId) -> Result<bool> {
+        let packed = self.bridge.pack_logs(cell, self.clock.now() - self.config.pack_after.as_millis() as u32).await?;
         Ok(packed == flagfall_store::PACKED_AT_ONCE)
     }
 

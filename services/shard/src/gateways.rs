@@ -33,6 +33,10 @@ pub(crate) struct Gateway {
     /// When it last had no subscription, and so was sent no beats.
     vacant_at: Moment,
     transit: Transit,
+    /// The id of its cell, if that is not ours.
+    pub far_cell: Option<i64>,
+    /// Of the link, if the gateway is in another cell. Its stalls also cost what was on the way.
+    pub round_trip_ms: u32,
     pub subscriptions: FxHashMap<u64, GameId>,
 }
 
@@ -56,7 +60,7 @@ impl Gateway {
     /// Notes a batch's arrival, and gives how much longer than usual it was on its way.
     pub fn hear(&mut self, id: GatewayId, batch: &Requests, now: Moment, stalls: &mut Stalls) -> u32 {
         if batch.refusing || now.ms_since(self.heard_at) > STALL_MS {
-            stalls.note(self.heard_at, now, Some(id));
+            stalls.note(self.heard_at - self.round_trip_ms, now, Some(id));
         }
         if self.subscriptions.is_empty() {
             self.vacant_at = now;
@@ -67,10 +71,15 @@ impl Gateway {
             unheard_from = unheard_from.max(self.vacant_at);
         }
         if now.ms_since(unheard_from) > STALL_MS {
-            stalls.note(unheard_from, now, Some(id));
+            stalls.note(unheard_from - self.round_trip_ms, now, Some(id));
         }
         self.heard_at = now;
-        self.transit.delay_ms(batch.sent_ms, now)
+        self.far_cell = batch.from_cell;
+        let delay_ms = self.transit.delay_ms(batch.sent_ms, now);
+        if let Some((theirs, ours)) = batch.least_transit_ms.zip(self.transit.least_ms()) {
+            self.round_trip_ms = theirs.saturating_add(ours).clamp(0, SILENCE_MS.into()) as u32;
+        }
+        delay_ms
     }
 }
 
@@ -92,6 +101,8 @@ impl Gateways {
             heard_at: now,
             vacant_at: now,
             transit: Transit::default(),
+            far_cell: None,
+            round_trip_ms: 0,
             subscriptions: FxHashMap::default(),
         };
         self.gateways.insert(id, gateway);
@@ -126,7 +137,7 @@ impl Gateways {
         for (&id, gateway) in &self.gateways {
             let trouble_since = gateway.clogged_since.map_or(gateway.heard_at, |since| since.min(gateway.heard_at));
             if now.ms_since(trouble_since) > STALL_MS {
-                stalls.note(trouble_since, now, Some(id));
+                stalls.note(trouble_since - gateway.round_trip_ms, now, Some(id));
             }
             if now.ms_since(trouble_since) > SILENCE_MS || gateway.queued_bytes > MAX_QUEUED_BYTES {
                 lost.push(id);

@@ -10,6 +10,7 @@ mod news;
 mod ownership;
 mod requests;
 mod resting;
+mod stranded;
 
 use std::{
     cmp::Reverse,
@@ -32,6 +33,7 @@ use self::{
     loads::Loads,
     news::{News, NextLook},
     resting::Resting,
+    stranded::Stranded,
 };
 use crate::{
     Shard,
@@ -65,6 +67,7 @@ pub(crate) struct Writer<'a> {
     partitions: Partitions,
     rooms: FxHashMap<GameId, Box<Room>>,
     resting: FxHashMap<GameId, Resting>,
+    stranded: Vec<Stranded>,
     alarms: BinaryHeap<Reverse<(Moment, GameId)>>,
     loads: Loads,
     /// `None` while a look is under way.
@@ -98,6 +101,7 @@ impl<'a> Writer<'a> {
             format_level,
             tails: Tails::new(shard.config.checkpoint_every, clock.now()),
             resting: FxHashMap::default(),
+            stranded: Vec::new(),
             pace: Pace::new(shard.config.commit_interval),
             shard,
             run,
@@ -200,6 +204,7 @@ impl<'a> Writer<'a> {
         for gateway in self.gateways.inspect(now, &mut self.stalls) {
             self.lose_gateway(gateway);
         }
+        self.hold_stranded();
         while let Some(&Reverse((at, game))) = self.alarms.peek()
             && at <= now
         {

@@ -18,15 +18,16 @@ const SCREENS: &[&str] =
 
 /// Pieces are `data:` images inside the style sheet, and the engine is WebAssembly.
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
-    img-src 'self' data:; font-src 'self'; connect-src 'self'; worker-src 'self'; manifest-src 'self'; \
-    base-uri 'none'; form-action 'self'";
+    img-src 'self' data:; font-src 'self'; worker-src 'self'; manifest-src 'self'; base-uri 'none'; \
+    form-action 'self'; connect-src 'self'";
 
-/// Serves the client for every path that no other route takes.
-pub fn router() -> Router {
-    Router::new().fallback_service(get(|uri: Uri, headers: HeaderMap| async move { respond(uri.path(), &headers) }))
+/// Serves the client for every path that no other route takes. `origins` gives the others that it may connect to.
+pub fn router(origins: impl Fn() -> Vec<String> + Clone + Send + Sync + 'static) -> Router {
+    let serve = move |uri: Uri, headers: HeaderMap| async move { respond(uri.path(), &headers, &origins()) };
+    Router::new().fallback_service(get(serve))
 }
 
-fn respond(path: &str, request: &HeaderMap) -> Response {
+fn respond(path: &str, request: &HeaderMap, origins: &[String]) -> Response {
     let path = path.trim_start_matches('/');
     let screen = path.split('/').next().unwrap_or_default();
     let (status, name) = if SCREENS.contains(&screen) {
@@ -45,11 +46,12 @@ fn respond(path: &str, request: &HeaderMap) -> Response {
     // Every name under assets/ holds a hash or a version.
     let caching = if name.starts_with("assets/") { "public, max-age=31536000, immutable" } else { "no-cache" };
     let (ancestors, readers) = if screen == "embed" { ("*", "cross-origin") } else { ("'none'", "same-origin") };
+    let origins = String::from_iter(origins.iter().map(|url| format!(" {url} {}", url.replacen("http", "ws", 1))));
     let mut response = Response::builder()
         .header("cache-control", caching)
         .header("etag", &etag)
         .header("vary", "accept-encoding")
-        .header("content-security-policy", format!("{POLICY}; frame-ancestors {ancestors}"))
+        .header("content-security-policy", format!("{POLICY}{origins}; frame-ancestors {ancestors}"))
         .header("cross-origin-opener-policy", "same-origin")
         .header("cross-origin-embedder-policy", "require-corp")
         .header("cross-origin-resource-policy", readers)
@@ -95,7 +97,7 @@ mod tests {
 
     fn fetch(path: &str, headers: &[(&'static str, &str)]) -> Response {
         let headers = headers.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap()));
-        respond(path, &headers.collect())
+        respond(path, &headers.collect(), &[])
     }
 
     fn header<'a>(response: &'a Response, name: &str) -> &'a str {

@@ -33,6 +33,23 @@ const REPLAYED: i64 = 200;
 /// Partitions can be added to a topic, which moves games between them.
 const COUNT_EVERY: Duration = Duration::from_secs(10);
 
+/// The partitions that one consumer reads. A fanout has a consumer for each cell, and the gauge is their sum.
+#[derive(Default)]
+struct Assigned(BTreeSet<i32>);
+
+impl Assigned {
+    fn new(partitions: BTreeSet<i32>) -> Self {
+        metrics::gauge!("flagfall_fanout_partitions").increment(partitions.len() as f64);
+        Self(partitions)
+    }
+}
+
+impl Drop for Assigned {
+    fn drop(&mut self) {
+        metrics::gauge!("flagfall_fanout_partitions").decrement(self.0.len() as f64);
+    }
+}
+
 impl Kafka {
     /// Fails now for settings that librdkafka refuses, rather than when someone follows.
     pub fn subscriber(&self) -> Result<impl Subscriber + use<>, BusError> {
@@ -58,7 +75,7 @@ impl Kafka {
         let consumer = self.consumer()?;
         let mut partitions = self.count_partitions(consumer.client())?;
         let mut counted_at = Instant::now();
-        let mut assigned = BTreeSet::new();
+        let mut assigned = Assigned::default();
         // A follower that starts anew has been behind, and must not start behind again.
         let mut start = Offset::End;
         wanted.mark_changed();
@@ -70,10 +87,9 @@ impl Kafka {
             }
             if wanted.has_changed().unwrap_or(false) {
                 let needed = wanted.borrow_and_update().iter().map(|&game| partition_of(game, partitions)).collect();
-                self.reassign(&consumer, &assigned, &needed, start)?;
-                assigned = needed;
+                self.reassign(&consumer, &assigned.0, &needed, start)?;
+                assigned = Assigned::new(needed);
                 start = Offset::OffsetTail(REPLAYED);
-                metrics::gauge!("flagfall_fanout_partitions").set(assigned.len() as f64);
             }
             let waits = std::iter::once(POLL_WAIT).chain(std::iter::repeat(Duration::ZERO));
             let records = waits.map_while(|wait| consumer.poll(wait)).take(BATCH).flatten();

@@ -5,6 +5,7 @@
 
 use std::time::Duration;
 
+use metrics::Gauge;
 use redis::{AsyncCommands, AsyncConnectionConfig, Client, RedisResult, aio::MultiplexedConnection};
 use tokio::{runtime::Handle, sync::watch, task::spawn_blocking, time::sleep};
 
@@ -19,10 +20,10 @@ type State = Option<RedisResult<MultiplexedConnection>>;
 pub(crate) struct Connection(watch::Receiver<State>);
 
 impl Connection {
-    pub fn keep(client: Client) -> Self {
+    pub fn keep(client: Client, is_up: Gauge) -> Self {
         let (state, watcher) = watch::channel(None);
         tokio::spawn(async move {
-            tokio::select! { () = state.closed() => {}, () = keep(&client, &state) => {} }
+            tokio::select! { () = state.closed() => {}, () = keep(&client, &state, is_up) => {} }
         });
         Self(watcher)
     }
@@ -35,8 +36,7 @@ impl Connection {
     }
 }
 
-async fn keep(client: &Client, state: &watch::Sender<State>) {
-    let is_up = metrics::gauge!("flagfall_redis_up");
+async fn keep(client: &Client, state: &watch::Sender<State>, is_up: Gauge) {
     let mut said = String::new();
     loop {
         let serve = async {
@@ -56,7 +56,7 @@ async fn keep(client: &Client, state: &watch::Sender<State>) {
         let Err(error): RedisResult<std::convert::Infallible> = serve.await;
         is_up.set(0);
         if std::mem::replace(&mut said, error.to_string()) != said {
-            tracing::warn!(%error, "cannot use Redis; games go on without it");
+            tracing::warn!(%error, at = %client.get_connection_info().addr(), "cannot use Redis; games go on without it");
         }
         state.send_replace(Some(Err(error)));
         sleep(RETRY_AFTER).await;

@@ -155,7 +155,7 @@ impl Table {
         Some(self.end(outcome, now))
     }
 
-    fn held_until(&self, color: Color) -> Option<Moment> {
+    pub fn held_until(&self, color: Color) -> Option<Moment> {
         match self.game.clock.as_ref()?.reach[color] {
             Reach::Lost { until } if self.game.outcome().is_none() => Some(until),
             _ => None,

@@ -16,7 +16,7 @@ use tokio::{
     time::{Instant, timeout},
 };
 
-use super::reach::{self, Reach, Verdict};
+use super::reach::{self, Cargo, Reach, Verdict};
 use crate::{
     BEAT_MS,
     message::{Answer, Answers, Request, Requests},
@@ -171,7 +171,8 @@ impl Links {
 
     /// Sends what is queued, and an empty batch on a link that has been quiet for a beat. What a full link cannot
     /// take stays queued, until the link drains or its silence ends it.
-    pub fn flush(&mut self, now: Instant) {
+    pub fn flush(&mut self, cargo: Cargo, now: Instant) {
+        let from_cell = if let Cargo::FarMoves { from } = cargo { Some(from.0) } else { None };
         let sent_ms = (now - self.began).as_millis() as u64;
         for link in self.links.values_mut() {
             while (!link.queued.is_empty() || now - link.sent_at >= BEAT * 3 / 4)
@@ -179,7 +180,9 @@ impl Links {
             {
                 let requests = link.queued.drain(..link.queued.len().min(MAX_BATCH)).collect();
                 let unheard_ms = now.saturating_duration_since(link.heard_at).as_millis() as u32;
-                permit.send(Requests { sent_ms, refusing: std::mem::take(&mut link.refusing), unheard_ms, requests });
+                let refusing = std::mem::take(&mut link.refusing);
+                let least_transit_ms = link.transit.least_ms().filter(|_| from_cell.is_some());
+                permit.send(Requests { sent_ms, refusing, unheard_ms, from_cell, least_transit_ms, requests });
                 link.sent_at = now;
             }
             link.queued.shrink_to(MAX_BATCH);

@@ -1,6 +1,7 @@
 //! Which shards are alive and yet cannot be reached from here, and whose fault that is.
 
 use flagfall_game::Moment;
+use flagfall_store::CellId;
 
 /// A shard speaks on each link at least every 400 ms, and has a heartbeat every 250 ms. Counting heartbeats, and not time, blames
 /// no network for a stall of the shard, of the database or of this process.
@@ -15,6 +16,9 @@ const LATE_BEAT_MS: u32 = 750;
 pub enum Cargo {
     /// A shard that it cannot reach must give its games to others.
     Moves,
+    /// Moves for another cell. The way there fails by itself, so that costs neither a shard its games, nor this process
+    /// its other players.
+    FarMoves { from: CellId },
     /// Nothing that a shard would not find out by itself.
     Hints,
 }

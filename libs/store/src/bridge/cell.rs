@@ -1,4 +1,4 @@
-//! The cell as its shards see it. It is here because games' setups are still read from the directory's tables.
+//! The cell as its shards see it. It is here because setups are in the directory's tables, or in a cell's copy of them.
 
 use std::collections::HashMap;
 
@@ -88,7 +88,7 @@ impl CellStore for Cell {
     }
 
     async fn games(&self, ids: &[GameId]) -> Result<HashMap<GameId, Result<GameRow>>> {
-        setups::games(&self.db, ids).await
+        setups::games(&self.db, ids, setups::OWN).await
     }
 
     async fn inheritance(&self, partitions: &[Partition]) -> Result<Inheritance> {

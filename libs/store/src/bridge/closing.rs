@@ -5,7 +5,7 @@ use flagfall_model::Admission;
 
 use super::handle::Bridge;
 use crate::{
-    cell::ERASED_TEXT,
+    cell::chat,
     directory::{
         NewAuditEntry, TokenHash,
         moderation::{begin_moderation, revoke_all_tokens, shut_out},
@@ -21,13 +21,8 @@ async fn anonymise(transaction: &mut Transaction, player: PlayerId, name: &str) 
         format!("closed {player}"),
         player
     );
-    // The rows stay, because a game's owner may have numbered its next line by them.
-    let unsay = sql!(
-        "UPDATE chat SET text = '{ERASED_TEXT}' WHERE (game_id, color) IN (
-             SELECT id, CASE white_id WHEN player_id THEN 'white' ELSE 'black' END
-             FROM seats JOIN games ON id = game_id WHERE player_id = ?)",
-        player
-    );
+    let erase = chat::erase("player_id = ?");
+    let unsay = sql!("{erase}", player);
     let part = |table| sql!("DELETE FROM {table} WHERE player_id = ? OR other_id = ?", player, player);
     for statement in [rename, unsay, part("friendships"), part("blocks")] {
         transaction.run(statement).await?;

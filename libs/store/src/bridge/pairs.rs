@@ -12,12 +12,13 @@ use super::{
 use crate::{
     cell::StartedGame,
     directory::queue::WAITING,
-    sql::{MAX_ROWS, Result, Rows, Value, sql, values},
+    sql::{CellId, MAX_ROWS, Result, Rows, Value, sql, values},
 };
 
 #[derive(Debug, Default)]
 pub struct Claimed {
-    pub games: Vec<StartedGame>,
+    /// A further cell has yet to be given its own.
+    pub games: Vec<(StartedGame, CellId)>,
     /// Those who still wait, because their partner had left or one has blocked the other.
     pub unpaired: Vec<Entry>,
 }
@@ -54,14 +55,16 @@ impl Bridge {
                 let PoolKey { time_control, mode, .. } = pair.white.pool;
                 let terms =
                     Terms { timing: Timing::Clock(time_control), mode, broadcast_delay_s: delay_s, ..Terms::default() };
+                let regions = vec![pair.white.region.clone(), pair.black.region.clone()];
                 let seats = pair.map(|entry| NewSeat { player: entry.player, device: waiting[&entry.id] });
-                new_games.push(NewGame { id, seats, terms, origin: Origin::Queue, tag: None });
+                new_games.push(NewGame { id, seats, terms, origin: Origin::Queue, tag: None, regions });
                 continue;
             }
             unpaired.extend(pair.into_iter().filter(|entry| waiting.contains_key(&entry.id)));
         }
-        let games = Vec::from_iter(start(&mut transaction, new_games, now).await?.iter().map(StartedGame::from));
-        let matches = games.iter().flat_map(|game| game.players.map(|player| values![player, game.id]));
+        let started = start(self, &mut transaction, new_games, now).await?;
+        let games = Vec::from_iter(started.iter().map(|(setup, cell)| (StartedGame::from(setup), *cell)));
+        let matches = games.iter().flat_map(|(game, _)| game.players.map(|player| values![player, game.id]));
         let update = sql!(
             "WITH matches (player, game) AS (VALUES ?)
              UPDATE queue_entries SET status = 'matched', game_id = game FROM matches WHERE player_id = player",

@@ -41,7 +41,11 @@ fn read_game(row: &Row) -> Result<GameRow> {
     Ok(GameRow { setup, has_ended: row.flag("stage")?, is_settled: row.int::<u8>("stage")? >= SETTLED, rating_changes })
 }
 
-pub(super) async fn games(db: &Database, ids: &[GameId]) -> Result<HashMap<GameId, Result<GameRow>>> {
+/// Which of a database's games to read: those whose logs it has, or in the directory those of any cell.
+pub(super) const OWN: &str = "partition_id >= 0";
+pub(super) const ANY: &str = "true";
+
+pub(super) async fn games(db: &Database, ids: &[GameId], which: &str) -> Result<HashMap<GameId, Result<GameRow>>> {
     let mut games = HashMap::new();
     for some in ids.chunks(MAX_ROWS) {
         let select = sql!(
@@ -51,7 +55,7 @@ pub(super) async fn games(db: &Database, ids: &[GameId]) -> Result<HashMap<GameI
                  (SELECT name FROM players WHERE id = black_id) AS black_name,
                  (SELECT bot FROM marks WHERE player_id = white_id) AS white_bot,
                  (SELECT bot FROM marks WHERE player_id = black_id) AS black_bot
-             FROM games WHERE id IN ?",
+             FROM games WHERE id IN ? AND {which}",
             Value::list(some)
         );
         games.extend(db.read(select).await?.all(|row| Ok((row.parse("id")?, read_game(row))))?);
@@ -67,7 +71,9 @@ pub(super) async fn ticking_games(db: &Database, partitions: &[Partition]) -> Re
     db.read(select).await?.column("id")
 }
 
-async fn read_started(db: &Database, select: Sql) -> Result<Vec<StartedGame>> {
+pub(super) const STARTED: &str = "games.id, white_id, black_id, base_ms, increment_ms";
+
+pub(super) async fn read_started(db: &Database, select: Sql) -> Result<Vec<StartedGame>> {
     db.read(select).await?.all(|row| {
         Ok(StartedGame {
             id: row.parse("id")?,
@@ -77,24 +83,35 @@ async fn read_started(db: &Database, select: Sql) -> Result<Vec<StartedGame>> {
     })
 }
 
-/// Each `+ 0` keeps the query on the index by time.
-fn started() -> String {
+/// The running games that were made since the first value, or are among `also`, which has the second. Each `+ 0` here
+/// and after it keeps the query on the indexes by time.
+fn started(also: &str, condition: &str) -> String {
     format!(
-        "SELECT id, white_id, black_id, base_ms, increment_ms FROM games WHERE created_at >= ? AND stage + 0 = {RUNNING}"
+        "SELECT {STARTED} FROM (
+             SELECT {STARTED}, stage, partition_id FROM games WHERE created_at >= ?
+             UNION SELECT {STARTED}, stage, partition_id FROM {also}
+         ) AS games WHERE stage + 0 = {RUNNING} AND {condition}"
     )
 }
 
 pub(super) async fn started_since(db: &Database, since: Moment, partitions: &[Partition]) -> Result<Vec<StartedGame>> {
-    let started = started();
-    read_started(db, sql!("{started} AND partition_id + 0 IN ?", since, Value::partitions(partitions))).await
+    let started = started("arrivals JOIN games ON id = game_id WHERE at >= ?", "partition_id + 0 IN ?");
+    read_started(db, sql!("{started}", since, since, Value::partitions(partitions))).await
 }
 
 impl Bridge {
+    /// As the directory has them.
+    pub async fn renamed_since(&self, since: Moment) -> Result<Vec<Renamed>> {
+        renamed_since(&self.db, since).await
+    }
+
     /// The running games that began since then, of the players whom this gateway has reported as present.
     pub async fn started_for(&self, gateway: &RunId, since: Moment) -> Result<Vec<StartedGame>> {
-        let started = started();
-        let is_here = "SELECT 1 FROM presence WHERE player_id IN (white_id, black_id) AND process_id = ? LIMIT 1";
-        read_started(&self.db, sql!("{started} AND ({is_here}) = 1", since, gateway)).await
+        let started = started(
+            "cells JOIN placements ON cell = cells.id AND delivered_at >= ? JOIN games ON games.id = game_id",
+            "(SELECT 1 FROM presence WHERE player_id IN (white_id, black_id) AND process_id = ? LIMIT 1) = 1",
+        );
+        read_started(&self.db, sql!("{started}", since, since, gateway)).await
     }
 }
 

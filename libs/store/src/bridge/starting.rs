@@ -7,13 +7,14 @@ use flagfall_ring::Partition;
 use super::handle::Bridge;
 use crate::{
     cell::StartedGame,
+    cells::ELSEWHERE,
     directory::{
         NewAuditEntry, account_row::lock_players, challenges, players::rated_accounts, queue::cancel_waiting,
         social::check_not_blocked,
     },
     sql::{
-        Denial, Result, Rows, StoreError, TERMS, Transaction, Value, check_room, sql, stage::RUNNING, terms_values,
-        values,
+        CellId, Denial, Result, Rows, StoreError, TERMS, Transaction, Value, check_room, sql, stage::RUNNING,
+        terms_values, values,
     },
 };
 
@@ -33,6 +34,8 @@ pub struct NewGame {
     pub terms: Terms,
     pub origin: Origin,
     pub tag: Option<String>,
+    /// Where it should be played, the best first. With none, that is where its players are.
+    pub regions: Vec<String>,
 }
 
 /// Whether a game may start while one of its players must stay at another board.
@@ -43,12 +46,18 @@ pub enum Overlap {
 }
 
 /// Creates up to 1,000 games, but for any whose id exists, and takes the players of timed ones off the queue.
-pub(super) async fn start(transaction: &mut Transaction, games: Vec<NewGame>, now: Moment) -> Result<Vec<Setup>> {
+pub(super) async fn start(
+    bridge: &Bridge,
+    transaction: &mut Transaction,
+    games: Vec<NewGame>,
+    now: Moment,
+) -> Result<Vec<(Setup, CellId)>> {
+    let cells = bridge.place(transaction, &games, now).await?;
     let players = Vec::from_iter(games.iter().flat_map(|game| game.seats.map(|seat| seat.player)));
     let accounts = rated_accounts(transaction, &players).await?;
     let mut setups = Vec::new();
     let mut rows = Vec::new();
-    for (board, NewGame { id, seats, terms, origin, tag }) in games.into_iter().enumerate() {
+    for (board, NewGame { id, seats, terms, origin, tag, .. }) in games.into_iter().enumerate() {
         let account = |seat: NewSeat| {
             accounts.get(&seat.player).ok_or_else(|| StoreError::Unreadable(format!("no player {}", seat.player)))
         };
@@ -64,14 +73,15 @@ pub(super) async fn start(transaction: &mut Transaction, games: Vec<NewGame>, no
             device,
         });
         let listed = found.iter().all(|(account, _)| account.kind != Kind::Synthetic);
-        let mut row = values![id, u16::from(Partition::of(id).0), Value::word(flagfall_model::Origin::from(origin))];
+        let partition = i64::from(Partition::of(id).0) - if cells[board] == CellId::FIRST { 0 } else { ELSEWHERE };
+        let mut row = values![id, partition, Value::word(flagfall_model::Origin::from(origin))];
         row.extend(values![tag.clone(), tag.as_ref().map(|_| board), listed, now]);
         row.extend(terms_values(&terms));
         row.extend(
             [&seats.white, &seats.black].into_iter().flat_map(|seat| values![seat.player, seat.rating, seat.device]),
         );
         rows.push(row);
-        setups.push(Setup { id, seats, terms, origin, tag, created_at: now });
+        setups.push((Setup { id, seats, terms, origin, tag, created_at: now }, cells[board]));
     }
     let insert = sql!(
         "INSERT INTO games (id, partition_id, origin, tag, board, listed, created_at,
@@ -82,11 +92,14 @@ pub(super) async fn start(transaction: &mut Transaction, games: Vec<NewGame>, no
     );
     let mut made: Vec<GameId> = transaction.run(insert).await?.column("id")?;
     made.sort_unstable();
-    setups.retain(|setup| made.binary_search(&setup.id).is_ok());
+    setups.retain(|(setup, _)| made.binary_search(&setup.id).is_ok());
 
-    let seats = setups.iter().flat_map(|setup| setup.seats.iter().map(|seat| values![seat.player, now, setup.id]));
+    let placed = setups.iter().filter(|(_, cell)| *cell != CellId::FIRST).map(|(setup, cell)| values![setup.id, *cell]);
+    transaction.run(sql!("INSERT INTO placements (game_id, cell) VALUES ?", Value::rows(placed))).await?;
+    let made = || setups.iter().map(|(setup, _)| setup);
+    let seats = made().flat_map(|setup| setup.seats.iter().map(|seat| values![seat.player, now, setup.id]));
     transaction.run(sql!("INSERT INTO seats (player_id, created_at, game_id) VALUES ?", Value::rows(seats))).await?;
-    let timed = setups.iter().filter(|setup| setup.terms.timing.occupies_players() && setup.origin != Origin::Queue);
+    let timed = made().filter(|setup| setup.terms.timing.occupies_players() && setup.origin != Origin::Queue);
     cancel_waiting(transaction, &Vec::from_iter(timed.flat_map(|setup| StartedGame::from(setup).players))).await?;
     Ok(setups)
 }
@@ -95,14 +108,15 @@ pub(super) async fn start(transaction: &mut Transaction, games: Vec<NewGame>, no
 async fn check_pair(transaction: &mut Transaction, game: &NewGame, overlap: Overlap) -> Result<()> {
     let players = game.seats.map(|seat| seat.player);
     check_not_blocked(transaction, players.white, players.black).await?;
+    let select = sql!(
+        "SELECT white_id AS player_id, base_ms, increment_ms FROM games WHERE stage = {RUNNING} AND white_id IN ?
+         UNION ALL SELECT black_id, base_ms, increment_ms FROM games WHERE stage = {RUNNING} AND black_id IN ?",
+        Value::list(players),
+        Value::list(players)
+    );
+    let seats = transaction.run(select).await?.all(|row| Ok((row.parse::<PlayerId>("player_id")?, row.timing()?)))?;
     for player in players {
-        let select = sql!(
-            "SELECT base_ms, increment_ms FROM games WHERE stage = {RUNNING} AND white_id = ?
-             UNION ALL SELECT base_ms, increment_ms FROM games WHERE stage = {RUNNING} AND black_id = ?",
-            player,
-            player
-        );
-        let running = transaction.run(select).await?.all(|row| row.timing())?;
+        let running = Vec::from_iter(seats.iter().filter(|(seated, _)| *seated == player).map(|&(_, timing)| timing));
         check_room(running.len(), MAX_RUNNING_GAMES, "games running")?;
         if overlap == Overlap::Denied && running.iter().any(|timing| timing.occupies_players()) {
             return Err(Denial::AlreadyPlaying.into());
@@ -122,13 +136,13 @@ impl Bridge {
     ) -> Result<Vec<Setup>> {
         let mut transaction = self.db.begin().await?;
         let boards = games.len();
-        let setups = start(&mut transaction, games, now).await?;
+        let setups = start(self, &mut transaction, games, now).await?;
         match setups.len() {
             0 => {}
             started if started < boards => return Err(Denial::PartlyStarted.into()),
             _ => transaction.commit_with(audit).await?,
         }
-        Ok(setups)
+        Ok(setups.into_iter().map(|(setup, _)| setup).collect())
     }
 
     /// `None` if the challenge is not open. Of all who accept at once, one starts the game.
@@ -140,16 +154,22 @@ impl Bridge {
     ) -> Result<Option<StartedGame>> {
         let challenger = NewSeat { player: challenge.challenger.id, device: Some(challenge.challenger_device) };
         let seats = ByColor::new_with(|color| if color == challenge.challenger_color { challenger } else { seat });
-        let game =
-            NewGame { id: challenge.id, seats, terms: challenge.terms.clone(), origin: Origin::Challenge, tag: None };
+        let game = NewGame {
+            id: challenge.id,
+            seats,
+            terms: challenge.terms.clone(),
+            origin: Origin::Challenge,
+            tag: None,
+            regions: Vec::new(),
+        };
         let mut transaction = self.db.begin().await?;
         lock_players(&mut transaction, &[challenger.player, seat.player]).await?;
         if transaction.run(challenges::close(challenge.id, ChallengeStatus::Accepted, now)).await?.is_empty() {
             return Ok(None);
         }
         check_pair(&mut transaction, &game, Overlap::Allowed).await?;
-        let started = start(&mut transaction, vec![game], now).await?;
-        transaction.commit().await.map(|()| started.first().map(Into::into))
+        let started = start(self, &mut transaction, vec![game], now).await?;
+        transaction.commit().await.map(|()| started.first().map(|(setup, _)| setup.into()))
     }
 
     /// `None` if it exists already.
@@ -160,7 +180,7 @@ impl Bridge {
             return Ok(None);
         }
         check_pair(&mut transaction, &game, overlap).await?;
-        let started = start(&mut transaction, vec![game], now).await?;
-        transaction.commit().await.map(|()| started.first().map(Into::into))
+        let started = start(self, &mut transaction, vec![game], now).await?;
+        transaction.commit().await.map(|()| started.first().map(|(setup, _)| setup.into()))
     }
 }

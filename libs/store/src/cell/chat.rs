@@ -41,3 +41,13 @@ pub(crate) async fn chats(db: &Database, ids: &[GameId]) -> Result<Vec<ChatLine>
     let select = sql!("SELECT {CHAT} FROM chat WHERE game_id IN ? ORDER BY game_id, line", Value::list(ids));
     db.read(select).await?.all(read_chat_line)
 }
+
+/// A statement that erases what was said from these `seats`. The rows stay, because a game's owner may have numbered its
+/// next line by them.
+pub(crate) fn erase(seats: &str) -> String {
+    format!(
+        "UPDATE chat SET text = '{ERASED_TEXT}' WHERE (game_id, color) IN (
+             SELECT id, CASE white_id WHEN player_id THEN 'white' ELSE 'black' END
+             FROM seats JOIN games ON id = game_id WHERE {seats})"
+    )
+}

@@ -10,7 +10,7 @@ use crate::sql::{Database, MAX_ROWS, Result, Row, Rows, Sql, StoreError, Transac
 /// Each game's events in order, or why they cannot be read. A game with no such events is left out.
 pub type Logs = HashMap<GameId, Result<Vec<Event>>>;
 
-pub(super) const OR_REPLACE_LOG: &str = "ON CONFLICT (game_id) DO UPDATE SET body = excluded.body";
+pub(crate) const OR_REPLACE_LOG: &str = "ON CONFLICT (game_id) DO UPDATE SET body = excluded.body";
 
 /// One statement, so that a log that is being packed is seen one way or the other. A packed log has the `seq` 0.
 fn select_logs(wanted: &[(GameId, Seq)]) -> Sql {

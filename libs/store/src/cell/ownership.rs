@@ -3,6 +3,7 @@
 use flagfall_game::Moment;
 use flagfall_ring::Partition;
 
+use super::identity;
 use crate::sql::{Database, NOW, Result, Rows, RunId, StoreError, Value, sql};
 
 const LOCK_NOT_AVAILABLE: &str = "55P03";
@@ -63,12 +64,13 @@ pub(crate) async fn complain(db: &Database, shard: &str) -> Result<()> {
 pub(crate) async fn join(db: &Database, run: &RunId, name: &str, address: &str) -> Result<()> {
     let insert = sql!(
         "INSERT INTO shards (id, name, address, leaving, heartbeat_at, served_until)
-             VALUES (?, ?, ?, 0, {NOW}, {NOW})",
+         SELECT ?, ?, ?, 0, {NOW}, {NOW} WHERE COALESCE((SELECT removed FROM cell_identity FOR UPDATE), 0) = 0
+         RETURNING id",
         run,
         name,
         address
     );
-    db.write(insert).await.map(drop)
+    if db.write(insert).await?.is_empty() { Err(identity::removed()) } else { Ok(()) }
 }
 
 pub(crate) async fn heartbeat(db: &Database, run: &RunId, heartbeat: Heartbeat) -> Result<Moment> {

@@ -4,9 +4,22 @@ use sha2::{Digest, Sha256};
 
 use crate::sql::{Database, MAX_ROWS, Result, Row, Rows, Transaction, Value, sql};
 
-/// These describe the database and its running processes, not the club.
-const NOT_COPIED: [&str; 7] =
-    ["_sqlx_migrations", "complaints", "format", "shards", "partitions", "processes", "presence"];
+/// These describe the database and its running processes, not the club. A copy has one cell.
+const NOT_COPIED: [&str; 13] = [
+    "_sqlx_migrations",
+    "account_copies",
+    "arrivals",
+    "cell_identity",
+    "cells",
+    "complaints",
+    "format",
+    "gateway_regions",
+    "partitions",
+    "placements",
+    "presence",
+    "processes",
+    "shards",
+];
 
 pub(super) struct Table {
     pub name: String,
@@ -39,6 +52,11 @@ impl Column {
 }
 
 impl Fingerprint {
+    pub fn merge(&mut self, other: &Self) {
+        self.sum = self.sum.wrapping_add(other.sum);
+        self.rows += other.rows;
+    }
+
     fn add(&mut self, row: &[Value]) {
         // `Debug` tells any two values apart, and both ends of a comparison are in this one process.
         let digest = Sha256::digest(format!("{row:?}"));

@@ -70,6 +70,13 @@ impl Directory {
         Ok(is_known)
     }
 
+    /// The players who have a socket on this run are in that region.
+    pub async fn note_region(&self, run: &RunId, region: &str) -> Result<()> {
+        let insert =
+            sql!("INSERT INTO gateway_regions (process_id, region) VALUES (?, ?) ON CONFLICT DO NOTHING", run, region);
+        self.db.write(insert).await.map(drop)
+    }
+
     /// The live runs of a role, in the same order for every caller.
     pub async fn runs(&self, role: Role) -> Result<Vec<RunId>> {
         let select = sql!(

@@ -160,8 +160,13 @@ impl Directory {
         self.db.read(select).await?.all(|row| Ok((row.parse("player_id")?, read_hash(row)?)))
     }
 
-    /// A revoked token is kept only until every gateway has seen that it is.
+    /// A revoked token is kept only until every gateway and every cell has seen that it is.
     pub async fn forget_revoked(&self, before: Moment) -> Result<()> {
-        self.db.write(sql!("DELETE FROM tokens WHERE revoked_at < ?", before)).await.map(drop)
+        let delete = sql!(
+            "DELETE FROM tokens WHERE revoked_at < ?
+                 AND NOT EXISTS (SELECT 1 FROM cells WHERE id <> 0 AND copied_until <= revoked_at)",
+            before
+        );
+        self.db.write(delete).await.map(drop)
     }
 }

@@ -42,6 +42,13 @@ pub enum StoreError {
         "the database has format level {found}, and this release knows only up to {known}: run the release that raised it, or a later one"
     )]
     LaterFormat { found: u32, known: u32 },
+    #[error("the game's cell, or the directory, does not answer")]
+    Away,
+    #[error("--cell-database-url is not the database of a cell: run `flagfall migrate` with these flags")]
+    NotEntered,
+    /// Waiting does not mend it. The text says what to change.
+    #[error("{0}")]
+    Misfit(String),
     #[error("a rule forbids the write: {0:?}")]
     Denied(Denial),
     #[error("this shard has been deposed")]

@@ -33,6 +33,7 @@ const MIGRATIONS: &[(i64, Dialect, &str)] = &[
     (9, Dialect::Both, include_str!("../../migrations/0009_journal.sql")),
     (10, Dialect::Postgres, include_str!("../../migrations/0010_journal_storage.sql")),
     (11, Dialect::Both, include_str!("../../migrations/0011_tails.sql")),
+    (12, Dialect::Both, include_str!("../../migrations/0012_cells.sql")),
 ];
 pub(crate) const VERSION: i64 = MIGRATIONS[MIGRATIONS.len() - 1].0;
 

@@ -21,6 +21,7 @@ const ATTEMPT_EVERY: Duration = Duration::from_millis(400);
 /// How long one commit must be seen waiting for the standby.
 const AWAY_AFTER: Duration = Duration::from_millis(1_400);
 const SEEK_EVERY: Duration = Duration::from_secs(1);
+const SHARD_SILENT_MS: u32 = 1_500;
 
 pub struct Watcher {
     database: Database,
@@ -35,6 +36,7 @@ struct Probe {
     connection: Connection,
     asked: Instant,
     now: Moment,
+    has_shard: bool,
     has_standby: bool,
     oldest_wait: Option<i64>,
 }
@@ -43,6 +45,8 @@ struct Probe {
 pub struct Reading {
     pub asked: Instant,
     pub now: Moment,
+    /// Whether a shard on its ring has a recent heartbeat.
+    pub has_shard: bool,
     /// `None` for SQLite.
     pub standby: Option<Standby>,
 }
@@ -58,15 +62,16 @@ impl Watcher {
     pub async fn look(&mut self) -> Result<Reading> {
         let Backend::Postgres { pool, .. } = &*self.database.0 else {
             let asked = Instant::now();
-            return Ok(Reading { asked, now: self.database.now().await?, standby: None });
+            return Ok(Reading { asked, now: self.database.now().await?, has_shard: true, standby: None });
         };
         let kept = self.connection.take();
         let mut asking = std::pin::pin!(async { probe(kept?).await.ok() });
-        let Probe { connection, asked, now, has_standby, oldest_wait } = match timeout(DOUBT_AFTER, &mut asking).await {
-            Ok(Some(answered)) => answered,
-            Ok(None) => search(pool).await?,
-            Err(_) => tokio::select! { Some(answered) = asking => answered, found = search(pool) => found? },
-        };
+        let Probe { connection, asked, now, has_shard, has_standby, oldest_wait } =
+            match timeout(DOUBT_AFTER, &mut asking).await {
+                Ok(Some(answered)) => answered,
+                Ok(None) => search(pool).await?,
+                Err(_) => tokio::select! { Some(answered) = asking => answered, found = search(pool) => found? },
+            };
         let known = self.oldest_wait.filter(|&(began, _)| Some(began) == oldest_wait);
         self.oldest_wait = known.or(oldest_wait.map(|began| (began, Instant::now())));
         let standby = match known {
@@ -82,7 +87,7 @@ impl Watcher {
             tokio::spawn(async move { pool.primary.seek_successor(&server).await });
         }
         self.connection = Some(connection);
-        Ok(Reading { asked, now, standby: Some(standby) })
+        Ok(Reading { asked, now, has_shard, standby: Some(standby) })
     }
 }
 
@@ -100,6 +105,7 @@ async fn probe(mut connection: Connection) -> Result<Probe> {
     let asked = Instant::now();
     let select = sql!(
         "SELECT {NOW} AS now, level, has_standby::INT::BIGINT,
+             (SELECT COUNT(*) FROM shards WHERE leaving = 0 AND heartbeat_at > {NOW} - {SHARD_SILENT_MS}) AS shards,
              (current_setting('transaction_read_only') = 'on')::INT::BIGINT AS is_read_only,
              (SELECT (EXTRACT(EPOCH FROM MIN(query_start)) * 1000000)::BIGINT FROM pg_stat_activity
               WHERE has_standby AND wait_event = 'SyncRep') AS oldest_wait
@@ -116,6 +122,7 @@ async fn probe(mut connection: Connection) -> Result<Probe> {
         connection,
         asked,
         now,
+        has_shard: row.flag("shards")?,
         has_standby: row.flag("has_standby")?,
         oldest_wait: row.maybe_int("oldest_wait")?,
     })

@@ -4,10 +4,11 @@ use std::{collections::BTreeMap, fs::File, path::PathBuf, sync::Arc};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::{ArgAction, Args, ValueEnum, builder::BoolishValueParser, value_parser};
+use flagfall_api::Region;
 use flagfall_bus::Kafka;
 use flagfall_cache::RedisCache;
 use flagfall_link::{ClusterTls, Credentials, TlsFiles};
-use flagfall_store::{Access, Database, FORMAT_LEVEL};
+use flagfall_store::{Access, CellSettings, CellStores, Database, FORMAT_LEVEL, OpenDatabase};
 
 const DEFAULT_TOPIC: &str = "flagfall.events";
 
@@ -57,6 +58,18 @@ pub struct Services {
     /// librdkafka's own settings, which override all others, such as ssl.certificate.location=/tls/client.pem
     #[arg(long, env = "FLAGFALL_KAFKA_SETTINGS", hide_env_values = true, value_name = "KEY=VALUE;…")]
     pub kafka_settings: Option<String>,
+    /// On a site of several cells, the one that this process is in. Redis and Kafka are then that cell's own
+    #[arg(long, env = "FLAGFALL_CELL", value_parser = cell_name, value_name = "NAME", help_heading = "Cells")]
+    pub cell: Option<String>,
+    /// In any cell but the first, that cell's own Postgres. --database-url is then the first cell's, the directory
+    #[arg(
+        long,
+        env = "FLAGFALL_CELL_DATABASE_URL",
+        hide_env_values = true,
+        value_name = "URL",
+        help_heading = "Cells"
+    )]
+    pub cell_database_url: Option<String>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -107,6 +120,12 @@ pub struct Migrate {
     /// How long to go on trying while Postgres or Kafka is not up yet, or an older release is still connected
     #[arg(long, env = "FLAGFALL_WAIT_S", default_value_t = 0, value_name = "SECONDS")]
     pub wait_s: u32,
+    /// With --cell: the region whose games it gets. Its gateways need the same
+    #[arg(long, env = "FLAGFALL_REGION", default_value = "local", help_heading = "Cells")]
+    pub region: String,
+    /// With --cell: how browsers reach this cell's gateways and fanouts, such as https://sydney.chess.example
+    #[arg(long, env = "FLAGFALL_CELL_URL", value_name = "URL", help_heading = "Cells")]
+    pub cell_url: Option<String>,
     #[command(flatten)]
     pub services: Services,
 }
@@ -133,6 +152,14 @@ pub fn is_host_and_port(text: &str) -> bool {
     address.is_ok_and(|address| !address.host().is_empty() && address.port_u16().is_some())
 }
 
+pub fn origin(text: &str) -> Result<String, &'static str> {
+    let url = text.trim().parse::<axum::http::Uri>().ok().filter(|url| url.path() == "/" && url.query().is_none());
+    match url.as_ref().and_then(|url| url.scheme_str().zip(url.authority())) {
+        Some((scheme @ ("http" | "https"), site)) => Ok(format!("{scheme}://{site}")),
+        _ => Err("write the site's address without a path, such as https://chess.example"),
+    }
+}
+
 fn brokers(text: &str) -> Result<String, &'static str> {
     let each = text.split([',', ' ']).filter(|broker| !broker.is_empty());
     // Consoles of managed brokers show addresses such as SASL_SSL://host:9092.
@@ -148,12 +175,29 @@ fn topic(text: &str) -> Result<String, &'static str> {
     is_valid.then(|| text.into()).ok_or("write 1 to 249 letters, digits, dots, dashes or underscores")
 }
 
+/// Nothing passes too, and means no cell.
+fn cell_name(text: &str) -> Result<String, &'static str> {
+    let name = text.trim().to_ascii_lowercase();
+    let is_valid = name.len() <= 32 && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+    is_valid.then_some(name).ok_or("write up to 32 letters, digits or dashes")
+}
+
 /// Templates set a variable to nothing when they have no value for it.
 fn given(setting: &Option<String>) -> Option<&str> {
     setting.as_deref().filter(|text| !text.is_empty())
 }
 
+/// Reaches any cell's database as this process does its own.
+pub fn opener(password: &Option<String>, connections: u32, access: Access) -> Box<OpenDatabase> {
+    let password = given(password).map(String::from);
+    Box::new(move |url| Database::postgres(url, password.as_deref(), connections, access))
+}
+
 pub fn postgres(url: &str, password: &Option<String>, connections: u32, access: Access) -> Result<Database> {
+    postgres_at("--database-url", url, password, connections, access)
+}
+
+fn postgres_at(flag: &str, url: &str, password: &Option<String>, connections: u32, access: Access) -> Result<Database> {
     // OpenSSL would ignore a missing file, and then trust none of the servers.
     if let Some(path) = std::env::var_os("SSL_CERT_FILE").filter(|path| !path.is_empty()) {
         File::open(&path).with_context(|| format!("cannot read SSL_CERT_FILE, {}", path.display()))?;
@@ -161,14 +205,35 @@ pub fn postgres(url: &str, password: &Option<String>, connections: u32, access: 
     let url = url.trim();
     ensure!(
         url.starts_with("postgres://") || url.starts_with("postgresql://"),
-        "--database-url is not valid: write postgres://USER@HOST/DATABASE"
+        "{flag} is not valid: write postgres://USER@HOST/DATABASE"
     );
-    Database::postgres(url, given(password), connections, access).context("--database-url is not valid")
+    Database::postgres(url, given(password), connections, access).with_context(|| format!("{flag} is not valid"))
 }
 
 impl Services {
     pub fn database(&self, access: Access) -> Result<Database> {
         postgres(&self.database_url, &self.database_password, self.database_connections, access)
+    }
+
+    pub fn cell(&self) -> Option<&str> {
+        given(&self.cell)
+    }
+
+    /// `None` in the first cell.
+    pub fn cell_database(&self, access: Access) -> Result<Option<Database>> {
+        let Some(url) = given(&self.cell_database_url) else { return Ok(None) };
+        ensure!(self.cell().is_some(), "--cell-database-url needs --cell, the cell's name");
+        postgres_at("--cell-database-url", url, &self.database_password, self.database_connections, access).map(Some)
+    }
+
+    /// The same login, at another cell's addresses.
+    pub fn at(&self, stores: &CellStores) -> Self {
+        let CellStores { redis_url, kafka_brokers, kafka_topic, .. } = stores.clone();
+        Self { redis_url, kafka_brokers, kafka_topic, ..self.clone() }
+    }
+
+    pub fn another_cells_cache(&self) -> Result<RedisCache> {
+        Ok(RedisCache::of_another_cell(&self.redis_url, given(&self.redis_password))?)
     }
 
     pub fn cache(&self) -> Result<RedisCache> {
@@ -206,6 +271,25 @@ impl Services {
         let kafka = Kafka { brokers: self.kafka_brokers.clone(), topic: self.kafka_topic.clone(), settings };
         kafka.check_settings().context("--kafka-settings is not valid")?;
         Ok(kafka)
+    }
+}
+
+impl Migrate {
+    /// What the directory is to say of this cell, if it has a name.
+    pub fn cell_settings(&self) -> Result<Option<CellSettings>> {
+        let services = &self.services;
+        let Some(name) = services.cell() else { return Ok(None) };
+        services.cache()?;
+        let region = self.region.parse::<Region>().map_err(|why| anyhow!("--region is not valid: {why}"))?;
+        let url =
+            given(&self.cell_url).map(origin).transpose().map_err(|why| anyhow!("--cell-url is not valid: {why}"))?;
+        let stores = CellStores {
+            database_url: given(&services.cell_database_url).map(|url| url.trim().into()),
+            redis_url: services.redis_url.trim().into(),
+            kafka_brokers: services.kafka_brokers.clone(),
+            kafka_topic: services.kafka_topic.clone(),
+        };
+        Ok(Some(CellSettings { name: name.into(), region: region.to_string(), url, stores }))
     }
 }
 

@@ -28,7 +28,8 @@ async fn every_route_of_the_routers_has_declared_what_it_shows() {
     let readers = Arc::new(Readers::start());
     let cache = Arc::new(MemoryCache::default());
     let dialer = Arc::new(LocalDialer(tokio::sync::mpsc::channel(1).0));
-    let (_, shards) = flagfall_link::Router::new(flagfall_link::Routing {
+    let cells = flagfall_store::Cells::first(&database);
+    let (_, near) = flagfall_link::Router::new(flagfall_link::Routing {
         roster: Arc::new(Cell::on(&database)),
         dialer,
         cargo: flagfall_link::Cargo::Moves,
@@ -47,10 +48,10 @@ async fn every_route_of_the_routers_has_declared_what_it_shows() {
         stop: Default::default(),
     };
     let adapters = flagfall_gateway::Adapters {
-        database: database.clone(),
+        cells: cells.clone(),
         cache: cache.clone(),
         clock: clock.clone(),
-        shards,
+        routers: flagfall_link::Routers { own: cells.own(), near, far: Default::default() },
         readers: readers.clone(),
     };
     let gateway = flagfall_gateway::Gateway::new(gateway, adapters);
@@ -58,7 +59,7 @@ async fn every_route_of_the_routers_has_declared_what_it_shows() {
     let routers = [
         flagfall_gateway::public_router(gateway.clone()),
         flagfall_gateway::admin_router(gateway),
-        flagfall_fanout::router(flagfall_fanout::Fanout::new(fanout, &database, cache, clock, readers)),
+        flagfall_fanout::router(flagfall_fanout::Fanout::new(fanout, &cells, cache, clock, readers)),
     ];
 
     // axum lists its paths nowhere else. Those with a wildcard only answer `not_found`, and a trailing slash is an alias.

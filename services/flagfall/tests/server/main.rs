@@ -10,6 +10,7 @@ mod accounts;
 mod adapters;
 mod admin;
 mod backup;
+mod cells;
 mod club;
 mod delay;
 mod failover;

@@ -116,6 +116,7 @@ pub async fn log_in(app: &App, peer: Peer, name: &str, password: &str) -> Result
     }
     let (token, hash) = new_token();
     if app.directory.open_session(account.id, &stored, &hash).await? {
+        notices::token_made(app, account.id);
         Ok(SignedIn { token, person: account.person() })
     } else {
         Err(wrong().into())

@@ -24,7 +24,7 @@ pub async fn running<T: Send + 'static>(
     actor.require_operator()?;
     let read = replaying::read(app, actor.payer(), async move |replayer| {
         let ids = replayer.app.directory.live_games(replayer.app.clock.now()).await?;
-        Ok(render(replayer.games(&ids, Viewer::Public).await?, replayer.app.clock.now()))
+        Ok(render(replayer.games_in_reach(&ids, Viewer::Public).await?, replayer.app.clock.now()))
     });
     read.await
 }

@@ -4,18 +4,18 @@ use std::time::Duration;
 
 use flagfall_cache::Notice;
 use flagfall_game::{GameId, Moment, PlayerId};
-use flagfall_link::{Caller, Client, Deliveries, Greeting};
+use flagfall_link::{Caller, Client, Deliveries, Delivery, Echo, Greeting};
 use flagfall_store::TokenHash;
 use tokio::time::timeout;
 
-use super::{actor::Player, error::Result, gateway::App, notices, streams::Open};
+use super::{actor::Player, error::Result, gateway::App, notices, reaching, streams::Open};
 
 /// A poll finds a new game whose notice was missed.
 const LISTEN_PATIENCE: Duration = Duration::from_millis(100);
 
 /// The client can follow games. It must be given to [`disconnect`] in the end.
 pub async fn connect(app: &App, caller: Caller) -> (Client, Deliveries) {
-    app.shards.open(caller).await
+    app.routers.near.open(caller).await
 }
 
 /// The player is online, and the client hears of all their games: these running ones, and any that start.
@@ -30,10 +30,27 @@ pub async fn attend(
     app.hub.enter(player, client.clone(), token)?;
     timeout(LISTEN_PATIENCE, app.cache.listen_for(player)).await.ok();
     let games = app.running_games.ask(player).await?;
-    for &game in &games {
-        client.subscribe(game, greeting).await;
+    let places = app.bridge.locate(&games).await;
+    // One that its cell does not have yet is announced when it does.
+    for (&game, &cell) in games.iter().filter_map(|game| places.get_key_value(game)) {
+        if let Some(client) = app.routers.client_in(cell, client).await {
+            client.subscribe(game, greeting).await;
+        }
     }
     Ok(games)
+}
+
+/// Whether [`subscribe`] would have to ask a database where the game is.
+pub async fn must_look_for(app: &App, game: GameId) -> bool {
+    app.bridge.known_cell(game).await.is_none()
+}
+
+/// The game's state, or a refusal, comes among the client's deliveries.
+pub async fn subscribe(app: &App, client: &Client, game: GameId) {
+    match reaching::client(app, client, game).await {
+        Ok(client) => client.subscribe(game, Greeting::State).await,
+        Err(error) => client.offer(Delivery::Refusal(Box::new((game, Echo::Nothing, error.0)))),
+    }
 }
 
 /// `evicted` if the server, not the player, ends the connection.
@@ -41,7 +58,7 @@ pub async fn disconnect(app: &App, client: &Client, player: PlayerId, evicted: b
     if app.hub.leave(player, client, app.clock.now()) {
         app.cache.stop_listening_for(player);
     }
-    client.close(evicted).await;
+    app.routers.close(client, evicted).await;
 }
 
 /// Ends, on every gateway, the other streams that this token had opened by `at`: those of `game`, or without one its
@@ -54,5 +71,5 @@ pub async fn dismiss_streams(app: &App, player: &Player, by: &Open, game: Option
 
 /// Whether a crowd has just connected at once, so that every queue on the way to a player is longer than usual.
 pub fn is_stormy(app: &App) -> bool {
-    app.shards.is_stormy()
+    app.routers.near.is_stormy()
 }

@@ -85,7 +85,7 @@ pub async fn running<T: Send + 'static>(
     let viewer = Viewer::Player(player.id());
     let payer = Actor::Player(player.clone()).payer();
     replaying::read(app, payer, async move |replayer| {
-        Ok(render(replayer.games(&ids, viewer).await?, replayer.app.clock.now()))
+        Ok(render(replayer.games_in_reach(&ids, viewer).await?, replayer.app.clock.now()))
     })
     .await
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use flagfall_cache::Cache;
 use flagfall_game::{GameId, PlayerId};
 use flagfall_http::{Readers, SocketLimits};
-use flagfall_link::Shards;
-use flagfall_store::{Bridge, Clock, Database, Directory, NewEntry, QueueEntry, RunId};
+use flagfall_link::Routers;
+use flagfall_store::{Bridge, CellId, Cells, Clock, Directory, NewEntry, QueueEntry, RunId};
 
 use super::{
     batcher::Batcher, guesses::Guesses, hub::Hub, limits::Limits, passwords::Passwords, sessions::Sessions,
@@ -18,10 +18,10 @@ pub type App = Arc<Gateway>;
 
 /// What a gateway works with, in a cluster or on one machine.
 pub struct Adapters {
-    pub database: Database,
+    pub cells: Cells,
     pub cache: Arc<dyn Cache>,
     pub clock: Clock,
-    pub shards: Shards,
+    pub routers: Routers,
     pub readers: Arc<Readers>,
 }
 
@@ -31,10 +31,11 @@ pub struct Gateway {
     pub(crate) limits: Limits,
     pub(crate) sockets: Arc<SocketLimits>,
     pub(crate) streams: Streams,
+    pub(crate) cells: Cells,
     pub(super) directory: Directory,
     pub(super) bridge: Bridge,
     pub(super) cache: Arc<dyn Cache>,
-    pub(super) shards: Shards,
+    pub(super) routers: Routers,
     pub(super) readers: Arc<Readers>,
     pub(super) run: RunId,
     pub(super) hub: Hub,
@@ -43,15 +44,21 @@ pub struct Gateway {
     pub(super) passwords: Passwords,
     pub(super) views: Views,
     pub(super) running_games: Batcher<PlayerId, Vec<GameId>>,
+    pub(super) places: Batcher<GameId, Option<CellId>>,
     pub(super) joins: Batcher<NewEntry, Option<QueueEntry>>,
 }
 
 impl Gateway {
-    pub fn new(config: Config, Adapters { database, cache, clock, shards, readers }: Adapters) -> App {
-        let directory = Directory::on(&database);
-        let running_games = Batcher::new(directory.clone(), |directory, players: Vec<PlayerId>| async move {
-            let games = directory.running_games(&players).await?;
+    pub fn new(config: Config, Adapters { cells, cache, clock, routers, readers }: Adapters) -> App {
+        let directory = cells.directory();
+        let bridge = Bridge::between(&cells).asking(routers.clone());
+        let running_games = Batcher::new(bridge.clone(), |bridge, players: Vec<PlayerId>| async move {
+            let games = bridge.running_games(&players).await?;
             Ok(players.iter().map(|player| games.get(player).cloned().unwrap_or_default()).collect())
+        });
+        let places = Batcher::new(bridge.clone(), |bridge, games: Vec<GameId>| async move {
+            let places = bridge.locate(&games).await;
+            Ok(games.iter().map(|game| places.get(game).copied()).collect())
         });
         let joins =
             Batcher::new((directory.clone(), clock.clone()), |(directory, clock), entries: Vec<NewEntry>| async move {
@@ -62,20 +69,22 @@ impl Gateway {
             limits: Limits::default(),
             sockets: SocketLimits::new("player", config.max_sockets_per_address, config.max_sockets),
             streams: Streams::default(),
-            bridge: Bridge::on(&database).asking(shards.clone()),
             run: RunId::from_entropy(rand::random()),
             hub: Hub::default(),
             guesses: Guesses::default(),
-            sessions: Sessions::new(directory.clone(), config.club.guests),
+            sessions: Sessions::new(bridge.clone(), config.club.guests),
             passwords: Passwords::default(),
             views: Views::default(),
             config,
             clock,
             directory,
+            bridge,
+            cells,
             cache,
-            shards,
+            routers,
             readers,
             running_games,
+            places,
             joins,
         })
     }

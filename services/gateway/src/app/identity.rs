@@ -24,17 +24,14 @@ pub fn visitor(app: &App, peer: Peer) -> Result<Actor> {
     Ok(Actor::Visitor(peer.address))
 }
 
-async fn session(app: &App, peer: Peer, token: Option<&str>) -> Result<Arc<Session>> {
-    let found = match token {
-        Some(token) => app.sessions.find(token).await,
-        None => Err(Code::Unauthorized.because("Sign in, and send the token as `Authorization: Bearer TOKEN`.").into()),
-    };
-    found.map_err(|error| counted(app, peer, error))
+fn no_token() -> Error {
+    Code::Unauthorized.because("Sign in, and send the token as `Authorization: Bearer TOKEN`.").into()
 }
 
 /// A player who is about to move, which no rate may prevent. One who floods is slowed instead.
 pub async fn mover(app: &App, peer: Peer, token: Option<&str>, device: Option<&ClientId>) -> Result<Player> {
-    let player = present(app, session(app, peer, token).await?, device);
+    let session = async { app.sessions.find_nearby(token.ok_or_else(no_token)?).await };
+    let player = present(app, session.await.map_err(|error| counted(app, peer, error))?, device);
     if !player.session.is_synthetic() {
         app.limits.pace_move(player.id()).await;
     }
@@ -43,7 +40,8 @@ pub async fn mover(app: &App, peer: Peer, token: Option<&str>, device: Option<&C
 
 /// A player who is within their rate of requests.
 pub async fn player(app: &App, peer: Peer, token: Option<&str>, device: Option<&ClientId>) -> Result<Player> {
-    let player = present(app, session(app, peer, token).await?, device);
+    let session = async { app.sessions.find(token.ok_or_else(no_token)?).await };
+    let player = present(app, session.await.map_err(|error| counted(app, peer, error))?, device);
     if !player.session.is_synthetic() {
         app.limits.request(player.id())?;
     }

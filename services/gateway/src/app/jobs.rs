@@ -58,6 +58,9 @@ async fn report_once(app: &App, with_heartbeat: bool) -> flagfall_store::Result<
             app.hub.report_everyone();
         }
         was_known?;
+        if app.cells.are_several() {
+            app.directory.note_region(&app.run, app.config.region.as_str()).await?;
+        }
     }
     let changes = app.hub.take_changes();
     if changes.arrived.is_empty() && changes.departed.is_empty() && changes.activities.is_empty() {

@@ -31,7 +31,7 @@ pub async fn games(
             Some(tag) => app.directory.event_games(tag.as_str()).await?,
             None => app.directory.top_games(app.clock.now()).await?,
         };
-        let games = replayer.games(&ids, Viewer::Public).await?;
+        let games = replayer.games_in_reach(&ids, Viewer::Public).await?;
         let shown = Vec::from_iter(games.iter().map(|visible| visible.game.setup().id));
         let counts = timeout(COUNT_PATIENCE, app.cache.viewers(&shown)).await.ok().and_then(|counts| counts.ok());
         let mut counts = counts.into_iter().flatten();
@@ -53,6 +53,7 @@ pub async fn events(app: &App, actor: &Actor, render: impl Render<Vec<EventSumma
 }
 
 pub(super) async fn summary(app: &App, tag: &Tag) -> Result<EventSummary> {
+    app.bridge.collect_all_ends().await;
     let summary = app.directory.event_summary(tag.as_str(), app.clock.now()).await?;
     if summary.game_count == 0 { Err(ApiError::no_such_event().into()) } else { Ok(summary) }
 }

@@ -2,6 +2,7 @@
 
 use flagfall_game::{Game, Moment};
 pub use flagfall_store::Cursor;
+use flagfall_store::WhenAway;
 
 use super::{
     actor::Actor,
@@ -28,7 +29,8 @@ pub async fn traffic<T: Send + 'static>(
     actor.require_operator()?;
     let read = replaying::read(app, actor.payer(), async move |replayer| {
         let places = replayer.app.directory.games_between(after, until, TRAFFIC_PAGE).await?;
-        let records = replayer.app.bridge.records(&Vec::from_iter(places.iter().map(|place| place.game))).await?;
+        let records =
+            replayer.app.bridge.records(&Vec::from_iter(places.iter().map(|place| place.game)), WhenAway::Fail).await?;
         let games = records.into_iter().filter_map(|record| Game::replay(record.setup, &record.events).ok());
         Ok(render((games.collect(), places.get(TRAFFIC_PAGE - 1).copied()), replayer.app.clock.now()))
     });

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use flagfall_api::ServerMessage;
 use flagfall_cache::Notice;
-use flagfall_game::{Moment, PlayerId};
-use flagfall_link::{Delivery, Greeting};
-use flagfall_store::{StartedGame, TokenHash};
+use flagfall_game::{GameId, Moment, PlayerId};
+use flagfall_link::{Client, Delivery, Greeting};
+use flagfall_store::{CellId, StartedGame, TokenHash};
 use flagfall_telemetry::warn_rarely;
 use futures::StreamExt;
 use tokio::time::{Instant, timeout};
@@ -16,25 +16,40 @@ use super::{actor::Player, gateway::App, streams::Purpose};
 
 const ANNOUNCE_PATIENCE: Duration = Duration::from_millis(100);
 
-fn of_start(game: StartedGame) -> Notice {
-    Notice::Started { game: game.id, players: [game.players.white, game.players.black] }
-}
-
 fn of_revocation((player, token): (PlayerId, TokenHash)) -> Notice {
     Notice::Revoked { player, token_hash: token.0 }
 }
 
+/// Those of these games that their cells have, or could be given. A matchmaker announces the rest when they do.
+async fn located(app: &App, games: Vec<StartedGame>) -> Vec<(StartedGame, CellId)> {
+    let places = app.bridge.locate(&Vec::from_iter(games.iter().map(|game| game.id))).await;
+    games.into_iter().filter_map(|game| Some((game, *places.get(&game.id)?))).collect()
+}
+
 pub(super) async fn started(app: &App, games: impl IntoIterator<Item = StartedGame>) {
-    announce(app, games.into_iter().map(of_start).collect()).await;
+    let of_start = |(game, cell): (StartedGame, CellId)| Notice::Started {
+        game: game.id,
+        players: [game.players.white, game.players.black],
+        cell: cell.0,
+    };
+    announce(app, located(app, Vec::from_iter(games)).await.into_iter().map(of_start).collect()).await;
 }
 
 /// Ends the sockets and streams of tokens that the store has just revoked.
 pub(super) async fn revoked(app: &App, player: PlayerId, tokens: Vec<TokenHash>) {
+    app.bridge.spread_account(player).await;
     announce(app, tokens.into_iter().map(|token| of_revocation((player, token))).collect()).await;
+}
+
+/// With the new token too, the player can then get back to their games while the directory is away.
+pub(super) fn token_made(app: &App, player: PlayerId) {
+    let bridge = app.bridge.clone();
+    tokio::spawn(async move { bridge.spread_account(player).await });
 }
 
 /// The session's copy of its account is out of date.
 pub(super) async fn account_changed(app: &App, player: &Player) {
+    app.bridge.spread_account(player.id()).await;
     announce(app, vec![Notice::Stale { token_hash: player.session.token.hash.0.clone() }]).await;
 }
 
@@ -56,13 +71,23 @@ pub(super) async fn announce(app: &App, notices: Vec<Notice>) {
     }
 }
 
+/// The clients here of a new game's players, unless they have been told of it.
+async fn newly_seated(app: &App, game: GameId, players: [PlayerId; 2], cell: CellId) -> Vec<Client> {
+    let mut clients = Vec::new();
+    if app.routers.to(cell).is_some() && app.hub.note_start(game, app.clock.now()) {
+        for socket in players.into_iter().flat_map(|player| app.hub.clients(player, None)) {
+            clients.extend(app.routers.client_in(cell, &socket).await);
+        }
+    }
+    clients
+}
+
 async fn act_on(app: &App, notice: Notice) {
     match notice {
-        Notice::Started { game, players } => {
-            if app.hub.note_start(game, app.clock.now()) {
-                for client in players.into_iter().flat_map(|player| app.hub.clients(player, None)) {
-                    client.subscribe(game, Greeting::Matched).await;
-                }
+        Notice::Started { game, players, cell } => {
+            app.bridge.note_cell(game, CellId(cell)).await;
+            for client in newly_seated(app, game, players, CellId(cell)).await {
+                client.subscribe(game, Greeting::Matched).await;
             }
         }
         Notice::Message { player, json } => {
@@ -95,8 +120,8 @@ pub(super) async fn poll(app: &App, since: Moment) -> flagfall_store::Result<()>
     let (games, tokens) =
         tokio::try_join!(app.bridge.started_for(&app.run, since), app.directory.revoked_since(since))?;
     // A player who came after the start has had the game in their `hello`.
-    for game in games.into_iter().filter(|game| app.hub.note_start(game.id, app.clock.now())) {
-        for client in game.players.into_iter().flat_map(|player| app.hub.clients(player, None)) {
+    for (game, cell) in located(app, games).await {
+        for client in newly_seated(app, game.id, [game.players.white, game.players.black], cell).await {
             client.introduce(game.id).await;
         }
     }

@@ -3,14 +3,16 @@
 use bytes::Bytes;
 use flagfall_api::{ApiError, ClientId, Code, ErrorReason, GameView, Write, from_json};
 use flagfall_game::{Action, Command, GameId, Key};
-use flagfall_link::{Ask, Caller, Client, Echo, Reply};
+use flagfall_link::{Ask, Caller, Client, Delivery, Echo, Reply};
 use flagfall_model::ChatText;
 use flagfall_store::Denial;
+use tokio::time::Instant;
 
 use super::{
     actor::{Actor, Player},
     error::Result,
     gateway::App,
+    reaching,
 };
 
 /// In a game's JSON. Reading it costs its player as much as replaying that many events would.
@@ -32,7 +34,7 @@ fn command(Caller { player, device }: Caller, write: &Write, round_trip_ms: u32)
 }
 
 pub(super) async fn ask_owner(app: &App, game: GameId, ask: Ask) -> Result<Bytes> {
-    match app.shards.ask(game, ask).await {
+    match reaching::shards(app, game).await?.ask(game, ask).await {
         Reply::Done(json) => Ok(json),
         Reply::Refused { error, .. } => Err(error.into()),
         Reply::Rematch(_) => unreachable!("only a wish for a rematch is answered so"),
@@ -52,8 +54,23 @@ pub async fn write(app: &App, player: &Player, game: GameId, write: &Write) -> R
 }
 
 /// The answer comes among the socket's deliveries.
-pub async fn write_on_socket(client: &Client, caller: Caller, game: GameId, write: &Write, lag: Lag, echo: Echo) {
-    client.ask_late(game, command(caller, write, lag.players_ms), echo, lag.services_ms).await;
+pub async fn write_on_socket(
+    app: &App,
+    client: &Client,
+    caller: Caller,
+    game: GameId,
+    write: &Write,
+    lag: Lag,
+    echo: Echo,
+) {
+    let began = Instant::now();
+    match reaching::client(app, client, game).await {
+        Ok(client) => {
+            let late_ms = lag.services_ms.saturating_add(began.elapsed().as_millis() as u32);
+            client.ask_late(game, command(caller, write, lag.players_ms), echo, late_ms).await;
+        }
+        Err(error) => client.offer(Delivery::Refusal(Box::new((game, echo, error.0)))),
+    }
 }
 
 /// For a client that cannot ask for a takeover: it gets the seat at its next write.
@@ -105,7 +122,8 @@ pub async fn say_on_socket(
     text: &ChatText,
     id: ClientId,
 ) -> Result<()> {
-    client.ask(game, chat_line(app, caller, game, text, id.to_string()).await?, Echo::MessageId(id)).await;
+    let line = chat_line(app, caller, game, text, id.to_string()).await?;
+    reaching::client(app, client, game).await?.ask(game, line, Echo::MessageId(id)).await;
     Ok(())
 }
 

@@ -70,6 +70,10 @@ pub async fn history<T: Send + 'static>(
     limit: usize,
     render: impl Render<HistoryPage, T>,
 ) -> Result<T> {
+    if app.cells.are_several() && after.is_none() {
+        // It tells the directory of any game that has just ended.
+        app.running_games.ask(player).await?;
+    }
     let read = replaying::read(app, actor.payer(), async move |replayer| {
         let places = replayer.app.directory.history(player, after, limit + 1, replayer.app.clock.now()).await?;
         let next = (places.len() > limit).then(|| places[limit - 1]);

@@ -35,7 +35,12 @@ pub async fn join(app: &App, player: &Player, search: Search) -> Result<(QueueEn
         PoolKey { time_control: search.time_control, mode: search.mode, synthetic: player.session.is_synthetic() };
     let region = search.region.unwrap_or(search.default_region).to_string();
     let entry = NewEntry { id, player: player.id(), device: player.caller.device, pool, region: region.clone() };
-    let latest = app.joins.ask(entry).await?.ok_or_else(unauthorized)?;
+    let mut latest = app.joins.ask(entry.clone()).await?.ok_or_else(unauthorized)?;
+    if let Some(game) = latest.game.filter(|_| latest.entry.id != id)
+        && !app.bridge.catch_up(&[game]).await.is_empty()
+    {
+        latest = app.joins.ask(entry).await?.ok_or_else(unauthorized)?;
+    }
     // A retry may have come through a gateway with another default region.
     let is_same = latest.entry.pool == pool && (latest.entry.region == region || !names_region);
     match latest.status {

@@ -10,6 +10,7 @@ use super::{
     gateway::App,
     notices,
     play::{ask_owner, check_not_blocked},
+    reaching,
     starting::check_room,
 };
 
@@ -32,22 +33,28 @@ pub async fn act(
 }
 
 async fn offer(app: &App, client: &Client, caller: Caller, game: GameId, overlap: Overlap) -> Result<()> {
+    let shards = reaching::shards(app, game).await?;
     let offered = async {
         check_not_blocked(app, caller, game).await?;
-        match app.shards.ask(game, Ask::Rematch(caller)).await {
+        match shards.ask(game, Ask::Rematch(caller)).await {
             Reply::Done(_) => {
                 // The offer lapses with its socket, so the owner must know of that socket.
-                client.follow(game, Ask::DeclineRematch(caller)).await;
+                reaching::client(app, client, game).await?.follow(game, Ask::DeclineRematch(caller)).await;
                 Ok(())
             }
             Reply::Refused { error, .. } => Err(error.into()),
-            Reply::Rematch(devices) => start(app, game, devices, overlap).await,
+            Reply::Rematch(devices) => {
+                // Far from the directory, this can take longer than the socket waits for its errand.
+                let app = app.clone();
+                let started = tokio::spawn(async move { start(&app, game, devices, overlap).await });
+                started.await.map_err(|_| ApiError::unavailable())?
+            }
         }
     };
     let offered = offered.await;
     // Or the other side would wait for a game that cannot start. After any other failure, asking again may start it.
     if offered.as_ref().is_err_and(|error| matches!(error.code(), Code::Forbidden | Code::AlreadyPlaying)) {
-        app.shards.tell(game, Ask::DeclineRematch(caller)).await;
+        shards.tell(game, Ask::DeclineRematch(caller)).await;
     }
     offered
 }
@@ -58,7 +65,15 @@ async fn start(app: &App, of: GameId, devices: ByColor<DeviceId>, overlap: Overl
     let setup = app.bridge.game(of).await?.ok_or_else(ApiError::no_such_game)?.setup;
     let seats =
         ByColor::new_with(|color| NewSeat { player: setup.seats[!color].player, device: Some(devices[!color]) });
-    let game = NewGame { id: of.rematch(), seats, terms: setup.terms, origin: Origin::Rematch, tag: None };
+    let game = NewGame {
+        id: of.rematch(),
+        seats,
+        terms: setup.terms,
+        origin: Origin::Rematch,
+        tag: None,
+        regions: Vec::new(),
+    };
+    app.bridge.catch_up(&[of]).await;
     notices::started(app, app.bridge.start_rematch(game, overlap, app.clock.now()).await?).await;
     Ok(())
 }

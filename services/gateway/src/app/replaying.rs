@@ -8,6 +8,7 @@ use flagfall_api::ApiError;
 use flagfall_game::{GameId, Moment};
 use flagfall_http::{Cost, Payer};
 use flagfall_model::{Record, Viewer, VisibleGame};
+use flagfall_store::WhenAway;
 
 use super::{actor::Actor, error::Result, gateway::App};
 
@@ -55,9 +56,18 @@ impl Replayer<'_> {
 
     /// A game that cannot be read is left out.
     pub async fn games(&self, ids: &[GameId], viewer: Viewer) -> Result<Vec<VisibleGame>> {
+        self.list(ids, viewer, WhenAway::Fail).await
+    }
+
+    /// So are those of a cell that is away.
+    pub async fn games_in_reach(&self, ids: &[GameId], viewer: Viewer) -> Result<Vec<VisibleGame>> {
+        self.list(ids, viewer, WhenAway::LeaveOut).await
+    }
+
+    async fn list(&self, ids: &[GameId], viewer: Viewer, when_away: WhenAway) -> Result<Vec<VisibleGame>> {
         let mut games = Vec::with_capacity(ids.len());
         for some in ids.chunks(GAMES_A_STEP) {
-            let records = self.app.bridge.records(some).await?;
+            let records = self.app.bridge.records(some, when_away).await?;
             games.extend(
                 records.iter().filter_map(|record| self.paid_for(record).seen_by(viewer, self.app.clock.now()).ok()),
             );

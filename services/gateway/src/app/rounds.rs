@@ -3,7 +3,7 @@
 use flagfall_api::{Code, ErrorReason};
 use flagfall_formats::sheet::Faults;
 use flagfall_game::{ByColor, GameId, Mode, Origin, Setup, Terms};
-use flagfall_model::{Account, Admission, ClientId, Kind, Name, Tag};
+use flagfall_model::{Account, Admission, ClientId, Kind, Name, Region, Tag};
 use flagfall_store::{Denial, NewAuditEntry, NewGame, NewSeat};
 
 use super::{
@@ -18,6 +18,7 @@ use super::{
 pub struct Round {
     pub terms: Terms,
     pub tag: Option<Tag>,
+    pub region: Option<Region>,
     /// The games' ids follow from it, so a round that is sent again starts once.
     pub key: Option<ClientId>,
 }
@@ -93,6 +94,7 @@ pub async fn start(app: &App, actor: &Actor, round: &Round, boards: &[ByColor<Ac
             terms: round.terms.clone(),
             origin: Origin::Round,
             tag: round.tag.as_ref().map(Tag::to_string),
+            regions: Vec::from_iter(round.region.as_ref().map(Region::to_string)),
         }
     }));
     // A load test would bury every other entry.

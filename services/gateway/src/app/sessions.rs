@@ -6,7 +6,7 @@ use flagfall_api::{ApiError, ClientId, Code};
 use flagfall_game::DeviceId;
 use flagfall_link::Caller;
 use flagfall_model::{Account, Kind};
-use flagfall_store::{Directory, Token, TokenHash};
+use flagfall_store::{Bridge, Token, TokenHash};
 
 use super::{batcher::Batcher, error::Result};
 
@@ -22,7 +22,9 @@ pub struct Session {
 
 pub(super) struct Sessions {
     cached: moka::future::Cache<TokenHash, Arc<Session>>,
-    lookups: Batcher<TokenHash, Option<Session>>,
+    lookups: Batcher<TokenHash, std::result::Result<Session, ApiError>>,
+    bridge: Bridge,
+    admits_guests: bool,
 }
 
 pub(super) fn new_token() -> (String, TokenHash) {
@@ -36,24 +38,26 @@ pub fn unauthorized() -> ApiError {
 }
 
 impl Sessions {
-    pub fn new(directory: Directory, admits_guests: bool) -> Self {
-        let lookups = Batcher::new(directory, move |directory, hashes: Vec<TokenHash>| async move {
-            let mut found = directory.authenticate(&hashes).await?;
-            found.retain(|_, (_, account)| admits_guests || account.kind != Kind::Guest);
-            Ok(hashes
-                .iter()
-                .map(|hash| found.get(hash).cloned().map(|(token, account)| Session { token, account }))
-                .collect())
+    pub fn new(bridge: Bridge, admits_guests: bool) -> Self {
+        let lookups = Batcher::new(bridge.clone(), move |bridge, hashes: Vec<TokenHash>| async move {
+            let holders = bridge.authenticate(&hashes).await?;
+            let look_up = |hash| match holders.found.get(hash) {
+                None if !holders.is_complete => Err(ApiError::unavailable()),
+                found => found.cloned().and_then(|found| Session::of(found, admits_guests)).ok_or_else(unauthorized),
+            };
+            Ok(hashes.iter().map(look_up).collect())
         });
         Self {
             cached: moka::future::Cache::builder().max_capacity(MAX_CACHED).time_to_live(CACHED_FOR).build(),
             lookups,
+            bridge,
+            admits_guests,
         }
     }
 
     /// Past the cache.
     pub async fn look_up(&self, token: &str) -> Result<Session> {
-        Ok(self.lookups.ask(TokenHash::of(token)).await?.ok_or_else(unauthorized)?)
+        Ok(self.lookups.ask(TokenHash::of(token)).await??)
     }
 
     pub async fn find(&self, token: &str) -> Result<Arc<Session>> {
@@ -66,12 +70,28 @@ impl Sessions {
         Ok(session)
     }
 
+    /// For a move. A cell's copy of a token may be a moment behind, so what it says is not kept.
+    pub async fn find_nearby(&self, token: &str) -> Result<Arc<Session>> {
+        let hash = TokenHash::of(token);
+        if let Some(session) = self.cached.get(&hash).await {
+            return Ok(session);
+        }
+        match self.bridge.authenticate_nearby(&hash).await.and_then(|found| Session::of(found, self.admits_guests)) {
+            Some(session) => Ok(Arc::new(session)),
+            None => self.find(token).await,
+        }
+    }
+
     pub async fn forget(&self, token: &TokenHash) {
         self.cached.invalidate(token).await;
     }
 }
 
 impl Session {
+    fn of((token, account): (Token, Account), admits_guests: bool) -> Option<Self> {
+        (admits_guests || account.kind != Kind::Guest).then_some(Self { token, account })
+    }
+
     /// Without a name of its own, a device is known by its token.
     pub fn caller(&self, device: Option<&ClientId>) -> Caller {
         Caller { player: self.account.id, device: DeviceId::named(device.map_or(&self.token.hash.0, ClientId::as_str)) }

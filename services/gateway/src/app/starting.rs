@@ -23,7 +23,7 @@ pub(super) fn check_mode(player: &Player, mode: Mode) -> Result<()> {
 
 /// Under overload, new games are refused so that running ones go on.
 pub(super) fn check_room(app: &App) -> Result<()> {
-    if app.shards.is_busy() {
+    if app.bridge.is_full(app.clock.now()) {
         return Err(ErrorReason::ServerBusy
             .because("The server is too busy to start a game. Try again in a moment.")
             .into());

@@ -17,6 +17,7 @@ pub async fn make(app: &App, player: &Player, label: &Label) -> Result<(Token, S
     let (secret, hash) = new_token();
     let token = Token { hash, label: Some(label.to_string()), created_at: app.clock.now() };
     app.directory.add_personal_token(player.id(), &token).await?;
+    notices::token_made(app, player.id());
     Ok((token, secret))
 }
 

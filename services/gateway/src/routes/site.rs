@@ -1,7 +1,7 @@
 //! What a page must know of the site before it shows anything.
 
-use axum::{Json, extract::State};
-use flagfall_api::Site;
+use axum::{Json, extract::State, response::IntoResponse};
+use flagfall_api::{RegionDoor, Site};
 use flagfall_http::{Routes, Shows};
 
 use super::{auth::Anyone, region::DefaultRegion};
@@ -11,7 +11,12 @@ pub(super) fn routes() -> Routes<App> {
     Routes::default().get("/api/site", Shows::NoGame, site)
 }
 
-async fn site(State(app): State<App>, _: Anyone, DefaultRegion(region): DefaultRegion) -> Json<Site> {
+/// A page times this at each region's URL, so any origin may read it.
+async fn site(State(app): State<App>, _: Anyone, DefaultRegion(region): DefaultRegion) -> impl IntoResponse {
     let Club { name, sign_up, guests, chat } = app.config.club.clone();
-    Json(Site { name, sign_up, guests, chat, region: region.to_string(), server_now_ms: app.clock.now().0 })
+    let now = app.clock.now();
+    let doors = Vec::from_iter(app.cells.doors(now).into_iter().map(|(name, url)| RegionDoor { name, url }));
+    let regions = Some(doors).filter(|doors| doors.len() > 1);
+    let site = Site { name, sign_up, guests, chat, region: region.to_string(), regions, server_now_ms: now.0 };
+    ([("access-control-allow-origin", "*"), ("cross-origin-resource-policy", "cross-origin")], Json(site))
 }

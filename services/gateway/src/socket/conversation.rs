@@ -5,7 +5,7 @@ use std::time::Duration;
 use flagfall_api::{ApiError, ChatRequest, Code, ServerMessage, SocketError, Write};
 use flagfall_game::{Action, GameId};
 use flagfall_http::{CloseCode, Heard, Socket, SocketPermit};
-use flagfall_link::{Caller, Client, Deliveries, Delivery, Echo, Greeting};
+use flagfall_link::{Caller, Client, Deliveries, Delivery, Echo};
 use tokio::{
     task::JoinHandle,
     time::{Instant, sleep, sleep_until, timeout},
@@ -187,7 +187,15 @@ impl Conversation {
                 let client = self.client.clone();
                 self.run_errand(game, echo, async move { rematch::act(&app, &client, caller, game, action).await });
             }
-            Intent::Subscribe => self.client.subscribe(game, Greeting::State).await,
+            Intent::Subscribe if attendance::must_look_for(&self.app, game).await => {
+                let app = self.app.clone();
+                let client = self.client.clone();
+                self.run_errand(game, echo, async move {
+                    attendance::subscribe(&app, &client, game).await;
+                    Ok(())
+                });
+            }
+            Intent::Subscribe => attendance::subscribe(&self.app, &self.client, game).await,
         }
         Ok(())
     }
@@ -217,7 +225,7 @@ impl Conversation {
             Action::Move(_) => self.round_trip.take_lag(Instant::now()),
             _ => play::Lag { players_ms: self.round_trip.median_ms(), services_ms: 0 },
         };
-        play::write_on_socket(&self.client, self.caller, game, write, lag, echo).await;
+        play::write_on_socket(&self.app, &self.client, self.caller, game, write, lag, echo).await;
     }
 
     fn say(&mut self, game: GameId, ChatRequest { text, message_id }: ChatRequest, echo: Echo) {

@@ -74,6 +74,24 @@ impl Room {
         }
     }
 
+    /// The side that makes its moves through this socket, if any.
+    pub fn seat_played_from(&self, address: SocketAddress) -> Option<Color> {
+        let socket = self.table.sockets().iter().find(|socket| socket.address == address);
+        socket.filter(|socket| socket.listening && self.table.holds_lease(socket)).map(|socket| socket.color)
+    }
+
+    /// Makes a hold last longer, and says whether there was one.
+    pub fn hold_again(&mut self, color: Color, effects: &mut Effects) -> bool {
+        let is_held = self.table.held_until(color).is_some();
+        if is_held {
+            let before = self.table.presence(color);
+            let cut_off = ByColor::new_with(|each| each == color);
+            self.credit(Outage { lost_ms: 0, cause: Cause::Gateway, cut_off }, effects);
+            self.tell_presence(color, before, effects);
+        }
+        is_held
+    }
+
     pub fn credit(&mut self, outage: Outage, effects: &mut Effects) {
         self.table.credit(outage, effects.now, &mut effects.observer());
     }

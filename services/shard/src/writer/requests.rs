@@ -6,7 +6,7 @@ use flagfall_link::{Answer, Ask, Request, Requests, Via};
 use flagfall_ring::Partition;
 use tracing::Span;
 
-use super::{TICK, Writer};
+use super::{TICK, Writer, stranded::Stranded};
 use crate::{partitions::State, stalls::STALL_MS, traces};
 
 /// How many games may wait for the next commit. New games are refused at a quarter of this, commands at all of it.
@@ -54,7 +54,10 @@ impl Writer<'_> {
         let mut delayed_ms = 0;
         match &mut request.ask {
             Ask::Subscribe(..) => drop(gateway.subscriptions.insert(request.id, game)),
-            Ask::Unsubscribe { .. } => drop(gateway.subscriptions.remove(&request.id)),
+            Ask::Unsubscribe { .. } => {
+                gateway.subscriptions.remove(&request.id);
+                request.waited_ms = request.waited_ms.saturating_add(gateway.round_trip_ms);
+            }
             Ask::Command(_) | Ask::Chat { .. } if self.gate.backlog() >= MAX_BACKLOG => {
                 self.stalls.note(self.effects.now - TICK.as_millis() as u32, self.effects.now, None);
                 return self.refuse(id, &request, ApiError::unavailable());
@@ -63,10 +66,13 @@ impl Writer<'_> {
                 let played = room.table.game();
                 let is_movers = played.setup().color_of(command.player) == Some(played.turn());
                 let mut waited_ms = request.waited_ms;
+                let round_trip_ms = command.round_trip_ms.saturating_add(gateway.round_trip_ms);
+                command.round_trip_ms = round_trip_ms;
                 // All who were cut off come back at once, and fill queues that only the round trip shows.
-                if is_movers && command.round_trip_ms > STALL_MS && played.is_mover_just_back(self.effects.now) {
-                    waited_ms =
-                        waited_ms.saturating_add(std::mem::take(&mut command.round_trip_ms).min(MOST_RETURN_MS));
+                if is_movers && round_trip_ms > STALL_MS && played.is_mover_just_back(self.effects.now) {
+                    waited_ms = waited_ms.saturating_add(round_trip_ms.min(MOST_RETURN_MS));
+                    // The turn may have crossed from another cell before the cut too.
+                    command.round_trip_ms = gateway.round_trip_ms;
                 }
                 if waited_ms > STALL_MS {
                     delayed_ms = if is_movers { waited_ms } else { 0 };
@@ -106,11 +112,16 @@ impl Writer<'_> {
             tracing::warn!(subscriptions = gateway.subscriptions.len(), "lost a gateway");
         }
         // A move may have been inside it since just before its last batch.
-        let lost_ms = now.ms_since(gateway.heard_at) + flagfall_link::BEAT_MS;
+        let lost_ms = now.ms_since(gateway.heard_at) + flagfall_link::BEAT_MS + gateway.round_trip_ms;
+        let mut seats = Vec::new();
         for (subscription, game) in gateway.subscriptions {
             let address = SocketAddress { gateway: id, subscription };
-            self.enter(game, 0, |room, effects| room.part(address, Some(lost_ms), effects));
+            self.enter(game, 0, |room, effects| {
+                seats.extend(room.seat_played_from(address).map(|color| (game, color)));
+                room.part(address, Some(lost_ms), effects);
+            });
             self.part_resting(game, address);
         }
+        self.stranded.extend(gateway.far_cell.map(|cell| Stranded::new(cell, seats, now)));
     }
 }

@@ -5,8 +5,8 @@ use flagfall_model::Kind;
 use flagfall_proto::{encode_commit, encode_log};
 use flagfall_ring::Partition;
 use flagfall_store::{
-    Append, Bookmark, Bridge, Cell, CellStore, ChatLine, Claim, Database, Directory, Entry, GameEnd, Heartbeat,
-    NewAuditEntry, NewGame, NewPlayer, NewSeat, PresenceChanges, Role, Roster, RunId, StoreError, TokenHash,
+    Append, Bookmark, Bridge, Cell, CellId, CellStore, Cells, ChatLine, Claim, Database, Directory, Entry, GameEnd,
+    Heartbeat, NewAuditEntry, NewGame, NewPlayer, NewSeat, PresenceChanges, Role, Roster, RunId, StoreError, TokenHash,
 };
 use futures::future::join_all;
 use tempfile::TempDir;
@@ -38,7 +38,12 @@ struct Store {
 
 impl Store {
     fn on(database: Database) -> Self {
-        Self { directory: Directory::on(&database), cell: Cell::on(&database), bridge: Bridge::on(&database), database }
+        Self {
+            directory: Directory::on(&database),
+            cell: Cell::on(&database),
+            bridge: Bridge::between(&Cells::first(&database)),
+            database,
+        }
     }
 }
 
@@ -67,6 +72,7 @@ fn new_game() -> NewGame {
         terms: Terms { timing: "5+3".parse().ok().into(), start, broadcast_delay_s: 10, ..Terms::default() },
         origin: Origin::Round,
         tag: Some("Club \"A\" \\ B's".into()),
+        regions: Vec::new(),
     }
 }
 
@@ -197,7 +203,7 @@ async fn an_ended_game_is_settled_once_when_its_end_is_public_and_packed_whole(s
     assert_eq!(store.bridge.settle(public_at - 1).await.unwrap(), []);
     let (first, second) = tokio::join!(store.bridge.settle(public_at), store.bridge.settle(public_at));
     assert_eq!(first.unwrap().len() + second.unwrap().len(), 1);
-    assert_eq!(store.bridge.pack_logs(public_at).await.unwrap(), 1);
+    assert_eq!(store.bridge.pack_logs(CellId::FIRST, public_at).await.unwrap(), 1);
     assert_eq!((log(&store, id, 1).await, log(&store, id, 2).await), (events.into(), vec![events[1]]));
 }
 
@@ -223,18 +229,18 @@ async fn a_tail_is_inherited_searched_and_followed_until_it_is_closed_and_then_t
     }
     store.cell.append(&runs[0], entry(stranger, 251)).await.unwrap();
     store.cell.append(&runs[1], entry(game, 251)).await.unwrap();
-    store.bridge.trim_journal().await.unwrap();
+    store.bridge.trim_journal(CellId::FIRST).await.unwrap();
 
     let inherited = async |game| store.cell.inheritance(&[Partition::of(game)]).await.unwrap().games;
     assert_eq!(inherited(game).await, [(game, whole[1..251].to_vec())].into());
     assert_eq!(store.bridge.record(game).await.unwrap().unwrap().events, whole[..251]);
-    let (_, bookmark) = store.bridge.news(&[(game, 2)], |_| true, &Bookmark::default()).await.unwrap();
+    let (_, bookmark) = store.bridge.news(CellId::FIRST, &[(game, 2)], |_| true, &Bookmark::default()).await.unwrap();
     store.cell.append(&runs[1], entry(game, 252)).await.unwrap();
-    let (mut news, _) = store.bridge.news(&[(game, 252)], |_| true, &bookmark).await.unwrap();
+    let (mut news, _) = store.bridge.news(CellId::FIRST, &[(game, 252)], |_| true, &bookmark).await.unwrap();
     assert_eq!((news.remove(&game).unwrap().unwrap(), news.len()), (vec![noted(252)], 0));
 
     store.cell.append(&runs[1], closing(game, &whole)).await.unwrap();
-    store.bridge.trim_journal().await.unwrap();
+    store.bridge.trim_journal(CellId::FIRST).await.unwrap();
     assert_eq!(store.bridge.record(game).await.unwrap().unwrap().events, whole);
     assert_eq!((inherited(game).await.len(), inherited(stranger).await.len()), (0, 1));
     // The key shows which rows have gone.

@@ -1,6 +1,7 @@
 //! Servers to test, and players to test them with.
 
 mod caller;
+mod cells;
 mod command;
 mod game;
 mod postgres;
@@ -13,6 +14,7 @@ mod stream;
 use std::time::Duration;
 
 pub use caller::{Caller, Response};
+pub use cells::TwoCells;
 pub use command::{Ran, flagfall};
 pub use game::{FOOLS_MATE, Game};
 pub use postgres::Postgres;

@@ -8,6 +8,7 @@ use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
 
 use super::{Process, unique};
 
+#[derive(Clone)]
 pub struct Services {
     pub database_url: String,
     pub redis_url: String,
@@ -51,6 +52,20 @@ impl Services {
 
     pub async fn sql(&self) -> PgConnection {
         PgConnection::connect(&self.database_url).await.unwrap()
+    }
+
+    /// Without it, the database refuses every connection, as one whose host is down does.
+    pub async fn set_reachable(&self, is_reachable: bool) {
+        let name = self.database_url.rsplit_once('/').unwrap().1;
+        let mut connection = PgConnection::connect(&cluster_setting("database_url")).await.unwrap();
+        connection
+            .execute(AssertSqlSafe(format!("ALTER DATABASE {name} ALLOW_CONNECTIONS {is_reachable}")))
+            .await
+            .unwrap();
+        if !is_reachable {
+            let end = format!("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{name}'");
+            connection.execute(AssertSqlSafe(end)).await.unwrap();
+        }
     }
 
     pub async fn flush_redis(&self) {

@@ -32,7 +32,7 @@ async fn start(
 ) -> Reply<(StatusCode, Json<GameList>)> {
     check_count(body.pairs.len(), "pairs")?;
     let terms = terms(body.time_control.map(|wanted| wanted.0).into(), body.mode, body.broadcast_delay_s);
-    let round = Round { terms, tag: body.tag, key: body.idempotency_key };
+    let round = Round { terms, tag: body.tag, region: body.region, key: body.idempotency_key };
     let pairs = Vec::from_iter(body.pairs.iter().map(|pair| ByColor { white: &pair.white, black: &pair.black }));
     let boards = rounds::seat_pairs(&app, &actor, &round, &pairs).await?;
     let started = rounds::start(&app, &actor, &round, &boards).await?;

@@ -89,7 +89,7 @@ async fn start_round(
     RawBody(list): RawBody,
 ) -> Reply<Json<api::Round>> {
     let terms = terms(timing(&wanted.time_control)?, wanted.mode, wanted.broadcast_delay_s);
-    let round = Round { terms, tag: wanted.tag, key: wanted.idempotency_key };
+    let round = Round { terms, tag: wanted.tag, region: None, key: wanted.idempotency_key };
     let pairings = if wanted.simultaneous { Pairings::Simultaneous } else { Pairings::OneGameEach };
     let list = reading.read(list, move |bytes, encoding| sheet::pairings(bytes, encoding, pairings)).await?;
 

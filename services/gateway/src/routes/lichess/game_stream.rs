@@ -5,7 +5,7 @@ use flagfall_api::ServerMessage;
 use flagfall_game::GameId;
 use flagfall_http::{Peer, Reply, Segment};
 use flagfall_lichess::Mirror;
-use flagfall_link::{Deliveries, Greeting};
+use flagfall_link::Deliveries;
 
 use super::stream::{self, End, Outlet, hear};
 use crate::app::{App, Player, attendance, play, streams::Purpose};
@@ -18,10 +18,10 @@ pub(super) async fn open(
 ) -> Reply<Response> {
     stream::open(app, player, peer, Purpose::Game(game), async move |outlet| {
         let (client, deliveries) = attendance::connect(&outlet.app, outlet.player.caller).await;
-        client.subscribe(game, Greeting::State).await;
+        attendance::subscribe(&outlet.app, &client, game).await;
         let mut has_begun = false;
         let was_cut = outlet.carry(follow(&outlet, game, deliveries, &mut has_begun)).await;
-        client.close(was_cut).await;
+        attendance::disconnect(&outlet.app, &client, outlet.player.id(), was_cut).await;
         // A bot takes the stream's end for the game's. Only the `gameStart` of a new event stream brings it back.
         if was_cut && has_begun {
             outlet.dismiss_event_streams().await;

@@ -16,6 +16,7 @@ LOOPBACK = "127.0.0.1"
 # Under load, clients take the ports from 32768 up.
 PORTS = range(10_000, 32_768)
 FLAGFALL_ROLES = ("shard", "matchmaker", "fanout", "gateway")
+FIRST_CELL = "cell-1"
 
 
 class ClusterError(Exception):
@@ -35,6 +36,8 @@ class Process:
     host: str = LOOPBACK
     # The blow that `heal` has yet to undo.
     struck: str | None = None
+    # None for what stands between or in front of the cells.
+    cell: str | None = FIRST_CELL
 
     @property
     def address(self) -> str:
@@ -52,15 +55,57 @@ class Process:
 
 @dataclass(frozen=True)
 class Layout:
-    """How the stores are set up."""
+    """How the stores are set up. Only the first cell has standbys, or several brokers."""
 
     standbys: int = 0
     brokers: int = 1
     database_route: str = "proxy"
+    cell_count: int = 1
+    # The round trip between any two cells. With one, each cell is a region.
+    cell_distance_ms: int | None = None
 
     def stores(self) -> dict[str, int]:
         around_patroni = {"etcd": 1, "postgres-proxy": 1} if self.standbys else {}
         return {"postgres": 1 + self.standbys, "redis": 1, "kafka": self.brokers} | around_patroni
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A view of a cluster's processes. A cluster without further cells is its first."""
+
+    name: str
+    region: str
+    layout: Layout
+    everyone: list[Process]
+
+    @property
+    def is_first(self) -> bool:
+        return self.name == FIRST_CELL
+
+    @property
+    def processes(self) -> list[Process]:
+        return [process for process in self.everyone if process.cell == self.name]
+
+    def with_role(self, *roles: str) -> list[Process]:
+        return [process for process in self.processes if process.role in roles]
+
+    @property
+    def database_url(self) -> str:
+        (entrance,) = self.with_role("postgres-proxy" if self.layout.standbys else "postgres")
+        return f"postgres://flagfall@{entrance.address}/postgres"
+
+    @property
+    def database_hosts_url(self) -> str:
+        hosts = ",".join(member.address for member in self.with_role("postgres"))
+        return f"postgres://flagfall@{hosts}/postgres?target_session_attrs=read-write"
+
+    @property
+    def redis_url(self) -> str:
+        return f"redis://{self.with_role('redis')[0].address}"
+
+    @property
+    def kafka_brokers(self) -> str:
+        return ",".join(broker.address for broker in self.with_role("kafka"))
 
 
 @dataclass
@@ -85,18 +130,45 @@ class Cluster:
                 return process
         raise ClusterError(f"there is no process {name!r}; choose from {', '.join(p.name for p in self.processes)}")
 
-    def add(self, role: str) -> Process:
-        is_one_of_several = role in FLAGFALL_ROLES or self.layout.stores().get(role, 1) > 1
-        name = f"{role}-{len(self.with_role(role)) + 1}" if is_one_of_several else role
-        process = Process(name, role, port=None, admin_port=None, host=self._free_host())
+    @property
+    def cells(self) -> list[Cell]:
+        names = [f"cell-{number + 1}" for number in range(self.layout.cell_count)]
+        are_apart = self.layout.cell_distance_ms is not None
+        return [
+            Cell(name, name if are_apart else "local", self.layout if name == FIRST_CELL else Layout(), self.processes)
+            for name in names
+        ]
+
+    @property
+    def first_cell(self) -> Cell:
+        return self.cells[0]
+
+    def cell(self, name: str | None) -> Cell:
+        for cell in self.cells:
+            if cell.name == name:
+                return cell
+        raise ClusterError(f"there is no cell {name!r}; choose from {', '.join(cell.name for cell in self.cells)}")
+
+    def entrance(self, cell: Cell) -> Process:
+        """The balancer that leads only to this cell."""
+        return self.named(f"{cell.name}-balancer" if self.layout.cell_count > 1 else "balancer")
+
+    def add(self, role: str, cell: Cell | None = None) -> Process:
+        is_one_of_several = cell and (role in FLAGFALL_ROLES or cell.layout.stores().get(role, 1) > 1)
+        name = f"{role}-{len(cell.with_role(role)) + 1}" if cell and is_one_of_several else role
+        if cell and (role == "balancer" or not cell.is_first):
+            name = f"{cell.name}-{name}"
+        process = Process(name, role, None, None, host=self._free_host(), cell=cell.name if cell else None)
         self.processes.append(process)
-        if role != "matchmaker":
+        if role not in ("matchmaker", "delay-line"):
             process.port = self._free_port()
         if is_one_of_several or role in ("balancer", "kafka", "etcd", "postgres-proxy"):
             process.admin_port = self._free_port()
         return process
 
     def namespace(self, process: Process) -> str | None:
+        if process.role == "delay-line":
+            return self.id  # Where the bridges are.
         return f"{self.id}-{process.name}" if self.network else None
 
     @property
@@ -107,37 +179,24 @@ class Cluster:
     def log(self, name: str) -> Path:
         return self.folder / f"{name}.log"
 
-    @property
-    def database_url(self) -> str:
-        entrance = self.named("postgres-proxy" if self.layout.standbys else "postgres")
-        return f"postgres://flagfall@{entrance.address}/postgres"
-
-    @property
-    def database_hosts_url(self) -> str:
-        hosts = ",".join(member.address for member in self.with_role("postgres"))
-        return f"postgres://flagfall@{hosts}/postgres?target_session_attrs=read-write"
-
-    @property
-    def redis_url(self) -> str:
-        return f"redis://{self.named('redis').address}"
-
-    @property
-    def kafka_brokers(self) -> str:
-        return ",".join(broker.address for broker in self.with_role("kafka"))
-
     def save(self) -> None:
+        cells = [
+            {"name": cell.name, "region": cell.region, **self.entrance(cell).urls(), "database_url": cell.database_url}
+            for cell in self.cells
+        ]
         described = {
             **self.named("balancer").urls(),
             "admin_token": self.admin_token,
-            "database_url": self.database_url,
-            "database_hosts_url": self.database_hosts_url,
-            "redis_url": self.redis_url,
-            "kafka_brokers": self.kafka_brokers,
+            "database_url": self.first_cell.database_url,
+            "database_hosts_url": self.first_cell.database_hosts_url,
+            "redis_url": self.first_cell.redis_url,
+            "kafka_brokers": self.first_cell.kafka_brokers,
             "id": self.id,
             "broker": self.broker,
             **asdict(self.layout),
             "network": self.network,
             "settings": self.settings,
+            "cells": cells,
             "processes": [asdict(process) | process.urls() for process in self.processes],
         }
         draft = self.folder / "cluster.json.new"

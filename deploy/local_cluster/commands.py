@@ -4,11 +4,12 @@ import os
 import secrets
 import signal
 import time
+from functools import partial
 from pathlib import Path
 
 from . import network, patroni, postgres, processes, replication, roles, tools
 from .cluster import FLAGFALL_ROLES, Cluster, ClusterError, Layout, locked
-from .launch import launch
+from .launch import READY_S, launch
 
 # Several of the checks in haproxy.cfg.
 BALANCER_NOTICES_S = 0.5
@@ -19,6 +20,9 @@ def up(folder: Path, counts: dict[str, int], layout: Layout, namespaces: bool) -
     broker = os.environ.get("LOCAL_CLUSTER_BROKER", "").strip().lower() or "kafka"
     if broker not in ("kafka", "memory"):
         raise ClusterError(f"LOCAL_CLUSTER_BROKER is {broker!r}; it can be `kafka` or `memory`")
+    if layout.cell_distance_ms is not None and layout.cell_count == 1:
+        raise ClusterError("a distance needs at least two --cells")
+    namespaces = namespaces or layout.cell_distance_ms is not None
     if broker == "memory" and (namespaces or layout.brokers > 1):
         raise ClusterError("the in-memory broker is one process on loopback: unset LOCAL_CLUSTER_BROKER")
     folder.mkdir(parents=True, exist_ok=True)
@@ -27,16 +31,17 @@ def up(folder: Path, counts: dict[str, int], layout: Layout, namespaces: bool) -
         settings = roles.callers_settings() | {"FLAGFALL_BIN": tools.flagfall()}
         token = settings.pop("FLAGFALL_ADMIN_TOKEN", "") or secrets.token_hex(16)
         cluster = Cluster(folder, name, token, broker, settings, layout, network.choose() if namespaces else None)
-        for role, count in (layout.stores() | counts | {"balancer": 1}).items():
-            for _ in range(count):
-                cluster.add(role)
-        cluster.log("kafka").unlink(missing_ok=True)  # It may name an earlier broker's port.
+        _add_processes(cluster, counts)
+        for each in cluster.with_role("kafka"):
+            cluster.log(each.name).unlink(missing_ok=True)  # It may name an earlier broker's port.
         try:
             network.make(cluster)
+            launch(cluster, cluster.with_role("delay-line"))
             _launch_stores(cluster)
-            roles.migration(cluster).run(cluster.log("migrate"))
+            _migrate(cluster)
             launch(cluster, cluster.with_role(*FLAGFALL_ROLES))
             launch(cluster, cluster.with_role("balancer"))
+            _wait_for_cells(cluster)
         except BaseException:
             _end_all(cluster)
             raise
@@ -55,10 +60,10 @@ def start(folder: Path, name: str) -> None:
         launch(cluster, [process])
 
 
-def add_shard(folder: Path) -> str:
+def add_shard(folder: Path, cell: str) -> str:
     with locked(folder):
         cluster = Cluster.load(folder)
-        shard = cluster.add("shard")
+        shard = cluster.add("shard", cluster.cell(cell))
         network.join(cluster, shard)
         launch(cluster, [shard])
         return shard.name
@@ -70,7 +75,7 @@ def upgrade(folder: Path) -> None:
         cluster = Cluster.load(folder)
         cluster.settings |= roles.callers_settings() | {"FLAGFALL_BIN": tools.flagfall()}
         cluster.settings.pop("FLAGFALL_ADMIN_TOKEN", None)
-        roles.migration(cluster).run(cluster.log("migrate"))
+        _migrate(cluster)
         # Shards go last, so that a cluster token can be brought in: by then all their callers show it.
         for role in reversed(FLAGFALL_ROLES):
             for process in cluster.with_role(role):
@@ -93,11 +98,39 @@ def _retire_earlier_cluster(folder: Path, layout: Layout) -> str | None:
     earlier = Cluster.load(folder)
     if processes.pids(earlier.processes):
         raise ClusterError(f"a cluster is running in {folder}; take it `down` first")
-    if earlier.layout.stores() != layout.stores():
-        flags = f"--standbys {earlier.layout.standbys} --brokers {earlier.layout.brokers}"
+    had = earlier.layout
+    if (had.stores(), had.cell_count) != (layout.stores(), layout.cell_count):
+        flags = f"--standbys {had.standbys} --brokers {had.brokers} --cells {had.cell_count}"
         raise ClusterError(f"the data in {folder} is that of a cluster with {flags}: give those, or another folder")
     _end_all(earlier)
     return earlier.id if layout.standbys else None
+
+
+def _add_processes(cluster: Cluster, counts: dict[str, int]) -> None:
+    for cell in cluster.cells:
+        for role, count in (cell.layout.stores() | counts | ({} if cell.is_first else {"matchmaker": 0})).items():
+            for _ in range(count):
+                cluster.add(role, cell)
+    cluster.add("balancer")
+    if cluster.layout.cell_count > 1:
+        for cell in cluster.cells:
+            cluster.add("balancer", cell)
+    if cluster.layout.cell_distance_ms is not None:
+        cluster.add("delay-line")
+
+
+def _migrate(cluster: Cluster) -> None:
+    for cell in cluster.cells:
+        roles.migration(cluster, cell).run(cluster.log("migrate"))
+
+
+def _wait_for_cells(cluster: Cluster) -> None:
+    """A new cell gets no games for its first seconds, although its processes are ready."""
+    if cluster.layout.cell_count > 1 and cluster.with_role("shard"):
+        for process in cluster.with_role("gateway", "matchmaker"):
+            if not processes.wait_until(partial(roles.sees_every_cell_open, cluster, process), READY_S, poll_s=0.2):
+                what = f"{process.name} did not see every cell open in {READY_S} s"
+                raise processes.failure(what, cluster.log(process.name))
 
 
 def _launch_stores(cluster: Cluster) -> None:
@@ -114,5 +147,10 @@ def _end_all(cluster: Cluster) -> None:
     # The last of several brokers would wait in vain for a quorum to let it go.
     processes.end(cluster.with_role("kafka"), signal.SIGKILL if cluster.layout.brokers > 1 else signal.SIGTERM)
     processes.end(cluster.with_role("redis"))
-    (patroni if cluster.layout.standbys else postgres).stop(cluster)
+    for cell in cluster.cells:
+        if cell.layout.standbys:
+            patroni.stop(cluster)
+        else:
+            postgres.stop(cluster, cell)
+    processes.end(cluster.with_role("delay-line"))
     network.remove(cluster)

@@ -88,7 +88,7 @@ def _watch_promotion(cluster: Cluster, since: dict[str, int], order: Callable[[]
         replication.wait(cluster, "no standby was promoted", is_promoted)
         promotion = replication.promotion(cluster, since)
         assert promotion
-        has_standby = sum(not member.struck for member in cluster.with_role("postgres")) > 1
+        has_standby = sum(not member.struck for member in cluster.first_cell.with_role("postgres")) > 1
         writable_at_ms = replication.first_commit_ms(cluster) if has_standby else None
     return {"primary": promotion[0].name, "promoted_at_ms": promotion[1], "writable_at_ms": writable_at_ms}
 
@@ -112,7 +112,7 @@ def _revive(cluster: Cluster, victims: list[Process]) -> None:
 
 def _chosen(cluster: Cluster, name: str) -> list[Process]:
     if name == "kafka-leader":
-        brokers = cluster.with_role("kafka")
+        brokers = cluster.first_cell.with_role("kafka")
         if cluster.broker == "memory":
             raise ClusterError("the in-memory broker has no leader")
         return [brokers[kafka.leader([cluster.folder / broker.name for broker in brokers])]]
@@ -120,7 +120,10 @@ def _chosen(cluster: Cluster, name: str) -> list[Process]:
         if not cluster.layout.standbys:
             raise ClusterError(f"only a cluster that was started with --standbys has a {name.removesuffix('s')}")
         primary = replication.leader(cluster) or replication.last_leader(cluster)
-        return [member for member in cluster.with_role("postgres") if (member is primary) == (name == "primary")]
+        members = cluster.first_cell.with_role("postgres")
+        return [member for member in members if (member is primary) == (name == "primary")]
+    if name in (cell.name for cell in cluster.cells):
+        return cluster.cell(name).processes
     roles = ("postgres", "postgres-proxy") if name == "postgres" else (name,)
     return cluster.with_role(*roles) or [cluster.named(name)]
 

@@ -2,6 +2,9 @@
 
 The bridge and its filter are in a namespace too. Outside them there is only the caller's link to the bridge, and no
 namespace has a route to anywhere else.
+
+Cells that are apart each have a bridge of their own, with a direct link to the caller's bridge and a delayed one to each
+other cell's. Those links are `isolated`: no bridge forwards from one to another, so there is no shortcut and no loop.
 """
 
 import json
@@ -10,6 +13,7 @@ import random
 import subprocess
 from collections.abc import Iterable
 from ipaddress import IPv4Network
+from itertools import combinations
 from pathlib import Path
 
 from . import tools
@@ -18,6 +22,9 @@ from .cluster import Cluster, ClusterError, Process
 # Set aside for benchmarks, by RFC 2544.
 RANGE = IPv4Network("198.18.0.0/16")
 NAMESPACES = Path("/run/netns")
+HUB = "hub"
+# Frames that wait for the delay line to read them.
+TAP_QUEUE = 10_000
 # ARP still passes, so that a sender learns nothing and only its own deadlines help it.
 FILTER = """
 table bridge faults {
@@ -42,18 +49,31 @@ def make(cluster: Cluster) -> None:
     if not cluster.network:
         return
     _ip("netns", "add", cluster.id)
-    _ip("-netns", cluster.id, "link", "add", "name", "hub", "up", "type", "bridge")
+    _ip("-netns", cluster.id, "link", "add", "name", HUB, "up", "type", "bridge")
+    if cluster.layout.cell_distance_ms is not None:
+        _set_cells_apart(cluster)
     _filter(cluster, FILTER)
-    _plug(cluster, [], _callers_link(cluster), cluster.callers_host)
+    _plug(cluster, [], _callers_link(cluster), cluster.callers_host, HUB)
     for process in cluster.processes:
         join(cluster, process)
 
 
 def join(cluster: Cluster, process: Process) -> None:
-    if namespace := cluster.namespace(process):
+    if (namespace := cluster.namespace(process)) and namespace != cluster.id:
         _ip("netns", "add", namespace)
         _ip("-netns", namespace, "link", "set", "lo", "up")
-        _plug(cluster, ["-netns", namespace], "eth0", process.host)
+        bridge = process.cell if process.cell and cluster.layout.cell_distance_ms is not None else HUB
+        _plug(cluster, ["-netns", namespace], "eth0", process.host, bridge)
+
+
+def long_links(cluster: Cluster) -> list[tuple[str, str]]:
+    """For each two cells, the TAP devices between which the delay line carries frames."""
+    return [(f"{a.name}_{b.name}", f"{b.name}_{a.name}") for a, b in combinations(cluster.cells, 2)]
+
+
+def long_links_are_up(cluster: Cluster) -> bool:
+    links = json.loads(_ip("-netns", cluster.id, "-json", "-details", "link", "show", "type", "tun"))
+    return all(link["linkinfo"]["info_slave_data"]["state"] == "forwarding" for link in links)
 
 
 def remove(cluster: Cluster) -> None:
@@ -83,10 +103,28 @@ def mend(cluster: Cluster) -> None:
         _filter(cluster, "flush set bridge faults cuts")
 
 
-def _plug(cluster: Cluster, where: list[str], link: str, host: str) -> None:
+def _set_cells_apart(cluster: Cluster) -> None:
+    def attach(link: str, bridge: str) -> None:
+        _ip("-netns", cluster.id, "link", "set", link, "master", bridge)
+        _ip("-netns", cluster.id, "link", "set", link, "type", "bridge_slave", "isolated", "on")
+        _ip("-netns", cluster.id, "link", "set", link, "txqueuelen", str(TAP_QUEUE), "up")
+
+    for cell in cluster.cells:
+        inward, outward = f"{HUB}_{cell.name}", f"{cell.name}_{HUB}"
+        _ip("-netns", cluster.id, "link", "add", "name", cell.name, "up", "type", "bridge")
+        _ip("-netns", cluster.id, "link", "add", "name", inward, "type", "veth", "peer", "name", outward)
+        attach(inward, HUB)
+        attach(outward, cell.name)
+    for link in long_links(cluster):
+        for tap in link:
+            _ip("-netns", cluster.id, "tuntap", "add", "mode", "tap", "name", tap)
+            attach(tap, tap.partition("_")[0])
+
+
+def _plug(cluster: Cluster, where: list[str], link: str, host: str, bridge: str) -> None:
     port = f"port{host.rpartition('.')[2]}"
     _ip(*where, "link", "add", link, "type", "veth", "peer", "name", port, "netns", cluster.id)
-    _ip("-netns", cluster.id, "link", "set", port, "master", "hub", "up")
+    _ip("-netns", cluster.id, "link", "set", port, "master", bridge, "up")
     _ip(*where, "address", "add", f"{host}/24", "dev", link)
     _ip(*where, "link", "set", link, "up")
 

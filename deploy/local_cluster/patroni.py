@@ -71,6 +71,7 @@ def etcd(cluster: Cluster, process: Process) -> Command:
 
 def proxy(cluster: Cluster, process: Process) -> Command:
     """Like a Kubernetes Service, it sends new connections to the primary and leaves the old ones where they are."""
+    members = cluster.first_cell.with_role("postgres")
     lines = [
         "global",
         "    nbthread 1",
@@ -90,7 +91,7 @@ def proxy(cluster: Cluster, process: Process) -> Command:
         f"    bind {process.address}",
         "    option httpchk GET /primary",
         "    default-server check inter 500ms fastinter 100ms downinter 250ms fall 2 rise 1",
-        *(f"    server {each.name} {each.address} port {each.admin_port}" for each in cluster.with_role("postgres")),
+        *(f"    server {each.name} {each.address} port {each.admin_port}" for each in members),
     ]
     config = cluster.folder / "postgres-proxy.cfg"
     config.write_text("\n".join(lines) + "\n")
@@ -104,7 +105,7 @@ def server(cluster: Cluster, process: Process) -> list[int]:
 
 
 def stop(cluster: Cluster) -> None:
-    members = cluster.with_role("postgres")
+    members = cluster.first_cell.with_role("postgres")
     processes.kill(processes.freeze_families(processes.pids(members)))
     servers = [pid for each in members for pid in server(cluster, each)]
     # An immediate shutdown, because in any other a primary waits for standbys that may be away.
@@ -112,5 +113,5 @@ def stop(cluster: Cluster) -> None:
     processes.send(servers, signal.SIGQUIT)
     processes.wait_until(lambda: not any(map(processes.started_at_tick, servers)), processes.GRACE_S)
     processes.kill(servers)
-    postgres.end_orphans(cluster)
+    postgres.end_orphans(cluster, cluster.first_cell)
     processes.end(cluster.with_role("etcd", "postgres-proxy"))

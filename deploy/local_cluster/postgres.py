@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 from . import processes, tools
-from .cluster import Cluster, ClusterError, Process
+from .cluster import Cell, Cluster, ClusterError, Process
 from .processes import Command
 
 # It listens only on loopback, or among the cluster's own namespaces.
@@ -26,7 +26,7 @@ SETTINGS = {
 
 def command(cluster: Cluster, process: Process) -> Command:
     """Makes the data folder fit to start from, and returns the command that does."""
-    data = cluster.folder / "postgres"
+    data, cell = cluster.folder / process.name, cluster.cell(process.cell)
     owner = account(cluster.folder)
 
     def program(name: str, *arguments: str) -> Command:
@@ -37,11 +37,15 @@ def command(cluster: Cluster, process: Process) -> Command:
         if owner:
             os.chown(data, *owner)
         program("initdb", "-U", "flagfall", "-A", "trust", "-E", "UTF8", "--no-sync").run(cluster.log("initdb"))
-    end_orphans(cluster)
+    end_orphans(cluster, cell)
     # Postgres would take an unreaped zombie with the pid in this file for a running server.
     (data / "postmaster.pid").unlink(missing_ok=True)
     (data / "pg_hba.conf").write_text("\n".join(ACCESS))
-    settings = SETTINGS | {"listen_addresses": process.host, "port": process.port, "cluster_name": cluster.id}
+    settings = SETTINGS | {
+        "listen_addresses": process.host,
+        "port": process.port,
+        "cluster_name": _title(cluster, cell),
+    }
     return program("postgres", *(f"--{name}={value}" for name, value in settings.items()))
 
 
@@ -50,20 +54,25 @@ def is_ready(process: Process) -> bool:
     return subprocess.run([tools.postgres("pg_isready"), *flags], check=False).returncode == 0
 
 
-def stop(cluster: Cluster) -> None:
-    processes.send(_backends(cluster), signal.SIGCONT)
-    processes.end(cluster.with_role("postgres"), signal.SIGINT)  # SIGTERM would wait for every client to leave.
-    end_orphans(cluster)
+def stop(cluster: Cluster, cell: Cell) -> None:
+    processes.send(_backends(cluster, cell), signal.SIGCONT)
+    processes.end(cell.with_role("postgres"), signal.SIGINT)  # SIGTERM would wait for every client to leave.
+    end_orphans(cluster, cell)
 
 
-def end_orphans(cluster: Cluster) -> None:
+def end_orphans(cluster: Cluster, cell: Cell) -> None:
     """Backends outlive a killed server, and hold the shared memory that the next one needs."""
-    processes.kill(_backends(cluster))
+    processes.kill(_backends(cluster, cell))
 
 
-def _backends(cluster: Cluster) -> list[int]:
+def _backends(cluster: Cluster, cell: Cell) -> list[int]:
     """Each leads a session of its own, so only the cluster's id in its title says whose it is."""
-    return processes.titled(lambda title: title.startswith(f"postgres: {cluster.id}: ".encode()))
+    start = f"postgres: {_title(cluster, cell)}: ".encode()
+    return processes.titled(lambda title: title.startswith(start))
+
+
+def _title(cluster: Cluster, cell: Cell) -> str:
+    return cluster.id if cell.is_first else f"{cluster.id}-{cell.name}"
 
 
 def account(folder: Path) -> tuple[int, int] | None:

@@ -47,7 +47,7 @@ def switch_over(primary: Process) -> None:
 
 
 def log_ends(cluster: Cluster) -> dict[str, int]:
-    return {member.name: cluster.log(member.name).stat().st_size for member in cluster.with_role("postgres")}
+    return {member.name: cluster.log(member.name).stat().st_size for member in cluster.first_cell.with_role("postgres")}
 
 
 def promotion(cluster: Cluster, since: dict[str, int]) -> tuple[Process, int] | None:
@@ -83,7 +83,7 @@ def is_whole(cluster: Cluster) -> bool:
     """Whether every standby streams from the primary, confirms its commits, and may take its place."""
     if not (primary := leader(cluster)):
         return False
-    standbys = {member.name for member in cluster.with_role("postgres") if member is not primary}
+    standbys = {member.name for member in cluster.first_cell.with_role("postgres") if member is not primary}
     streams = _status(primary).get("replication", [])
     confirming = {each["application_name"] for each in streams if each["sync_state"] in ("sync", "quorum")}
     eligible = json.loads(_value(cluster, "sync") or "{}").get("sync_standby") or ""

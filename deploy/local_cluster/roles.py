@@ -3,9 +3,10 @@
 import os
 import re
 import socket
+import sys
 
-from . import kafka, kafka_metadata, patroni, postgres, tools
-from .cluster import FLAGFALL_ROLES, Cluster, Process
+from . import kafka, kafka_metadata, network, patroni, postgres, tools
+from .cluster import FIRST_CELL, FLAGFALL_ROLES, Cell, Cluster, Process
 from .processes import Command
 from .request import request
 
@@ -18,8 +19,9 @@ def callers_settings() -> dict[str, str]:
 
 
 def command(cluster: Cluster, process: Process) -> Command:
+    cell = cluster.cell(process.cell or FIRST_CELL)
     match process.role:
-        case "postgres" if cluster.layout.standbys:
+        case "postgres" if cell.layout.standbys:
             return patroni.member(cluster, process)
         case "etcd":
             return patroni.etcd(cluster, process)
@@ -33,29 +35,47 @@ def command(cluster: Cluster, process: Process) -> Command:
             flags += ["--protected-mode", "no"] if cluster.network else []
             return Command([tools.find("redis-server"), *flags], cluster.folder)
         case "kafka" if cluster.broker == "memory":
-            return _flagfall(cluster, "memory-broker", [])
+            return _flagfall(cluster, cell, "memory-broker", [])
         case "kafka":
-            nodes = cluster.with_role("kafka")
+            nodes = cell.with_role("kafka")
             settings = kafka.node(nodes.index(process), process.address, [node.admin_address for node in nodes])
             return kafka.command(cluster.folder / process.name, settings)
         case "balancer":
             return _balancer(cluster, process)
+        case "delay-line":
+            one_way_ms = (cluster.layout.cell_distance_ms or 0) / 2
+            program = [sys.executable, str(tools.ROOT / "deploy/local_cluster/delay_line.py"), str(one_way_ms)]
+            return Command([*program, *map(":".join, network.long_links(cluster))], cluster.folder)
         case role:
-            flags = _stores(cluster, cluster.with_role(role).index(process))
-            flags += ["--redis-url", cluster.redis_url, "--admin-listen", process.admin_address]
+            flags = _stores(cluster, cell, cell.with_role(role).index(process))
+            flags += ["--region", cell.region] if role == "gateway" and cluster.layout.cell_count > 1 else []
+            flags += ["--redis-url", cell.redis_url, "--admin-listen", process.admin_address]
             flags += ["--listen", process.address] if process.port else []
             flags += ["--name", process.name] if role == "shard" else []
-            return _flagfall(cluster, role, flags)
+            return _flagfall(cluster, cell, role, flags)
 
 
-def migration(cluster: Cluster) -> Command:
-    return _flagfall(cluster, "migrate", _stores(cluster, 0))
+def migration(cluster: Cluster, cell: Cell) -> Command:
+    flags = _stores(cluster, cell, 0)
+    if cluster.layout.cell_count > 1:
+        flags += ["--redis-url", cell.redis_url, "--region", cell.region]
+        flags += ["--cell-url", cluster.entrance(cell).urls()["url"]]
+    return _flagfall(cluster, cell, "migrate", flags)
+
+
+def sees_every_cell_open(cluster: Cluster, process: Process) -> bool:
+    """Whether this gateway or matchmaker would put games in each of them."""
+    metrics = request(process.admin_address, "/metrics")[1].splitlines()
+    return all(f'flagfall_cell_open{{cell="{cell.name}"}} 1' in metrics for cell in cluster.cells)
 
 
 def is_ready(cluster: Cluster, process: Process) -> bool:
+    cell = cluster.cell(process.cell or FIRST_CELL)
     try:
         match process.role:
-            case "postgres" | "postgres-proxy" if cluster.layout.standbys:
+            case "delay-line":
+                return network.long_links_are_up(cluster)
+            case "postgres" | "postgres-proxy" if cell.layout.standbys:
                 return request(process.admin_address, "/health")[0] == 200
             case "postgres":
                 return postgres.is_ready(process)
@@ -64,7 +84,7 @@ def is_ready(cluster: Cluster, process: Process) -> bool:
             case "kafka" if cluster.broker == "memory":
                 return _learn_port(cluster, process)
             case "kafka":
-                return kafka_metadata.has_its_share(process, cluster.with_role("kafka").index(process))
+                return kafka_metadata.has_its_share(process, cell.with_role("kafka").index(process))
             case role if role in FLAGFALL_ROLES or (role == "balancer" and cluster.with_role("gateway")):
                 return request(process.admin_address, "/readyz")[0] == 200
         socket.create_connection((process.host, process.port or 0), timeout=2).close()
@@ -73,35 +93,41 @@ def is_ready(cluster: Cluster, process: Process) -> bool:
         return False
 
 
-def _stores(cluster: Cluster, place_in_role: int) -> list[str]:
+def _stores(cluster: Cluster, cell: Cell, place_in_role: int) -> list[str]:
     route = cluster.layout.database_route
     lists_hosts = route == "hosts" or (route == "both" and place_in_role % 2 == 1)
-    database_url = cluster.database_hosts_url if lists_hosts else cluster.database_url
-    return ["--database-url", database_url, "--kafka-brokers", cluster.kafka_brokers]
+    directory = cluster.first_cell.database_hosts_url if lists_hosts else cluster.first_cell.database_url
+    flags = ["--database-url", directory, "--kafka-brokers", cell.kafka_brokers]
+    flags += ["--cell", cell.name] if cluster.layout.cell_count > 1 else []
+    return flags + ([] if cell.is_first else ["--cell-database-url", cell.database_url])
 
 
-def _defaults(cluster: Cluster, role: str) -> dict[str, str]:
+def _defaults(cluster: Cluster, cell: Cell, role: str) -> dict[str, str]:
     """Variables rather than flags, so that the caller's own win."""
     defaults = {
-        "FLAGFALL_TRUSTED_PROXIES": f"{cluster.named('balancer').host}/32",
-        "FLAGFALL_KAFKA_REPLICAS": str(cluster.layout.brokers),
+        "FLAGFALL_TRUSTED_PROXIES": ",".join(sorted({f"{each.host}/32" for each in cluster.with_role("balancer")})),
+        "FLAGFALL_KAFKA_REPLICAS": str(cell.layout.brokers),
     }
     if cluster.network:
         # A shard beyond loopback needs a token, and every client has the caller's one address.
         defaults["FLAGFALL_CLUSTER_TOKEN"] = f"{cluster.id}-{cluster.admin_token}"
         defaults["FLAGFALL_MAX_SOCKETS_PER_ADDRESS"] = "20000"
+    if cluster.layout.cell_distance_ms is not None:
+        # A page from the balancer of all cells opens its sockets at a region's.
+        defaults["FLAGFALL_PUBLIC_URL"] = cluster.named("balancer").urls()["url"]
     return defaults | (BALANCED_SETTINGS if role in ("gateway", "fanout") else {})
 
 
-def _flagfall(cluster: Cluster, role: str, flags: list[str]) -> Command:
+def _flagfall(cluster: Cluster, cell: Cell, role: str, flags: list[str]) -> Command:
     token = {"FLAGFALL_ADMIN_TOKEN": cluster.admin_token}
-    environment = _defaults(cluster, role) | cluster.settings | dict(os.environ) | token
+    environment = _defaults(cluster, cell, role) | cluster.settings | dict(os.environ) | token
     binary = tools.flagfall() if os.environ.get("FLAGFALL_BIN") else cluster.settings["FLAGFALL_BIN"]
     return Command([binary, role, *flags], cluster.folder, environment)
 
 
 def _balancer(cluster: Cluster, process: Process) -> Command:
-    gateways, fanouts = cluster.with_role("gateway"), cluster.with_role("fanout")
+    behind = cluster.cell(process.cell) if process.cell else cluster
+    gateways, fanouts = behind.with_role("gateway"), behind.with_role("fanout")
     lines = [
         # Its threads spin while they wait for each other, which is ruinous on cores that the whole cluster shares.
         "global",
@@ -113,7 +139,7 @@ def _balancer(cluster: Cluster, process: Process) -> Command:
         "backend admin",
         *(f"    server {each.name} {each.admin_address} track gateways/{each.name} no-check" for each in gateways),
     ]
-    servers = cluster.folder / "haproxy-servers.cfg"
+    servers = cluster.folder / f"{process.name.replace('balancer', 'haproxy')}-servers.cfg"
     servers.write_text("\n".join(lines) + "\n")
     arguments = [tools.find("haproxy"), "-db", "-f", str(tools.ROOT / "deploy" / "haproxy.cfg"), "-f", str(servers)]
     listeners = {"BALANCER_LISTEN": process.address, "BALANCER_ADMIN_LISTEN": process.admin_address}

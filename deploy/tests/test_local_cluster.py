@@ -21,6 +21,12 @@ inbox.bind((sys.argv[1], 9))
 print("listening", flush=True)
 print(bool(select.select([inbox], [], [], 3)[0]))
 """
+CONNECT = """
+import socket, sys, time
+began = time.monotonic()
+socket.create_connection((sys.argv[1], int(sys.argv[2])), timeout=10)
+print((time.monotonic() - began) * 1000)
+"""
 
 
 class LocalCluster(unittest.TestCase):
@@ -99,6 +105,12 @@ class Pair(LocalCluster):
 
 
 class Namespaces(LocalCluster):
+    def connect_ms(self, sender: str, receiver: str) -> float:
+        described = self.described()
+        (to,) = (each for each in described["processes"] if each["name"] == receiver)
+        inside = ["nsenter", f"--net=/run/netns/{described['id']}-{sender}"]
+        return float(output(*inside, "python3", "-c", CONNECT, to["host"], str(to["port"])))
+
     def arrives(self, sender: str, receiver: str) -> bool:
         described = self.described()
         (host,) = (each["host"] for each in described["processes"] if each["name"] == receiver)
@@ -137,3 +149,23 @@ class Namespaces(LocalCluster):
         self.assertEqual(list(Path("/run/netns").glob(f"{described['id']}*")), [])
         self.assertNotIn(described["network"], output("ip", "route"))
         self.assertEqual(processes.titled(lambda title: described["id"].encode() in title), [])
+
+    def test_cells_that_are_apart_meet_only_over_a_slow_link_that_can_be_cut(self) -> None:
+        self.assertIn("two --cells", self.refusal("up", "--cells=1", "--cell-distance-ms=100"))
+        self.do("up", "--gateways=1", "--shards=1", "--cells=2", "--cell-distance-ms=100")
+        self.do("add-shard", "--cell=cell-2")
+        described = self.described()
+        self.assertEqual([cell["region"] for cell in described["cells"]], ["cell-1", "cell-2"])
+        self.assertGreaterEqual(self.connect_ms("cell-2-shard-2", "postgres"), 100)
+
+        self.do("cut", "cell-1", "cell-2")
+        ways = [("gateway-1", "cell-2-shard-2"), ("cell-2-gateway-1", "cell-2-shard-2")]
+        ways += [("balancer", "gateway-1"), ("balancer", "cell-2-gateway-1")]
+        self.assertEqual([self.arrives(*way) for way in ways], [False, True, True, True])
+        self.do("heal")
+        self.assertTrue(self.arrives("gateway-1", "cell-2-shard-2"))
+
+        self.do("down")
+        self.assertEqual(list(Path("/run/netns").glob(f"{described['id']}*")), [])
+        self.assertEqual(processes.titled(lambda title: described["id"].encode() in title), [])
+        self.assertIn("--cells 2", self.refusal("up", "--cells=1"))

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use crate::client::{BaseUrl, Site};
+use crate::client::{BaseUrl, Region, Site};
 use crate::procfs;
 
 #[derive(Deserialize)]
@@ -14,7 +14,20 @@ pub struct Cluster {
     admin_url: BaseUrl,
     admin_token: String,
     broker: String,
+    /// The first is the one with the directory.
+    #[serde(default)]
+    pub cells: Vec<Cell>,
+    /// With one, each cell is a region.
+    cell_distance_ms: Option<u64>,
     pub processes: Vec<Process>,
+}
+
+#[derive(Deserialize)]
+pub struct Cell {
+    pub name: String,
+    pub region: String,
+    url: BaseUrl,
+    admin_url: BaseUrl,
 }
 
 #[derive(Clone, Deserialize)]
@@ -23,6 +36,7 @@ pub struct Process {
     pub role: String,
     pub pid: i32,
     pub url: Option<BaseUrl>,
+    pub cell: Option<String>,
 }
 
 impl Cluster {
@@ -44,19 +58,35 @@ impl Cluster {
         self.processes.iter().filter(move |process| process.role == role)
     }
 
+    pub fn in_cell(&self, cell: &Cell, role: &str) -> impl Iterator<Item = &Process> {
+        self.with_role(role).filter(|process| process.cell.as_ref() == Some(&cell.name))
+    }
+
     pub fn site_behind_balancer(&self) -> Site {
+        let region = |cell: &Cell| Region {
+            name: cell.region.clone(),
+            urls: vec![cell.url.clone()],
+            admin_url: cell.admin_url.clone(),
+        };
         Site {
             urls: vec![self.url.clone()],
             watch_urls: vec![self.url.clone()],
             admin_url: self.admin_url.clone(),
             admin_token: self.admin_token.clone(),
+            has_cells: self.cells.len() > 1,
+            regions: self.cells.iter().filter(|_| self.cell_distance_ms.is_some()).map(region).collect(),
+            round_trip_ms: self.cell_distance_ms.unwrap_or(0),
         }
     }
 
     pub fn site_without_balancer(&self) -> Result<Site> {
         let urls = |role| self.with_role(role).filter_map(|process| process.url.clone()).collect::<Vec<_>>();
-        let site = Site { urls: urls("gateway"), watch_urls: urls("fanout"), ..self.site_behind_balancer() };
+        let mut site = Site { urls: urls("gateway"), watch_urls: urls("fanout"), ..self.site_behind_balancer() };
         ensure!(!site.urls.is_empty(), "the cluster has no gateway");
+        for (region, cell) in site.regions.iter_mut().zip(&self.cells) {
+            region.urls = self.in_cell(cell, "gateway").filter_map(|process| process.url.clone()).collect();
+            ensure!(!region.urls.is_empty(), "{} has no gateway", cell.name);
+        }
         Ok(site)
     }
 }

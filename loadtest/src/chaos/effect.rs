@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Fault;
-use crate::results::Second;
+use crate::results::{Group, Moves, Second};
 
 const MOST_WRONGLY_BILLED_MS: u64 = 100;
 
@@ -24,6 +24,12 @@ pub enum Target {
     },
     /// Players lose their sockets, and the first attempt of each succeeds.
     OneReconnect,
+    /// For the games of the regions whose database was not hit.
+    OtherCellsStallUnder {
+        ms: u64,
+    },
+    /// The games across the cut wait for as long as it lasts.
+    AnyStall,
 }
 
 pub struct Effect<'a> {
@@ -39,11 +45,19 @@ pub fn effects<'a>(faults: &'a [Fault], seconds: &[Second]) -> Vec<Effect<'a>> {
         let during = Second::sum(seconds.iter().take(end).skip(fault.at_s as usize));
         let stall_ms = match fault.kind.target() {
             Some(Target::ResumesWithin { .. }) => during.outage_end_ms.saturating_sub(fault.back_at_ms),
+            Some(Target::OtherCellsStallUnder { .. }) => in_other_regions(fault, &during).longest_stall_ms,
             _ => during.longest_stall_ms,
         };
         Effect { fault, during, stall_ms }
     };
     faults.iter().zip(ends).map(effect).collect()
+}
+
+fn in_other_regions(fault: &Fault, during: &Second) -> Moves {
+    let is_other = |group: &Group| matches!(group, Group::Region(name) if Some(name) != fault.region.as_ref());
+    let mut sum = Moves::default();
+    during.groups.iter().filter(|(group, _)| is_other(group)).for_each(|(_, moves)| sum.merge(moves));
+    sum
 }
 
 impl Effect<'_> {
@@ -55,6 +69,10 @@ impl Effect<'_> {
                 self.stall_ms < stall_ms && self.during.spectators_lag_ms() < lag_ms
             }
             Target::OneReconnect => self.during.most_attempts == 1,
+            Target::OtherCellsStallUnder { ms } => {
+                self.stall_ms < ms && in_other_regions(self.fault, &self.during).moves > 0
+            }
+            Target::AnyStall => true,
         };
         let Second { moves, lost_moves, forked_games, errors, .. } = self.during;
         Some(in_time && self.billed_fairly() && moves > 0 && lost_moves + forked_games + errors == 0)
@@ -74,6 +92,8 @@ impl fmt::Display for Target {
                 write!(f, "under {stall_ms} ms, and spectators under {lag_ms} ms")
             }
             Self::OneReconnect => write!(f, "one reconnect"),
+            Self::OtherCellsStallUnder { ms } => write!(f, "under {ms} ms in the other cells"),
+            Self::AnyStall => write!(f, "any stall"),
         }
     }
 }
@@ -85,7 +105,7 @@ mod tests {
 
     #[test]
     fn each_fault_answers_for_the_seconds_until_the_next() {
-        let fault = |kind, at_s| Fault { kind, victim: String::new(), at_s, back_at_ms: 5_000 };
+        let fault = |kind, at_s| Fault { kind, victim: String::new(), at_s, back_at_ms: 5_000, region: None };
         let faults = [fault(Kind::RedisKilled, 1), fault(Kind::PostgresKilled, 3), fault(Kind::GatewayKilled, 7)];
         let mut seconds = vec![Second { moves: 1, ..Second::default() }; 9];
         seconds[0].lost_moves = 1;
@@ -98,8 +118,23 @@ mod tests {
     }
 
     #[test]
+    fn a_killed_database_answers_for_the_games_of_the_other_regions() {
+        let region = Some("cell-1".to_owned());
+        let faults = [Fault { kind: Kind::DirectoryKilled, victim: String::new(), at_s: 0, back_at_ms: 0, region }];
+        let met = |in_cell_2: Option<u64>| {
+            let stalled = |longest_stall_ms| Moves { moves: 1, longest_stall_ms, ..Moves::default() };
+            let hit = [Group::Region("cell-1".into()), Group::Across, Group::Displaced].map(|it| (it, stalled(7_000)));
+            let other = in_cell_2.map(|ms| (Group::Region("cell-2".into()), stalled(ms)));
+            let second = Second { moves: 1, groups: hit.into_iter().chain(other).collect(), ..Second::default() };
+            effects(&faults, &[second])[0].meets_target()
+        };
+        assert_eq!([Some(40), Some(200), None].map(met), [Some(true), Some(false), Some(false)]);
+    }
+
+    #[test]
     fn kafkas_leader_may_hold_up_spectators_but_not_for_long() {
-        let faults = [Fault { kind: Kind::KafkaLeaderKilled, victim: String::new(), at_s: 0, back_at_ms: 0 }];
+        let faults =
+            [Fault { kind: Kind::KafkaLeaderKilled, victim: String::new(), at_s: 0, back_at_ms: 0, region: None }];
         let met = |lag_ms: u64| {
             let mut second = Second { moves: 1, ..Second::default() };
             second.views.record_value(lag_ms * 1_000);

@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
+use super::cells::CellFault;
 use super::effect::Target;
 use super::partition::{Side, Sides};
 use super::stores::Loss;
@@ -46,6 +47,9 @@ pub enum Kind {
     ShardGatewaysOneWay,
     Partition,
     PartitionOneWay,
+    CellDatabaseKilled,
+    DirectoryKilled,
+    CellLinkCut,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -54,6 +58,7 @@ pub enum Deck {
     Failovers,
     Kafka,
     Partitions,
+    Cells,
 }
 
 #[derive(Clone, Copy)]
@@ -61,6 +66,7 @@ pub(super) enum Recipe {
     /// For a process with this role.
     Signal(&'static str, Blow),
     Store(Loss),
+    Cell(CellFault),
     Cut {
         /// Without these, the seed chooses.
         sides: Option<Sides>,
@@ -83,8 +89,10 @@ pub(super) enum Blow {
 }
 
 impl Kind {
+    /// Each as often as its deck is named.
     pub fn in_decks(decks: &[Deck]) -> Vec<Self> {
-        Self::value_variants().iter().copied().filter(|kind| decks.contains(&kind.deck())).collect()
+        let copies = |&kind: &Self| decks.iter().filter(move |&&deck| deck == kind.deck()).map(move |_| kind);
+        Self::value_variants().iter().flat_map(copies).collect()
     }
 
     pub fn deck(self) -> Deck {
@@ -93,6 +101,7 @@ impl Kind {
             Recipe::Store(Loss::KafkaLeader) => Deck::Kafka,
             Recipe::Store(_) => Deck::Failovers,
             Recipe::Cut { .. } => Deck::Partitions,
+            Recipe::Cell(_) => Deck::Cells,
         }
     }
 
@@ -131,6 +140,9 @@ impl Kind {
             Self::ShardGatewaysOneWay => shard_from(Side::Gateway, true),
             Self::Partition => Recipe::Cut { sides: None, one_way: false },
             Self::PartitionOneWay => Recipe::Cut { sides: None, one_way: true },
+            Self::CellDatabaseKilled => Recipe::Cell(CellFault::DatabaseKilled),
+            Self::DirectoryKilled => Recipe::Cell(CellFault::DirectoryKilled),
+            Self::CellLinkCut => Recipe::Cell(CellFault::LinkCut),
         }
     }
 
@@ -139,6 +151,7 @@ impl Kind {
         Duration::from_millis(match self {
             Self::ShardKilled | Self::ShardFrozen => 3_000,
             Self::PostgresKilled | Self::PostgresFrozen => 1_500,
+            Self::CellLinkCut => 60_000,
             _ if self.deck() == Deck::Processes => 800,
             _ => 6_000,
         })
@@ -161,6 +174,8 @@ impl Kind {
             Self::PrimaryKilled | Self::Switchover => Some(Target::ResumesWithin { ms: 3_000, of: "the promotion" }),
             Self::PrimarySilent | Self::PrimaryFrozen => Some(Target::ResumesWithin { ms: 5_000, of: "the promotion" }),
             Self::KafkaLeaderKilled => Some(Target::OnlySpectatorsWait { stall_ms: 150, lag_ms: 3_000 }),
+            Self::CellDatabaseKilled | Self::DirectoryKilled => Some(Target::OtherCellsStallUnder { ms: 150 }),
+            Self::CellLinkCut => Some(Target::AnyStall),
             _ => None,
         }
     }
@@ -175,6 +190,14 @@ impl fmt::Display for Kind {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_deck_that_is_named_twice_has_its_kinds_twice() {
+        assert_eq!(
+            Kind::in_decks(&[Deck::Kafka, Deck::Cells, Deck::Kafka])[..3],
+            [Kind::KafkaLeaderKilled, Kind::KafkaLeaderKilled, Kind::CellDatabaseKilled]
+        );
+    }
 
     #[test]
     fn a_fault_is_not_healed_before_its_target_has_passed() {

@@ -1,5 +1,6 @@
 //! Faults in a local cluster: which there are, how each is inflicted, and what it may cost the players.
 
+mod cells;
 mod effect;
 mod kind;
 mod layout;
@@ -25,4 +26,7 @@ pub struct Fault {
     pub at_s: u32,
     /// How far into the run the victim was back, or a standby had taken its place.
     pub back_at_ms: u64,
+    /// The one whose database was killed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub region: Option<String>,
 }

@@ -10,6 +10,7 @@ use tokio::sync::watch;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
+use super::cells::{self, CellFault};
 use super::kind::{Blow, Recipe};
 use super::partition::{Cut, Dropped};
 use super::stores::Loss;
@@ -45,6 +46,7 @@ enum Action {
     Signal(&'static str, Blow),
     Store(Loss),
     Cut(Cut),
+    Cell(CellFault),
 }
 
 /// Deals from a shuffled deck of the kinds, so that every kind comes up before any comes again.
@@ -60,6 +62,7 @@ pub fn schedule(mut deck: Vec<Kind>, between: &[Sides], count: usize, seed: u64)
         let action = match kind.recipe() {
             Recipe::Signal(role, blow) => Action::Signal(role, blow),
             Recipe::Store(loss) => Action::Store(loss),
+            Recipe::Cell(fault) => Action::Cell(fault),
             Recipe::Cut { sides, one_way } => {
                 let sides = sides.unwrap_or_else(|| *between.choose(&mut rng).expect("--between takes at least one"));
                 let way = if rng.random() { Dropped::Sent } else { Dropped::Received };
@@ -74,7 +77,9 @@ pub fn schedule(mut deck: Vec<Kind>, between: &[Sides], count: usize, seed: u64)
 /// Only to bound the run.
 pub fn longest_run_s(deck: &[Kind], count: u32) -> u32 {
     let failovers = deck.iter().filter(|kind| kind.deck() == Deck::Failovers).count() as u32;
-    (count + 1) * LONGEST_FAULT_S + count.div_ceil(deck.len() as u32) * failovers * LONGEST_REJOINING_S
+    let link_cuts = deck.iter().filter(|&&kind| kind == Kind::CellLinkCut).count() as u32;
+    let beyond_s = failovers * LONGEST_REJOINING_S + link_cuts * Kind::CellLinkCut.least_absence().as_secs() as u32;
+    (count + 1) * LONGEST_FAULT_S + count.div_ceil(deck.len() as u32) * beyond_s
 }
 
 /// Each fault starts with a second of the run, once the games have got over the last one. So every second's
@@ -90,10 +95,16 @@ pub async fn inflict(
     let mut at_s = calm(&mut pulses, Duration::from_secs(1)).await?;
     for planned in schedule.iter().take_while(|_| !stop.is_cancelled()) {
         let kind = planned.kind;
-        let victims = victims(&cluster.describe()?, planned);
+        let described = cluster.describe()?;
+        let victims = victims(&described, planned);
+        let region = match planned.action {
+            Action::Cell(fault) => fault.region(&described, planned.lot),
+            _ => None,
+        };
         let mut victim = match (&victims[..], planned.action) {
             ([only], Action::Cut(cut)) => cut.describe(only),
             ([only], _) => only.clone(),
+            (cells, Action::Cell(_)) => cells.join(" and "),
             _ => String::new(),
         };
         eprintln!("Fault {} of {}: {kind} {victim}\n", faults.len() + 1, schedule.len());
@@ -103,7 +114,7 @@ pub async fn inflict(
             Ok(Some(unix_ms)) => (UNIX_EPOCH + Duration::from_millis(unix_ms)).duration_since(start)?,
             _ => over_at,
         };
-        faults.push(Fault { kind, victim, at_s, back_at_ms: back_at.as_millis() as u64 });
+        faults.push(Fault { kind, victim, at_s, back_at_ms: back_at.as_millis() as u64, region });
         struck.with_context(|| format!("{kind} at {at_s} s"))?;
         let aftermath = if kind.deck() == Deck::Processes { AFTERMATH } else { AFTERMATH_OF_HEALING };
         at_s = calm(&mut pulses, over_at + aftermath).await?;
@@ -123,6 +134,7 @@ fn victims(cluster: &Cluster, planned: &Planned) -> Vec<String> {
         Action::Signal(_, Blow::Add) | Action::Store(_) => Vec::new(),
         Action::Signal(_, Blow::Roll) => ROLLING_ORDER.into_iter().flat_map(|role| cluster.with_role(role)).collect(),
         Action::Signal(role, _) => Vec::from_iter(one_of(role)),
+        Action::Cell(fault) => return fault.victims(cluster, planned.lot),
         Action::Cut(cut) => Vec::from_iter(one_of(&cut.sides.one.to_string())),
     };
     chosen.into_iter().map(|process| process.name.clone()).collect()
@@ -137,6 +149,8 @@ async fn strike(
 ) -> Result<Option<u64>> {
     let struck = match action {
         Action::Signal(_, blow) => return signal(cluster, blow, absence, victims).await.map(|()| None),
+        Action::Cell(CellFault::LinkCut) => cells::cut_link(cluster, victims, absence).await.map(|()| None),
+        Action::Cell(_) => return signal(cluster, Blow::Kill, absence, victims).await.map(|()| None),
         Action::Store(loss) => loss.inflict(cluster, absence, victim).await,
         Action::Cut(cut) => {
             cut.inflict(cluster, victims.first().context("nothing has that role")?, absence).await.map(|()| None)

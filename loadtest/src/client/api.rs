@@ -31,7 +31,7 @@ pub struct Api {
     patience: Duration,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
 pub struct Player {
     pub name: String,
     pub token: String,
@@ -81,12 +81,29 @@ impl Api {
         path: &str,
         body: Option<Value>,
     ) -> Result<T> {
-        self.send(Some(token), body, || self.to_next_url(method.clone(), path)).await
+        self.send(Some(token), body, || self.to_next_url(method.clone(), &format!("chess/{path}"))).await
     }
 
     /// Reads as someone who has not signed in.
     pub async fn public<T: DeserializeOwned>(&self, path: &str) -> Result<T> {
-        self.send(None, None, || self.to_next_url(Method::GET, path)).await
+        self.send(None, None, || self.to_next_url(Method::GET, &format!("chess/{path}"))).await
+    }
+
+    /// The player's wins, draws and losses together.
+    pub async fn results(&self, player: &Player) -> Result<u64> {
+        #[derive(Deserialize)]
+        struct Profile {
+            results: Results,
+        }
+        #[derive(Deserialize)]
+        struct Results {
+            wins: u64,
+            draws: u64,
+            losses: u64,
+        }
+        let request = || self.to_next_url(Method::GET, &format!("players/{}", player.name));
+        let Profile { results } = self.send(Some(&player.token), None, request).await?;
+        Ok(results.wins + results.draws + results.losses)
     }
 
     /// One synthetic player for each rating.
@@ -115,13 +132,16 @@ impl Api {
     }
 
     /// Takes the names of White and Black, and returns the games' ids in the same order.
-    pub async fn start_games(&self, pairs: &[[String; 2]], terms: Terms) -> Result<Vec<String>> {
+    pub async fn start_games(&self, pairs: &[[String; 2]], terms: Terms, region: Option<&str>) -> Result<Vec<String>> {
         #[derive(Deserialize)]
         struct Started {
             games: Vec<GameState>,
         }
         let mut body = terms.body();
         body["pairs"] = pairs.iter().map(|[white, black]| json!({"white": white, "black": black})).collect();
+        if let Some(region) = region {
+            body["region"] = json!(region);
+        }
         // A request that a fault left unanswered may have started its games.
         body["idempotency_key"] = json!(format!("{:016x}", rand::random::<u64>()));
         let Started { games } = self.admin(Method::POST, "games", Some(body)).await?;
@@ -143,7 +163,7 @@ impl Api {
 
     fn to_next_url(&self, method: Method, path: &str) -> RequestBuilder {
         let url = &self.site.urls[self.turn.replace(self.turn.get() + 1) % self.site.urls.len()];
-        self.client.request(method, format!("{url}/api/chess/{path}"))
+        self.client.request(method, format!("{url}/api/{path}"))
     }
 
     async fn send<T: DeserializeOwned>(

@@ -10,4 +10,4 @@ pub use api::{Api, Player, Refusal, Terms};
 pub use dialer::Dialer;
 pub use link::{Heard, Link};
 pub use push::{Event, GameState, Push, ShownMove};
-pub use site::{BaseUrl, Site};
+pub use site::{BaseUrl, Region, Site};

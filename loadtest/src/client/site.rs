@@ -18,6 +18,19 @@ pub struct Site {
     pub watch_urls: Vec<BaseUrl>,
     pub admin_url: BaseUrl,
     pub admin_token: String,
+    pub has_cells: bool,
+    /// Empty unless there are several.
+    pub regions: Vec<Region>,
+    /// Between any two regions.
+    pub round_trip_ms: u64,
+}
+
+/// The ways into a site that lead to only one of its regions.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Region {
+    pub name: String,
+    pub urls: Vec<BaseUrl>,
+    pub admin_url: BaseUrl,
 }
 
 /// An HTTP or HTTPS URL with no slash at its end.
@@ -25,6 +38,16 @@ pub struct Site {
 pub struct BaseUrl(String);
 
 impl Site {
+    /// Good for admin routes only.
+    pub fn new(admin_url: BaseUrl, admin_token: String) -> Self {
+        let (urls, watch_urls, regions) = Default::default();
+        Self { urls, watch_urls, admin_url, admin_token, has_cells: false, regions, round_trip_ms: 0 }
+    }
+
+    pub fn seen_from(&self, region: &Region) -> Self {
+        Self { urls: region.urls.clone(), admin_url: region.admin_url.clone(), ..self.clone() }
+    }
+
     /// Has one synthetic player made, and signs in with it at every URL.
     pub async fn check(&self) -> Result<()> {
         let api = Api::impatient(self.clone())?;

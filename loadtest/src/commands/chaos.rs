@@ -15,8 +15,8 @@ use crate::scenario::{Broadcast, Crowd, MAX_SECONDS, Players, Scenario};
 use crate::share::Share;
 
 const USUAL_VISITORS: usize = 10;
-/// With no standby left, nothing commits until Patroni has brought one back.
-const FAILOVER_PATIENCE_S: u32 = 120;
+/// With no standby left, nothing commits until Patroni has brought one back. A link is cut for half of this.
+const LONG_PATIENCE_S: u32 = 120;
 
 #[derive(Args)]
 pub struct Chaos {
@@ -25,7 +25,7 @@ pub struct Chaos {
     /// How many faults to inflict [default: one of each kind]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=2_000))]
     faults: Option<u32>,
-    /// The decks of faults to draw from
+    /// The decks of faults to draw from. One that is named twice is drawn twice as often
     #[arg(long, value_delimiter = ',', default_value = "processes", conflicts_with = "kinds")]
     decks: Vec<Deck>,
     /// The kinds of fault to draw from, in place of whole decks
@@ -81,7 +81,7 @@ impl Chaos {
     fn kinds(&self) -> Result<Vec<Kind>> {
         let mut kinds = if self.kinds.is_empty() { Kind::in_decks(&self.decks) } else { self.kinds.clone() };
         if self.layout.standbys(&kinds) > 0 {
-            for kind in [Kind::PostgresKilled, Kind::PostgresFrozen] {
+            for kind in [Kind::PostgresKilled, Kind::PostgresFrozen, Kind::DirectoryKilled] {
                 leave_out(&mut kinds, kind, "with standbys, the primary has faults of its own")?;
             }
         }
@@ -95,6 +95,7 @@ impl Chaos {
     fn scenario(&self, kinds: &[Kind]) -> Scenario {
         let seconds = chaos::longest_run_s(kinds, self.faults(kinds)).min(MAX_SECONDS);
         let only_processes = kinds.iter().all(|kind| kind.deck() == Deck::Processes);
+        let has_long_outages = self.layout.standbys(kinds) > 0 || kinds.contains(&Kind::CellLinkCut);
         let usual = Scenario::default();
         let board_rate = (f64::from(Broadcast::MAX_PLIES) / f64::from(seconds)).min(1.0);
         Scenario {
@@ -105,7 +106,7 @@ impl Chaos {
             broadcast: Broadcast { boards: self.viewers.clamp(1, 10), board_rate, delay_s: 0 },
             crowds: vec![Crowd { viewers: self.viewers, at_s: None }],
             visitors: self.visitors.unwrap_or(if only_processes { 0 } else { USUAL_VISITORS }),
-            patience_s: if self.layout.standbys(kinds) > 0 { FAILOVER_PATIENCE_S } else { usual.patience_s },
+            patience_s: if has_long_outages { LONG_PATIENCE_S } else { usual.patience_s },
             ..usual
         }
     }

@@ -51,12 +51,10 @@ impl Admin {
         if let Some(folder) = &self.cluster {
             return Ok(Cluster::read(folder)?.site_behind_balancer());
         }
-        Ok(Site {
-            urls: Vec::new(),
-            watch_urls: Vec::new(),
-            admin_url: self.admin_url.clone().context("name the server with --admin-url, or --cluster")?,
-            admin_token: self.admin_token.as_deref().context("give the server's --admin-token")?.trim().to_owned(),
-        })
+        Ok(Site::new(
+            self.admin_url.clone().context("name the server with --admin-url, or --cluster")?,
+            self.admin_token.as_deref().context("give the server's --admin-token")?.trim().to_owned(),
+        ))
     }
 }
 
@@ -73,8 +71,13 @@ impl Target {
         ensure!(!self.url.is_empty(), "name the server with --url, --admin-url and --admin-token, or --cluster");
         let watch_urls = if self.watch_url.is_empty() { &self.url } else { &self.watch_url }.clone();
         let role = Cost::STANDALONE_ROLE;
-        let server =
-            self.server_pid.map(|pid| Process { name: role.to_owned(), role: role.to_owned(), pid, url: None });
+        let server = self.server_pid.map(|pid| Process {
+            name: role.to_owned(),
+            role: role.to_owned(),
+            pid,
+            url: None,
+            cell: None,
+        });
         Ok((Site { urls: self.url.clone(), watch_urls, ..self.admin.site()? }, Vec::from_iter(server)))
     }
 }

@@ -19,6 +19,8 @@ use crate::games::{Script, TimeControl};
 /// many in one process, the oldest is checked at once.
 const MOST_UNCHECKED_GAMES: usize = 20_000;
 const CHECKS_AT_ONCE: usize = 16;
+/// Most of such a check is the way to another region.
+const CHECKS_AT_ONCE_OVER_REGIONS: usize = 64;
 pub const UNREADABLE: &str = "a game could not be checked";
 
 #[derive(Default)]
@@ -61,7 +63,8 @@ impl Audit {
     }
 
     pub async fn finish(&self, stage: &Stage) {
-        stream::iter(self.unchecked.take()).for_each_concurrent(CHECKS_AT_ONCE, |game| self.check(stage, game)).await;
+        let at_once = if stage.site.regions.is_empty() { CHECKS_AT_ONCE } else { CHECKS_AT_ONCE_OVER_REGIONS };
+        stream::iter(self.unchecked.take()).for_each_concurrent(at_once, |game| self.check(stage, game)).await;
     }
 
     async fn check(&self, stage: &Stage, game: PlayedGame) {

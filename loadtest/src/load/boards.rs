@@ -9,6 +9,7 @@ use tokio::time::{Instant, sleep_until};
 
 use super::audit::Audit;
 use super::players::make_pairs;
+use super::seating::Seating;
 use super::stage::Stage;
 use super::starter::Starter;
 use super::table::Table;
@@ -21,7 +22,7 @@ pub async fn play(stage: &Rc<Stage>, scenario: &Scenario) -> Result<()> {
     let audit = Rc::new(Audit::default());
     let setups = make_pairs(stage, broadcast.boards).await?.into_iter().enumerate().map(async |(board, pair)| {
         let script = broadcast.script(*seed, board, scenario.seconds());
-        let mut table = Table::connect(stage, pair).await?;
+        let mut table = Table::connect(stage, Seating::of_table(board, stage.entrances.len(), 0), pair).await?;
         let id = table.begin(&starter, &script, broadcast.delay_s).await.context("cannot start a game")?;
         for ply in &script.plies[..Broadcast::OPENING_PLIES] {
             table.play(ply.uci, Instant::now()).await;

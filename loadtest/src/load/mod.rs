@@ -2,10 +2,12 @@
 
 mod audit;
 mod boards;
+mod ledger;
 mod players;
 mod queue;
 mod record;
 mod seat;
+mod seating;
 mod seen;
 mod sightings;
 mod stage;

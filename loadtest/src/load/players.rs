@@ -11,6 +11,8 @@ use tokio::task::spawn_local;
 use tokio::time::{Instant, sleep};
 
 use super::audit::Audit;
+use super::ledger::Ledger;
+use super::seating::Seating;
 use super::stage::Stage;
 use super::starter::Starter;
 use super::table::Table;
@@ -29,6 +31,8 @@ struct Room {
     stage: Rc<Stage>,
     starter: Starter,
     audit: Rc<Audit>,
+    /// On a site with cells, where a game and its players' results are in different databases.
+    ledger: Option<Ledger>,
     scripts: RefCell<Scripts>,
 }
 
@@ -45,12 +49,14 @@ pub async fn play(stage: &Rc<Stage>, scenario: &Scenario, share: Share) -> Resul
     // A small part of the time between two moves of a table.
     let slack_s = players.rate.map_or(0.0, |rate| (players.games as f64 / rate / 8.0).min(1.0));
     let starter = Starter::new(stage, Duration::from_secs_f64(slack_s));
-    let room = Rc::new(Room { stage: stage.clone(), starter, audit: Rc::default(), scripts });
+    let ledger = stage.site.has_cells.then(Ledger::default);
+    let room = Rc::new(Room { stage: stage.clone(), starter, audit: Rc::default(), ledger, scripts });
     let numbers = share.of_range(players.games);
     let pairs = make_pairs(stage, numbers.len()).await?;
     let epoch = Instant::now();
     let setups = numbers.zip(pairs).map(async |(number, pair)| {
-        let mut table = Table::connect(stage, pair).await?;
+        let seating = Seating::of_table(number, stage.entrances.len(), players.across_regions);
+        let mut table = Table::connect(stage, seating, pair).await?;
         let storm = table.storm.clone();
         let first = if players.follows_recording() { None } else { room.next_script() };
         if let Some(script) = &first {
@@ -66,6 +72,9 @@ pub async fn play(stage: &Rc<Stage>, scenario: &Scenario, share: Share) -> Resul
     let storms = join_all(scenario.storms.iter().map(|storm| blow(stage, storm, &storm_signals)));
     tokio::join!(stage.run(clients, Vec::new()), storms).0?;
     room.audit.finish(stage).await;
+    if let Some(ledger) = &room.ledger {
+        ledger.check(stage).await;
+    }
     Ok(())
 }
 
@@ -83,7 +92,7 @@ async fn blow(stage: &Stage, storm: &Storm, tables: &[(usize, Rc<Notify>)]) {
 impl Room {
     async fn keep_playing(self: Rc<Self>, mut table: Table, mut pace: Pace, mut begun: Option<Script>) {
         while let Some(script) = match begun.take() {
-            None => self.begin_next(&mut table).await,
+            None => self.begin_next(&mut table, &mut pace).await,
             begun => begun,
         } {
             let game = if self.play_out(&mut table, &script, &mut pace).await {
@@ -91,12 +100,16 @@ impl Room {
             } else {
                 table.break_off().await
             };
+            if let Some(ledger) = &self.ledger {
+                ledger.add(table.players(), game.end_reason.as_deref());
+            }
             table.wait(Box::pin(self.audit.add(&self.stage, game))).await;
         }
     }
 
     /// Nothing when the run or the recording is over.
-    async fn begin_next(&self, table: &mut Table) -> Option<Script> {
+    async fn begin_next(&self, table: &mut Table, pace: &mut Pace) -> Option<Script> {
+        let began = Instant::now();
         while !self.stage.over.is_cancelled() {
             let script = self.next_script()?;
             if let Some(start_ms) = script.start_ms {
@@ -104,7 +117,13 @@ impl Room {
                 self.stage.tally.borrow_mut().late_starts += u64::from(due.elapsed() > LATE_START);
             }
             match table.begin(&self.starter, &script, 0).await {
-                Ok(_) => return Some(script),
+                Ok(_) => {
+                    // A far directory is slow to start a game, or away, and neither is a move's latency.
+                    if !self.stage.site.regions.is_empty() {
+                        pace.skip(began, Instant::now());
+                    }
+                    return Some(script);
+                }
                 Err(error) => self.stage.problem("a game could not be started", format_args!("{error:#}")),
             }
             table.wait(sleep(Duration::from_secs(1))).await;
@@ -146,6 +165,13 @@ impl Pace {
         Self::Even { next: first + every * first.elapsed().div_duration_f64(every).ceil() as u32, every }
     }
 
+    /// Drops the turns that fell due in this time. Those that were owed before stay owed.
+    fn skip(&mut self, from: Instant, until: Instant) {
+        if let Self::Even { next, every } = self {
+            *next += *every * until.saturating_duration_since(from.max(*next)).div_duration_f64(*every).ceil() as u32;
+        }
+    }
+
     fn due(&mut self, ply: usize, think_ms: u32) -> Instant {
         let think = Duration::from_millis(think_ms.into());
         match self {
@@ -153,5 +179,24 @@ impl Pace {
             Self::Recorded if ply < 2 => Instant::now() + think.min(LONGEST_FIRST_THINK),
             Self::Recorded => Instant::now() + think,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_turns_that_fell_due_during_a_wait_are_skipped() {
+        let start = Instant::now();
+        let at = |ms| start + Duration::from_millis(ms);
+        let next_after_waiting = |from, until| {
+            let mut pace = Pace::Even { next: at(1_000), every: Duration::from_secs(1) };
+            pace.skip(at(from), at(until));
+            pace.due(0, 0)
+        };
+        assert_eq!(next_after_waiting(100, 900), at(1_000));
+        assert_eq!(next_after_waiting(100, 3_500), at(4_000));
+        assert_eq!(next_after_waiting(5_500, 6_400), at(2_000));
     }
 }

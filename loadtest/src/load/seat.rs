@@ -7,7 +7,7 @@ use shakmaty::uci::UciMove;
 use tokio::time::Instant;
 
 use super::seen::Seen;
-use super::stage::Stage;
+use super::stage::Entrance;
 use crate::client::{Link, Player};
 
 /// A socket that leaves a ping unanswered for this long is given up.
@@ -43,8 +43,8 @@ pub struct Turn {
 }
 
 impl Seat {
-    pub async fn connect(stage: &Stage, number: usize, player: Player) -> Result<Self> {
-        let link = Link::open(&stage.dialer, number, player.socket_path()).await?;
+    pub async fn connect(entrance: &Entrance, number: usize, player: Player) -> Result<Self> {
+        let link = Link::open(&entrance.dialer, number, player.socket_path()).await?;
         let (seen, turn) = Default::default();
         Ok(Self { player, link, seen, command: None, saw_end: false, turn, pinged_at: None })
     }

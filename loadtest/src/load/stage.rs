@@ -11,7 +11,7 @@ use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 
-use crate::client::{Api, Dialer, Link, Push};
+use crate::client::{Api, Dialer, Link, Push, Site};
 use crate::protocol::{Assignment, Progress, Report};
 use crate::results::{Second, Tally};
 
@@ -22,7 +22,10 @@ const BEHIND: Duration = Duration::from_millis(400);
 const SETUP_WIDTH: usize = 250;
 
 pub struct Stage {
+    pub site: Site,
     pub api: Api,
+    /// Where tables sit: one for each region, or else one for the whole site.
+    pub entrances: Vec<Entrance>,
     pub dialer: Rc<Dialer>,
     pub watch_dialer: Rc<Dialer>,
     /// How long a command may go unanswered before its game is given up.
@@ -38,6 +41,13 @@ pub struct Stage {
     tables: RefCell<Vec<Waiting>>,
 }
 
+pub struct Entrance {
+    pub region: Option<String>,
+    pub api: Api,
+    pub dialer: Rc<Dialer>,
+    seats: Cell<usize>,
+}
+
 #[derive(Default)]
 struct Waiting {
     game_id: String,
@@ -45,11 +55,32 @@ struct Waiting {
     due: Option<Instant>,
 }
 
+impl Entrance {
+    async fn new(site: Site, region: Option<String>, patience: Duration, process: u8) -> Result<Self> {
+        let dialer = Rc::new(Dialer::new(&site.urls, process).await?);
+        Ok(Self { region, api: Api::patient(site, patience)?, dialer, seats: Cell::new(0) })
+    }
+
+    /// Returns the seat's turn at the dialer.
+    pub fn add_seat(&self) -> usize {
+        self.seats.replace(self.seats.get() + 1)
+    }
+}
+
 impl Stage {
     pub async fn new(assignment: &Assignment) -> Result<Self> {
         let Assignment { site, scenario, number, .. } = assignment;
         let patience = Duration::from_secs(scenario.patience_s.into());
+        let mut entrances = Vec::new();
+        for region in &site.regions {
+            entrances.push(Entrance::new(site.seen_from(region), Some(region.name.clone()), patience, *number).await?);
+        }
+        if entrances.is_empty() {
+            entrances.push(Entrance::new(site.clone(), None, patience, *number).await?);
+        }
         Ok(Self {
+            site: site.clone(),
+            entrances,
             api: Api::patient(site.clone(), patience)?,
             dialer: Rc::new(Dialer::new(&site.urls, *number).await?),
             watch_dialer: Rc::new(Dialer::new(&site.watch_urls, *number).await?),

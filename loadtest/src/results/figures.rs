@@ -1,6 +1,6 @@
 //! Every figure that a run reports. Text, HTML, JSON and requirements all use these names and values.
 
-use super::{Cost, Histogram, Results, Second, Tally};
+use super::{Cost, Histogram, Results, Second, Settlement, Tally};
 use crate::chaos;
 use crate::scenario::Scenario;
 use crate::share::Share;
@@ -41,6 +41,8 @@ impl Results {
         let section = |title, measured, figures| Section { title, measured, figures };
         vec![
             section("Players", self.scenario.players.is_some() || has_viewers, self.players(&total)),
+            section("Regions", !total.groups.is_empty(), groups(&total)),
+            section("Settlement", self.tally.settlement.is_some(), self.settlement()),
             section("Queue", has_queue, self.queue(&total)),
             section("Spectators", has_viewers, self.spectators(&total)),
             section("Visitors", self.scenario.visitors > 0, self.visitors()),
@@ -64,6 +66,11 @@ impl Results {
             ("forked_games", total.forked_games),
         ]));
         figures
+    }
+
+    fn settlement(&self) -> Vec<Figure> {
+        let Settlement { checked, twice, unsettled } = self.tally.settlement.unwrap_or_default();
+        counts([("results_checked", checked), ("settled_twice", twice), ("unsettled", unsettled)])
     }
 
     fn queue(&self, total: &Second) -> Vec<Figure> {
@@ -146,6 +153,10 @@ impl Results {
 }
 
 const PERCENTILES: [(&str, f64); 4] = [("p50", 50.0), ("p95", 95.0), ("p99", 99.0), ("max", 100.0)];
+
+fn groups(total: &Second) -> Vec<Figure> {
+    total.groups.iter().flat_map(|(group, moves)| group.figure_names().into_iter().zip(moves.figures())).collect()
+}
 
 fn times(prefix: &str, times: &Histogram) -> [Figure; 4] {
     PERCENTILES.map(|(name, percent)| (format!("{prefix}{name}_ms"), times.percentile_ms(percent)))

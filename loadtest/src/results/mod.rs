@@ -1,5 +1,6 @@
 //! What a run measured, the figures that follow from it, and the reports that show them.
 
+mod cells;
 mod figures;
 mod histogram;
 pub mod html;
@@ -15,6 +16,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
+pub use self::cells::{Group, Moves, Settlement};
 pub use self::histogram::Histogram;
 pub use self::requirement::Requirement;
 pub use self::tally::{Second, Tally};

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Results, figures};
+use super::{Group, Results, figures};
 
 /// Longer signs first, since they contain the shorter ones.
 const COMPARISONS: [(&str, &[Ordering]); 8] = [
@@ -47,7 +47,8 @@ impl FromStr for Requirement {
             COMPARISONS.into_iter().find_map(split).context("write a requirement like 'p95_ms < 150'")?;
         let figure = figure.trim().to_lowercase();
         let names = figures::names();
-        ensure!(names.contains(&figure), "there is no figure `{figure}`; choose from {}", names.join(", "));
+        let is_known = names.contains(&figure) || Group::could_have_figure(&figure);
+        ensure!(is_known, "there is no figure `{figure}`; choose from {}", names.join(", "));
         let number = limit.trim().parse().ok().filter(|limit: &f64| limit.is_finite());
         Ok(Self {
             figure,

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Histogram;
+use super::{Group, Histogram, Moves, Settlement};
 
 /// A move that takes this long was held up by an outage, not by a busy server.
 const OUTAGE: Duration = Duration::from_secs(1);
@@ -35,6 +35,8 @@ pub struct Tally {
     /// The moves of visitors and spectators that were held against the record.
     #[serde(default)]
     pub sightings: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub settlement: Option<Settlement>,
     pub problems: BTreeMap<String, Problem>,
 }
 
@@ -63,6 +65,9 @@ pub struct Second {
     /// Commands that were answered with `unavailable`.
     pub retries: u64,
     pub errors: u64,
+    /// The same moves again, on a site of several regions. They are added when their game is over.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub groups: BTreeMap<Group, Moves>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -103,6 +108,7 @@ impl Tally {
         self.gateway_visits += other.gateway_visits;
         self.fanout_visits += other.fanout_visits;
         self.sightings += other.sightings;
+        self.settlement = self.settlement.into_iter().chain(other.settlement).reduce(Settlement::plus);
         for (kind, Problem { count, example }) in other.problems {
             self.problems.entry(kind).or_insert(Problem { count: 0, example }).count += count;
         }
@@ -148,5 +154,6 @@ impl Second {
         self.most_attempts = self.most_attempts.max(other.most_attempts);
         self.retries += other.retries;
         self.errors += other.errors;
+        other.groups.iter().for_each(|(group, moves)| self.groups.entry(group.clone()).or_default().merge(moves));
     }
 }

@@ -5,7 +5,8 @@ use super::figures::rounded;
 use super::requirement::Requirement;
 
 /// Broken promises fail a run, whatever it requires.
-const MUST_BE_ZERO: [&str; 5] = ["lost_moves", "forked_games", "errors", "missed_by_viewers", "shown_early"];
+const MUST_BE_ZERO: [&str; 7] =
+    ["lost_moves", "forked_games", "errors", "missed_by_viewers", "shown_early", "settled_twice", "unsettled"];
 const MOST_TOOL_LAG_MS: f64 = 25.0;
 const LEAST_SHARE_OF_RATE: f64 = 0.97;
 

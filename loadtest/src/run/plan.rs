@@ -33,6 +33,10 @@ pub fn divide(scenario: &Scenario, venue: &Venue, descriptors: usize) -> Result<
         scenario.viewers() + scenario.visitors == 0 || !venue.site.watch_urls.is_empty(),
         "the cluster has no fanout to watch on"
     );
+    ensure!(
+        scenario.players.as_ref().is_none_or(|players| players.across_regions == 0) || !venue.site.regions.is_empty(),
+        "--across-regions needs a cluster of several regions, as --cell-distance-ms makes"
+    );
     let room = descriptors.saturating_sub(SPARE_DESCRIPTORS).clamp(1, MOST_SOCKETS_A_PROCESS);
     let mut plan = Vec::new();
     for (job, sockets) in jobs(scenario) {
@@ -68,8 +72,7 @@ mod tests {
     use crate::scenario::Players;
 
     fn processes(games: usize, part: &str, descriptors: usize) -> Result<usize> {
-        let admin_url = "localhost".parse()?;
-        let site = Site { urls: Vec::new(), watch_urls: Vec::new(), admin_url, admin_token: String::new() };
+        let site = Site::new("localhost".parse()?, String::new());
         let venue =
             Venue { site, servers: Vec::new(), part: part.parse().unwrap(), least_processes: 1, start_at: None };
         let scenario = Scenario { players: Some(Players { games, ..Players::default() }), ..Scenario::default() };

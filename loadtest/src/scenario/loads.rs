@@ -32,6 +32,10 @@ pub struct Players {
     /// Plays each game of a traffic file this many times
     #[arg(long, default_value_t = 1)]
     pub multiply: usize,
+    /// On a cluster of several regions, the share of tables at which Black is in another region than White
+    #[arg(long, value_name = "PERCENT", default_value_t = 0)]
+    #[serde(skip_serializing_if = "is_zero")]
+    pub across_regions: u8,
 }
 
 #[derive(Args, Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -105,6 +109,7 @@ impl Players {
         within("`games`", self.games, 1..=MAX_CLIENTS)?;
         within("`speed`", self.speed, 0.01..=1_000.0)?;
         within("`multiply`", self.multiply, 1..=10_000)?;
+        within("`across_regions`", self.across_regions, 0..=100)?;
         ensure!(self.multiply == 1 || self.follows_recording(), "`multiply` needs a traffic file and no `rate`");
         if let Some(rate) = self.rate {
             ensure!(self.speed == 1.0, "`speed` and `rate` both set the pace; give one");
@@ -153,6 +158,10 @@ impl Broadcast {
         let most = f64::from(Self::MAX_PLIES) / f64::from(seconds);
         within(&format!("`board_rate` for {seconds} s"), self.board_rate, 0.001..=most)
     }
+}
+
+fn is_zero(percent: &u8) -> bool {
+    *percent == 0
 }
 
 fn default_flags<T: Args + FromArgMatches>() -> T {

@@ -14,6 +14,7 @@ use tokio::time::{Instant, sleep, sleep_until};
 
 use super::audit::{PlayedGame, SeenPly};
 use super::seat::{Command, Seat};
+use super::seating::Seating;
 use super::stage::Stage;
 use super::starter::Starter;
 use crate::client::{Player, Terms};
@@ -22,7 +23,10 @@ use crate::games::{Ending, Script};
 pub struct Table {
     stage: Rc<Stage>,
     number: usize,
+    seating: Seating,
     seats: ByColor<Seat>,
+    /// This game's, on a site of several regions.
+    deliveries: Vec<Delivery>,
     /// Between games its id is empty.
     game: PlayedGame,
     /// Something went wrong that makes the rest of the game meaningless.
@@ -32,20 +36,35 @@ pub struct Table {
     pub storm: Rc<Notify>,
 }
 
+struct Delivery {
+    second: u32,
+    latency: Duration,
+    stall: Duration,
+    in_time: bool,
+}
+
 impl Table {
-    pub async fn connect(stage: &Rc<Stage>, [white, black]: [Player; 2]) -> Result<Self> {
+    pub async fn connect(stage: &Rc<Stage>, seating: Seating, [white, black]: [Player; 2]) -> Result<Self> {
         let number = stage.add_table();
-        let white = Seat::connect(stage, 2 * number, white).await?;
-        let black = Seat::connect(stage, 2 * number + 1, black).await?;
+        let entrances = ByColor::new_with(|color| &stage.entrances[seating.region(color)]);
+        let (whites_turn, blacks_turn) = (entrances.white.add_seat(), entrances.black.add_seat());
+        let white = Seat::connect(entrances.white, whites_turn, white).await?;
+        let black = Seat::connect(entrances.black, blacks_turn, black).await?;
         Ok(Self {
             stage: stage.clone(),
             number,
+            seating,
             seats: ByColor { white, black },
+            deliveries: Vec::new(),
             game: PlayedGame::default(),
             spoiled: false,
             retry_at: Instant::now(),
             storm: Rc::default(),
         })
+    }
+
+    pub fn players(&self) -> [Player; 2] {
+        Color::ALL.map(|color| self.seats[color].player.clone())
     }
 
     /// Keeps the sockets going while waiting for something else.
@@ -55,9 +74,9 @@ impl Table {
 
     /// Returns the new game's id.
     pub async fn begin(&mut self, starter: &Starter, script: &Script, delay_s: u32) -> Result<String> {
-        let players = Color::ALL.map(|color| self.seats[color].player.clone());
+        let (players, region) = (self.players(), self.seating.region(Color::White));
         let terms = Terms { time_control: script.time_control, rated: script.rated, delay_s };
-        let id = self.wait(Box::pin(starter.start(&players, terms, script.fen.as_deref()))).await?;
+        let id = self.wait(Box::pin(starter.start(region, &players, terms, script.fen.as_deref()))).await?;
         self.game = PlayedGame::new(id.clone(), players[0].token.clone(), script);
         self.stage.set_game(self.number, &id);
         self.spoiled = false;
@@ -97,7 +116,10 @@ impl Table {
             && let Some(elapsed) = self.stage.elapsed()
         {
             let in_time = elapsed.as_secs() < self.stage.seconds().into();
-            self.stage.measure(|second| second.deliver(due.elapsed(), began.elapsed(), elapsed, in_time));
+            let (latency, stall) = (due.elapsed(), began.elapsed());
+            self.stage.measure(|second| second.deliver(latency, stall, elapsed, in_time));
+            let second = self.stage.current_second().filter(|_| !self.stage.site.regions.is_empty());
+            self.deliveries.extend(second.map(|second| Delivery { second, latency, stall, in_time }));
         }
     }
 
@@ -134,6 +156,7 @@ impl Table {
             self.seats.white.command = Some(Command::Resign);
             self.seats.white.speak(&self.game.id).await;
         }
+        self.tally_by_group();
         std::mem::take(&mut self.game)
     }
 
@@ -144,6 +167,15 @@ impl Table {
             self.wait(sleep(Duration::from_secs(1))).await;
         }
         self.finish(if self.game.sent.len() < 2 { Ending::Abort } else { Ending::WhiteResigns }).await
+    }
+
+    fn tally_by_group(&mut self) {
+        let Some(quickest) = self.deliveries.iter().map(|delivery| delivery.stall).min() else { return };
+        let group = self.seating.group(&self.stage.site, quickest);
+        let mut tally = self.stage.tally.borrow_mut();
+        for Delivery { second, latency, stall, in_time } in self.deliveries.drain(..) {
+            tally.second(second).groups.entry(group.clone()).or_default().deliver(latency, stall, in_time);
+        }
     }
 
     async fn insist(&mut self, what: &str, speakers: &[Color], done: impl Fn(&Self) -> bool) {

@@ -20,6 +20,7 @@ import { followInbox } from './lobby/inbox.ts';
 import { followSearch } from './lobby/queue.ts';
 import { keepLinked } from './online/link.ts';
 import { followMatches } from './online/matches.ts';
+import { followRegions } from './region/start.ts';
 import { App } from './shell/app.tsx';
 import { guardDoubleClicks } from './shell/clicks.ts';
 import { keepFocus } from './shell/focus.ts';
@@ -51,6 +52,7 @@ if (location.pathname.startsWith('/embed/')) {
   followInbox();
   followSearch();
   keepLinked();
+  followRegions();
 }
 
 render(<App />, document.getElementById('app') as HTMLElement);

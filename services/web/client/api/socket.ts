@@ -1,4 +1,4 @@
-// A WebSocket that heals: heartbeats find a stalled one, and a lost one is opened again.
+// A WebSocket that heals: heartbeats find a stalled one, and a lost one is opened again, elsewhere if need be.
 import { signal } from '@preact/signals';
 import { ServerTime } from './server-time.ts';
 import type { ClientMessage, ServerMessage } from './types.ts';
@@ -10,6 +10,8 @@ const MAX_RETRY_MS = 5000;
 const SERVER_RESTARTING = 1012;
 
 export interface SocketOptions {
+  /** Each round of attempts tries these in turn. */
+  origins: () => string[];
   path: string;
   /** Sent first on every connection. */
   greeting?: ClientMessage;
@@ -26,13 +28,20 @@ export class Socket {
   readonly state = signal<'connecting' | 'open' | 'lost'>('connecting');
   readonly lagMs = signal<number | undefined>(undefined);
   readonly time = new ServerTime();
+  /** Where the latest attempt went, and where its round began. */
+  origin: string | undefined;
+  firstOrigin: string | undefined;
 
   private socket: WebSocket | undefined;
   /** One timer serves all states: the next ping, the deadline of an answer, or the next attempt. */
   private timer: ReturnType<typeof setTimeout> | undefined;
   private pingSentAt: number | undefined;
   private lastRoundTripMs = Infinity;
+  /** Rounds that have failed since the last pong. */
   private failures = 0;
+  /** What is left of this round. */
+  private untried: string[] = [];
+  private wasRefused = false;
   private readonly listening = new AbortController();
 
   constructor(private readonly options: SocketOptions) {
@@ -57,7 +66,18 @@ export class Socket {
   }
 
   reconnect(): void {
+    this.untried = [];
     this.lose(0);
+  }
+
+  /** Moves there, unless it is there already. Nothing has failed, so the socket is not called lost. */
+  goToFirstOrigin(): void {
+    [this.firstOrigin] = this.options.origins();
+    if (this.origin === this.firstOrigin) return;
+    this.drop();
+    this.untried = [];
+    if (this.state.peek() === 'open') this.state.value = 'connecting';
+    this.connect();
   }
 
   close(): void {
@@ -66,7 +86,20 @@ export class Socket {
   }
 
   private connect(): void {
-    const socket = new WebSocket(location.origin.replace(/^http/, 'ws') + this.options.path);
+    if (this.untried.length === 0) {
+      this.untried = this.options.origins();
+      [this.firstOrigin] = this.untried;
+    }
+    this.origin = this.untried.shift();
+    try {
+      this.open(new WebSocket(this.origin?.replace(/^http/, 'ws') + this.options.path));
+    } catch {
+      // Some browsers throw at an address that the page's security policy forbids. Others send an error, and no close.
+      this.lose();
+    }
+  }
+
+  private open(socket: WebSocket): void {
     this.socket = socket;
     this.after(CONNECT_TIMEOUT_MS, () => this.lose());
     socket.onopen = () => {
@@ -74,7 +107,17 @@ export class Socket {
       this.ping();
     };
     socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
-    socket.onclose = ({ code }) => this.lose(code === SERVER_RESTARTING && this.failures === 0 ? 0 : undefined);
+    socket.onerror = () => this.closed();
+    socket.onclose = ({ code }) => this.closed(code);
+  }
+
+  private closed(code?: number): void {
+    // One refusal may be one gateway's restart, which is no reason to play on from another continent.
+    if (this.untried.length > 0 && !this.wasRefused && this.origin === this.firstOrigin) {
+      this.wasRefused = true;
+      this.untried = [];
+    }
+    this.lose(code === SERVER_RESTARTING && this.failures === 0 ? 0 : undefined);
   }
 
   private receive(message: ServerMessage): void {
@@ -87,6 +130,8 @@ export class Socket {
       this.lastRoundTripMs = roundTripMs;
       this.pingSentAt = undefined;
       this.failures = 0;
+      this.untried = [];
+      this.wasRefused = false;
       this.after(this.options.heartbeatMs(), () => this.ping());
     }
     if (message.type !== 'error') this.state.value = 'open';
@@ -99,17 +144,20 @@ export class Socket {
     this.after(PONG_TIMEOUT_MS, () => this.lose());
   }
 
+  /** The pause comes between rounds, so that after a gap in the device's own network the first origin is tried first. */
   private lose(delayMs = retryDelayMs(this.failures, Math.random())): void {
     this.drop();
-    this.failures++;
+    const isRoundOver = this.untried.length === 0;
+    if (isRoundOver) this.failures++;
     this.state.value = 'lost';
-    this.after(delayMs, () => this.connect());
+    this.after(isRoundOver ? delayMs : 0, () => this.connect());
   }
 
   /** Does not wait for the closing handshake, which a dead network never finishes. */
   private drop(): void {
     clearTimeout(this.timer);
-    if (this.socket) Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null }).close();
+    if (this.socket)
+      Object.assign(this.socket, { onopen: null, onmessage: null, onerror: null, onclose: null }).close();
     this.socket = undefined;
     this.pingSentAt = undefined;
   }

@@ -8,6 +8,8 @@ import { controlText, speedName, speedOf, timeControl } from '../chess/clock.ts'
 import { t } from '../language/translate.ts';
 import { isCutOff } from '../online/link.ts';
 import { terms } from '../online/sides.tsx';
+import { region, regions } from '../region/choice.ts';
+import { RegionPicker } from '../region/picker.tsx';
 import { site } from '../shell/site.ts';
 import { ClockSliders } from '../ui/clock-picker.tsx';
 import { Button, Form, Segments, TextField } from '../ui/controls.tsx';
@@ -45,21 +47,27 @@ function CustomDialog({ onClose }: Closable): VNode {
 }
 
 function RegionDialog({ usual, onClose }: Closable & { usual?: string }): VNode {
-  const [region, setRegion] = useState(preferences.value.region);
+  const [typed, setTyped] = useState(preferences.value.region);
   const keep = (): void => {
-    changePreferences({ region: region.trim() });
+    changePreferences({ region: typed.trim() });
     onClose();
   };
   return (
     <Dialog title={t('lobby.your-region')} onClose={onClose}>
       <Form onSubmit={keep}>
         <p class="soft">{t('lobby.region-note')}</p>
-        <TextField label={t('lobby.region')} placeholder={usual} maxLength={32} value={region} onChange={setRegion} />
+        <TextField label={t('lobby.region')} placeholder={usual} maxLength={32} value={typed} onChange={setTyped} />
         <Button label={t('lobby.save')} look="primary" />
       </Form>
     </Dialog>
   );
 }
+
+const ListedRegionDialog = ({ onClose }: Closable): VNode => (
+  <Dialog title={t('lobby.your-region')} onClose={onClose}>
+    <RegionPicker />
+  </Dialog>
+);
 
 const CutOff = (): VNode => (
   <div class="search" role="status">
@@ -103,6 +111,8 @@ function Search({ entry }: { entry: NonNullable<typeof waiting.value> }): VNode 
 export function Pairing(): VNode {
   const [dialog, setDialog] = useState<'custom' | 'region' | undefined>(undefined);
   const usual = site.value.region;
+  const isListed = regions.value.length > 0;
+  const regionName = isListed ? region.value?.name : preferences.value.region || usual;
   const close = (): void => setDialog(undefined);
   const chooseMode = (mode: Api['Mode']): void => {
     changePreferences({ mode });
@@ -132,12 +142,13 @@ export function Pairing(): VNode {
             <b>
               <MapPin size={16} /> {t('lobby.region')}
             </b>{' '}
-            <span>{preferences.value.region || usual || t('lobby.automatic')}</span>
+            <span>{regionName || t('lobby.automatic')}</span>
           </button>
         </div>
       )}
       {dialog === 'custom' && <CustomDialog onClose={close} />}
-      {dialog === 'region' && <RegionDialog usual={usual} onClose={close} />}
+      {dialog === 'region' &&
+        (isListed ? <ListedRegionDialog onClose={close} /> : <RegionDialog usual={usual} onClose={close} />)}
     </Card>
   );
 }

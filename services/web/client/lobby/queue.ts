@@ -8,6 +8,8 @@ import type { Api, TimeControl } from '../api/types.ts';
 import { t } from '../language/translate.ts';
 import { listen } from '../online/link.ts';
 import { games, openGame } from '../online/matches.ts';
+import { regions } from '../region/choice.ts';
+import { regionToQueueIn } from '../region/start.ts';
 import { notify, notifyFailure } from '../shell/notices.ts';
 import { playSound } from '../shell/sound.ts';
 import { load, remembered, save } from '../shell/storage.ts';
@@ -18,7 +20,7 @@ const POLL_MS = 2000;
 /** The window widens each second at first, and rarely after that. */
 const pollMs = (entry: Entry): number => (entry.waited_ms < 4000 ? 500 : POLL_MS);
 
-/** A blank region leaves the choice to the server. */
+/** A blank region leaves the choice to the server. A site that lists its regions takes one of those instead. */
 export const [preferences, changePreferences] = remembered('queue', { mode: 'casual' as Api['Mode'], region: '' });
 
 /** `since` is the `performance.now()` at which the wait began. */
@@ -73,8 +75,9 @@ async function poll(): Promise<void> {
 export async function search(time_control: TimeControl, mode: Api['Mode']): Promise<void> {
   if (isJoining) return;
   isJoining = true;
-  const body: Api['QueueRequest'] = { time_control, mode, region: preferences.value.region.trim() || undefined };
   try {
+    const region = regions.value.length > 0 ? await regionToQueueIn() : preferences.value.region.trim() || undefined;
+    const body: Api['QueueRequest'] = { time_control, mode, region };
     const entry = await requestAsPlayer<Entry>('/chess/queue', body);
     save('searching', entry, 'tab');
     follow(entry);

@@ -4,6 +4,7 @@ import { isAnswering } from '../api/http.ts';
 import { deviceId, recognise, revoked, token } from '../api/identity.ts';
 import { Socket } from '../api/socket.ts';
 import type { ClientMessage, ServerMessage } from '../api/types.ts';
+import { socketOrigins } from '../region/choice.ts';
 
 const PLAYING_HEARTBEAT_MS = 2000;
 const IDLE_HEARTBEAT_MS = 15_000;
@@ -34,6 +35,7 @@ export function keepLinked(): void {
       return;
     }
     link.value = new Socket({
+      origins: socketOrigins,
       path: '/ws/chess',
       greeting: { type: 'auth', token: current, device_id: deviceId },
       heartbeatMs: () => (isPlaying.peek() ? PLAYING_HEARTBEAT_MS : IDLE_HEARTBEAT_MS),

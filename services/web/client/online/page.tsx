@@ -12,7 +12,7 @@ import { messageOf } from '../shell/notices.ts';
 import { useLoaded } from '../ui/lifetime.ts';
 import { DeadEnd, Waiting } from '../ui/page.tsx';
 import { Watching } from '../watch/watching.tsx';
-import { listen } from './link.ts';
+import { listen, send } from './link.ts';
 import { justMatched } from './matches.ts';
 import { Playing } from './playing.tsx';
 
@@ -36,6 +36,12 @@ function Finding({ id, onGame }: { id: string; onGame: (game: Game) => void }): 
   useEffect(() => {
     if (value && 'game_id' in value) onGame(value);
   }, [value, onGame]);
+  // The page's own origin may be away while the socket, in another region, still has the game.
+  useEffect(() => {
+    if (!hasCode(error, 'unavailable')) return;
+    send({ type: 'game.subscribe', game_id: id });
+    return listen((message) => message.type === 'game.state' && message.game_id === id && onGame(message.game));
+  }, [id, error, onGame]);
   if (value && 'challenge_id' in value) return <Invitation challenge={value} onGame={onGame} onChange={reload} />;
   if (hasCode(error, 'not_found') || hasCode(error, 'bad_request')) {
     return <DeadEnd title={t('online.no-game')} why={t('online.no-game-why')} />;

@@ -3,6 +3,8 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { LANGUAGES } from '../language/languages.ts';
 import { rich, t } from '../language/translate.ts';
+import { regions } from '../region/choice.ts';
+import { RegionPicker } from '../region/picker.tsx';
 import { outward, Segments, Select, Switch } from '../ui/controls.tsx';
 import { type Closable, Dialog } from '../ui/dialog.tsx';
 import { Tabs } from '../ui/tabs.tsx';
@@ -120,6 +122,7 @@ export function SettingsDialog({ onClose }: Closable): VNode {
         <Tabs tabs={tabs} current={tab} onChange={setTab}>
           {tab === 'look' && <Look />}
           {tab === 'play' && SWITCHES.map((key) => <Switch key={key} label={t(`shell.set-${key}`)} {...bound(key)} />)}
+          {tab === 'play' && regions.value.length > 0 && <RegionPicker />}
           {tab === 'offline' && <OfflinePane />}
           {tab === 'about' && <About />}
         </Tabs>

@@ -14,4 +14,9 @@ const [site, changeSite] = remembered<Omit<Api['Site'], 'server_now_ms'>>('site'
 export { site };
 
 /** Without an answer the last one stands. The server enforces these settings either way. */
-export const refreshSite = (): Promise<void> => get<Api['Site']>('/site').then(changeSite, () => undefined);
+export const refreshSite = (): Promise<void> =>
+  get<Api['Site']>('/site').then(
+    // An answer without regions must also end those of the last one.
+    (answer) => changeSite({ regions: undefined, ...answer }),
+    () => undefined,
+  );

@@ -3,6 +3,7 @@ import { signal } from '@preact/signals';
 import { Socket } from '../api/socket.ts';
 import type { ServerMessage } from '../api/types.ts';
 import { Mirror } from '../online/mirror.ts';
+import { socketOrigins } from '../region/choice.ts';
 
 const HEARTBEAT_MS = 8000;
 /** How long TV stays on a finished game, once the next has come. */
@@ -20,7 +21,12 @@ export class Broadcast {
     path: string,
     private readonly keeps: 'latest' | 'all',
   ) {
-    this.socket = new Socket({ path, heartbeatMs: () => HEARTBEAT_MS, onMessage: (message) => this.receive(message) });
+    this.socket = new Socket({
+      origins: socketOrigins,
+      path,
+      heartbeatMs: () => HEARTBEAT_MS,
+      onMessage: (message) => this.receive(message),
+    });
   }
 
   close(): void {

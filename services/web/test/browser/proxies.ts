@@ -8,7 +8,7 @@ import { onTestFinished } from 'vitest';
 import { LAN_HOST } from './visitor.ts';
 
 /** Listens until the test ends, and returns the port. */
-async function listen(server: Server): Promise<number> {
+export async function listen(server: Server): Promise<number> {
   const sockets = new Set<Socket>();
   server.on('connection', (socket) => sockets.add(socket));
   onTestFinished(() => {

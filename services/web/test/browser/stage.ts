@@ -34,7 +34,7 @@ beforeAll(async () => {
 
 afterEach(async () => {
   const leaving = visitors.splice(0);
-  const faults = leaving.flatMap((visitor) => visitor.faults);
+  const faults = leaving.flatMap(({ faults, tolerates }) => faults.filter((fault) => !tolerates?.test(fault)));
   await Promise.all(leaving.map(({ page }) => page.context().close()));
   expect(faults).toEqual([]);
 });

@@ -35,9 +35,13 @@ export interface VisitOptions extends BrowserContextOptions {
   stored?: Record<string, unknown>;
   /** Runs in each page before the client does. */
   prepare?: () => void;
+  /** Faults that the test brings about on purpose. */
+  tolerates?: RegExp;
 }
 
 export class Visitor {
+  tolerates: RegExp | undefined;
+
   constructor(
     readonly page: Page,
     private readonly origin: string,
@@ -53,7 +57,11 @@ export class Visitor {
     );
   }
 
-  static async arrive(browser: Browser, url: string, { as, stored, prepare, ...options }: VisitOptions = {}) {
+  static async arrive(
+    browser: Browser,
+    url: string,
+    { as, stored, prepare, tolerates, ...options }: VisitOptions = {},
+  ) {
     const { origin } = new URL(url);
     const account = as && { account: { token: as.token, player: { id: as.id, name: as.name, guest: false } } };
     const localStorage = Object.entries({ ...account, ...stored }).map(([key, value]) => ({
@@ -70,6 +78,7 @@ export class Visitor {
     });
     if (prepare) await context.addInitScript(prepare);
     const visitor = new Visitor(await context.newPage(), origin);
+    visitor.tolerates = tolerates;
     await visitor.page.goto(url);
     return visitor;
   }

@@ -85,6 +85,23 @@ publicUrl: ""
 # The networks of the proxies in front of the gateways, whose X-Forwarded-For is believed.
 trustedProxies: []
 
+# Only for a site that plays its games in several places, with a release for each: see docs/operations.md#cells.
+cell:
+  # 1 to 32 of a-z, 0-9 and -. The migration enters the cell in the directory, which is postgres.url in every release.
+  name: ""
+  # Whose games it gets, and where its gateways queue their players. Cells of one region share its games.
+  region: ""
+  # How browsers reach this cell and no other, such as https://sydney.chess.example. The ingress or route serves this
+  # host too, so the certificate must name it.
+  url: ""
+  # A further cell's own database, written like postgres.url, or a secret that holds that URL. Its password is
+  # postgres.password. With either, the release runs no matchmaker. The first cell has neither.
+  databaseUrl: ""
+  databaseUrlSecret: {}
+  # Where all cells dial each of these shards: its pod's address, if empty. Where pods cannot reach another cell's pods,
+  # give each shard a name that leads to its port 7070, and write it as $(POD_NAME).sydney.example:7070.
+  shardAddress: ""
+
 queue:
   # As POINTS@SECONDS,… The server's own schedule if empty.
   ratingWindows: ""
@@ -159,6 +176,9 @@ networkPolicy:
         matchLabels: {kubernetes.io/metadata.name: monitoring}
   # Egress rules for Postgres, Redis, Kafka and the collector. If there are none, egress is not restricted.
   egress: []
+  # With cell.name: the other cells' pods, as peers. They may reach these shards, and these pods theirs. The other cells'
+  # Postgres, Redis and Kafka belong in `egress`.
+  cells: []
 
 # The first two need the Prometheus operator, and the dashboard needs Grafana's sidecar.
 monitoring:

@@ -288,3 +288,67 @@ tests:
         eval_time: 40m
         exp_samples:
           - {labels: '{alertname="FlagfallAdminTokenGuessed", severity="warning"}', value: 1}
+
+  - name: a failover of the directory is quiet, and its loss pages a further cell without calling any cell closed
+    interval: 1m
+    input_series:
+      - {series: 'flagfall_database_up{job="flagfall", instance="a"}', values: 1x90}
+      - {series: 'flagfall_directory_up{job="flagfall", instance="a"}', values: 1 0 1x8 0x80}
+      - {series: 'flagfall_cell_up{job="flagfall", instance="a", cell="sydney"}', values: 1x90}
+      - {series: 'flagfall_cell_open{job="flagfall", instance="a", cell="sydney"}', values: 1x10 0x80}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 1m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 90m
+        exp_samples:
+          - {labels: '{alertname="FlagfallDirectoryAway", severity="critical"}', value: 1}
+
+  - name: the first cell is paged once for its database, though that is also the directory and a cell's
+    interval: 1m
+    input_series:
+      - {series: 'flagfall_database_up{job="flagfall", instance="a"}', values: 0x10}
+      - {series: 'flagfall_directory_up{job="flagfall", instance="a"}', values: 0x10}
+      - {series: 'flagfall_cell_up{job="flagfall", instance="a", cell="frankfurt"}', values: 0x10}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 10m
+        exp_samples:
+          - {labels: '{alertname="FlagfallDatabaseDown", severity="critical"}', value: 1}
+
+  - name: another cell's failover is quiet, and a cell that stays out of reach is named, and not called closed
+    interval: 1m
+    input_series:
+      - {series: 'flagfall_database_up{job="flagfall", instance="a"}', values: 1x90}
+      - {series: 'flagfall_cell_up{job="flagfall", instance="a", cell="frankfurt"}', values: 1x90}
+      - {series: 'flagfall_cell_up{job="flagfall", instance="a", cell="sydney"}', values: 1 0 1x8 0x80}
+      - {series: 'flagfall_cell_open{job="flagfall", instance="a", cell="sydney"}', values: 1 0 1x8 0x80}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 1m
+        exp_samples: []
+      - expr: &firing_by_cell >-
+          max by (alertname, severity, cell) (ALERTS{alertstate="firing", alertname!="FlagfallRoleDown"})
+        eval_time: 90m
+        exp_samples:
+          - {labels: '{alertname="FlagfallCellUnreachable", severity="critical", cell="sydney"}', value: 1}
+
+  - name: a drain and an open cell with no players are quiet, and a cell that stays closed is named
+    interval: 1m
+    input_series:
+      - {series: 'flagfall_directory_up{job="flagfall", instance="a"}', values: 1x130}
+      - {series: 'flagfall_cell_up{job="flagfall", instance="a", cell="frankfurt"}', values: 1x130}
+      - {series: 'flagfall_cell_open{job="flagfall", instance="a", cell="frankfurt"}', values: 1x130}
+      - {series: 'flagfall_games_placed_total{job="flagfall", instance="a", cell="frankfurt"}', values: 7x130}
+      - {series: 'flagfall_cell_up{job="flagfall", instance="a", cell="sydney"}', values: 1x130}
+      - {series: 'flagfall_cell_open{job="flagfall", instance="a", cell="sydney"}', values: 0x45 1x13 0x70}
+      - {series: 'flagfall_cell_draining{job="flagfall", instance="a", cell="sydney"}', values: 1x45 0x84}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 45m
+        exp_samples: []
+      - expr: *firing_by_cell
+        eval_time: 130m
+        exp_samples:
+          - {labels: '{alertname="FlagfallCellClosed", severity="warning", cell="sydney"}', value: 1}

@@ -27,3 +27,12 @@ class Alerts(unittest.TestCase):
         sources = [path for folder in ("libs", "services") for path in tools.ROOT.glob(f"{folder}/*/src/**/*.rs")]
         written = re.findall(r'(?:counter|gauge|histogram)!\(\s*"(\w+)"', "".join(path.read_text() for path in sources))
         self.assertEqual(set(re.findall(r'"(flagfall_\w+)"', catalogue.read_text())), set(written))
+
+    def test_the_rules_and_the_dashboard_name_only_listed_metrics(self) -> None:
+        # No scrape of one cell shows the metrics of several.
+        dashboard, catalogue = (
+            (tools.ROOT / file).read_text()
+            for file in ("helm/monitoring/dashboard.json", "libs/telemetry/src/catalogue.rs")
+        )
+        named = re.findall(r"(?<!:)\b(flagfall_\w+?)(?:_bucket|_count|_sum)?\b", RULES + dashboard)
+        self.assertEqual(set(named) - set(re.findall(r'"(flagfall_\w+)"', catalogue)), set())

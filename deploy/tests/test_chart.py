@@ -16,7 +16,14 @@ class Chart(unittest.TestCase):
 
     def test_it_does_without_the_values_that_the_first_release_lacked(self) -> None:
         # As `helm upgrade --reuse-values` leaves them.
-        later = ("formatLevel", "kafka.caBundle", "clusterTls", "monitoring.rules.disabled")
+        later = (
+            "formatLevel",
+            "kafka.caBundle",
+            "clusterTls",
+            "monitoring.rules.disabled",
+            "cell",
+            "networkPolicy.cells",
+        )
         output("helm", "template", "helm", *PRODUCTION, *(f"--set={name}=null" for name in later))
 
     def test_an_alert_can_be_left_out(self) -> None:

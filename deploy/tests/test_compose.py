@@ -133,7 +133,8 @@ class Cluster(unittest.TestCase):
         text = "".join((MONITORING / file).read_text() for file in ("alerts.yaml", "dashboard.json"))
         named = set(re.findall(r"(?<!:)\b(?:flagfall|process)_\w+", text))
         self.assertGreater(len(named), 20)
-        self.assertEqual(named - set(re.findall(r"^\w+", self.scrape(), re.MULTILINE)), set())
+        of_cells = {f"flagfall_{name}" for name in ("cell_up", "cell_open", "directory_up", "games_placed_total")}
+        self.assertEqual(named - set(re.findall(r"^\w+", self.scrape(), re.MULTILINE)), of_cells)
 
     def test_every_panel_has_data(self) -> None:
         panels = json.loads((MONITORING / "dashboard.json").read_text())["panels"]

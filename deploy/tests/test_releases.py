@@ -394,4 +394,6 @@ class Production(unittest.TestCase):
         self.assertIn(f'job=\\"{monitor["endpoints"][0]["relabelings"][0]["replacement"]}\\"', rules)
         self.assertNotIn('job=\\"flagfall\\"', rules)
         dashboard = self.release.all("configmaps")["flagfall-dashboard"]["data"]["flagfall.json"]
-        self.assertEqual(json.loads(dashboard), json.loads((tools.ROOT / "helm/monitoring/dashboard.json").read_text()))
+        whole = json.loads((tools.ROOT / "helm/monitoring/dashboard.json").read_text())
+        panels = [panel for panel in whole["panels"] if panel["title"] != "Cells"]
+        self.assertEqual(json.loads(dashboard), whole | {"panels": panels})

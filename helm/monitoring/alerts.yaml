@@ -55,6 +55,7 @@ groups:
         expr: count by (job, role) (flagfall_build_info{job="flagfall"} and on (job, instance) flagfall_ready == 1)
 
       # A move that reaches no gateway is in none of the figures above.
+      # The chart drops the matchmaker's line for a further cell, which runs none.
       - alert: FlagfallRoleDown
         expr: |
           absent(role:flagfall_ready:count{job="flagfall", role="gateway"})
@@ -152,3 +153,33 @@ groups:
         annotations:
           summary: Something keeps showing a wrong admin token
           runbook_url: docs/operations.md#flagfalladmintokenguessed
+
+  # Only a site of several cells has these metrics. A process that lacks its own database is FlagfallDatabaseDown's.
+  - name: flagfall-cells
+    rules:
+      - alert: FlagfallDirectoryAway
+        expr: count by (job) (flagfall_directory_up{job="flagfall"} == 0 unless on (job, instance) flagfall_database_up == 0)
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "Processes that cannot reach the directory: {{ $value }}"
+          runbook_url: docs/operations.md#flagfalldirectoryaway
+      - alert: FlagfallCellUnreachable
+        expr: |
+          count by (job, cell) (flagfall_cell_up{job="flagfall"} == 0 unless on (job, instance) flagfall_database_up == 0)
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "Processes that cannot reach the database of the cell {{ $labels.cell }}: {{ $value }}"
+          runbook_url: docs/operations.md#flagfallcellunreachable
+      - alert: FlagfallCellClosed
+        expr: |
+          count by (job, cell) (
+            flagfall_cell_open{job="flagfall"} == 0 and flagfall_cell_up == 1 and flagfall_cell_draining == 0
+            unless on (job, instance) flagfall_directory_up == 0
+          )
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "The cell {{ $labels.cell }} answers, but can get no new games"
+          runbook_url: docs/operations.md#flagfallcellclosed

@@ -34,8 +34,18 @@ labels:
 {{ eq .Values.ipFamily "IPv6" | ternary "[::]" "0.0.0.0" }}
 {{- end }}
 
-{{- define "flagfall.host" -}}
-{{ (urlParse .Values.publicUrl).hostname | lower }}
+{{/* The hosts that the ingress or route serves, as a JSON array. */}}
+{{- define "flagfall.hosts" -}}
+{{- $hosts := list }}
+{{- range list .Values.publicUrl (.Values.cell).url | compact }}
+  {{- $hosts = append $hosts ((urlParse .).hostname | lower) }}
+{{- end }}
+{{- uniq $hosts | toJson }}
+{{- end }}
+
+{{/* Nothing, unless this release is a cell with a database of its own. The first cell's matchmakers serve it. */}}
+{{- define "flagfall.isFurtherCell" -}}
+{{ if or (.Values.cell).databaseUrl (.Values.cell).databaseUrlSecret }}true{{ end }}
 {{- end }}
 
 {{/* The `job` label of this release's metrics, which keeps its alerts apart from another release's. */}}

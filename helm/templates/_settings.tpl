@@ -8,7 +8,8 @@
 {{- if $values.trial.enabled }}
   {{- $_ := set $secrets "FLAGFALL_DATABASE_PASSWORD" (dict "name" $made "key" "postgres-password") }}
 {{- end }}
-{{- if ne $component "migrate" }}
+{{- $_ := set $secrets "FLAGFALL_CELL_DATABASE_URL" ($values.cell).databaseUrlSecret }}
+{{- if or (ne $component "migrate") ($values.cell).name }}
   {{- $_ := set $secrets "FLAGFALL_REDIS_PASSWORD" $values.redis.password }}
 {{- end }}
 {{- if has $component (list "shard" "fanout" "migrate") }}
@@ -70,6 +71,16 @@
     "FLAGFALL_KAFKA_USERNAME" $kafka.username
     "FLAGFALL_KAFKA_MECHANISM" ($kafka.username | empty | ternary "" $kafka.mechanism)
     "FLAGFALL_KAFKA_SETTINGS" (join ";" $settings)) }}
+{{- end }}
+{{- with $values.cell }}
+  {{- $variables = merge $variables (dict "FLAGFALL_CELL" .name "FLAGFALL_CELL_DATABASE_URL" .databaseUrl) }}
+  {{- if ne (last $) "matchmaker" }}
+    {{- $_ := set $variables "FLAGFALL_REGION" .region }}
+  {{- end }}
+  {{- /* `flagfall migrate` also works in a pod that has Kafka's settings, and must enter the same cell from there. */}}
+  {{- if $variables.FLAGFALL_KAFKA_BROKERS }}
+    {{- $_ := set $variables "FLAGFALL_CELL_URL" (.url | default "" | trimSuffix "/") }}
+  {{- end }}
 {{- end }}
 {{- /* Kafka's authority is named in a setting above, not in a variable of its own. */}}
 {{- range $variable, $_ := omit (include "flagfall.secrets" . | fromYaml) "KAFKA_CA" }}
@@ -133,7 +144,7 @@
 - --listen={{ $any }}:7070
 - --name=$(POD_NAME)
 {{- /* Its address, not its DNS name, which resolvers would still give the last pod's address for. */}}
-- --advertise={{ eq $values.ipFamily "IPv6" | ternary "[$(POD_IP)]" "$(POD_IP)" }}:7070
+- --advertise={{ ($values.cell).shardAddress | default (eq $values.ipFamily "IPv6" | ternary "[$(POD_IP)]:7070" "$(POD_IP):7070") }}
 - --takeover-after-ms={{ int $own.takeoverAfterMs }}
 {{- end }}
 {{- range $own.extraArgs }}

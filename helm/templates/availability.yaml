@@ -1,4 +1,6 @@
-{{- range $role, $own := pick .Values "gateway" "shard" "matchmaker" "fanout" }}
+{{- $roles := pick .Values "gateway" "shard" "matchmaker" "fanout" }}
+{{- if include "flagfall.isFurtherCell" . }}{{ $roles = omit $roles "matchmaker" }}{{ end }}
+{{- range $role, $own := $roles }}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

@@ -17,7 +17,9 @@ is turned on, and then until server-side apply shows that the autoscaler has tak
 {{- end }}
 {{- end }}
 
-{{- range $role, $own := pick .Values "gateway" "matchmaker" "fanout" }}
+{{- $roles := pick .Values "gateway" "matchmaker" "fanout" }}
+{{- if include "flagfall.isFurtherCell" . }}{{ $roles = omit $roles "matchmaker" }}{{ end }}
+{{- range $role, $own := $roles }}
 {{- $isAutoscaled := dig "autoscaling" "enabled" false $own }}
 {{- $kept := and $isAutoscaled (include "flagfall.keptReplicas" (list $ $role)) }}
 ---

@@ -1,4 +1,4 @@
-{{- $monitoring := .Values.monitoring }}
+{{- $monitoring := .Values.monitoring }}{{ $isCell := (.Values.cell).name }}
 {{- if $monitoring.serviceMonitor.enabled }}
 ---
 apiVersion: monitoring.coreos.com/v1
@@ -31,10 +31,13 @@ metadata:
 spec:
   {{- $rules := .Files.Get "monitoring/alerts.yaml"
     | replace `job="flagfall"` (printf "job=%q" (include "flagfall.job" .))
-    | replace "docs/operations.md" $monitoring.rules.runbookUrl
-    | fromYaml }}
+    | replace "docs/operations.md" $monitoring.rules.runbookUrl }}
+  {{- if include "flagfall.isFurtherCell" . }}
+    {{- $rules = regexReplaceAll `\n *or absent\(.*role="matchmaker"\}\)` $rules "" }}
+  {{- end }}
   groups:
-    {{- range $rules.groups }}
+    {{- range (fromYaml $rules).groups }}
+    {{- if or $isCell (ne .name "flagfall-cells") }}
     - name: {{ .name }}
       rules:
         {{- range .rules }}
@@ -42,6 +45,7 @@ spec:
         - {{ toJson . }}
         {{- end }}
         {{- end }}
+    {{- end }}
     {{- end }}
 {{- end }}
 {{- if $monitoring.dashboard.enabled }}
@@ -52,5 +56,9 @@ metadata:
   {{- include "flagfall.metadata" (list . "dashboard") | nindent 2 }}
     grafana_dashboard: "1"
 data:
-  flagfall.json: {{ .Files.Get "monitoring/dashboard.json" | fromJson | toJson | quote }}
+  {{- $dashboard := .Files.Get "monitoring/dashboard.json" | fromJson }}{{ $panels := list }}
+  {{- range $dashboard.panels }}
+    {{- if or $isCell (ne .title "Cells") }}{{ $panels = append $panels . }}{{ end }}
+  {{- end }}
+  flagfall.json: {{ set $dashboard "panels" $panels | toJson | quote }}
 {{- end }}

@@ -25,6 +25,10 @@ spec:
         - podSelector:
             matchLabels:
               {{- include "flagfall.releaseSelector" . | nindent 14 }}
+    {{- with $policy.cells }}
+    - ports: [{port: 7070}]
+      to: {{ toJson . }}
+    {{- end }}
     {{- toYaml $policy.egress | nindent 4 }}
   {{- else }}
   policyTypes: [Ingress]
@@ -68,6 +72,9 @@ spec:
     - ports: [{port: 7070}]
       from:
         - podSelector: {{ include "flagfall.components" (list . "gateway" "matchmaker") }}
+        {{- with $policy.cells }}
+        {{- toYaml . | nindent 8 }}
+        {{- end }}
 {{- if .Values.trial.enabled }}
 ---
 apiVersion: networking.k8s.io/v1

@@ -13,14 +13,16 @@ spec:
   {{- end }}
   {{- with .Values.ingress.tlsSecret }}
   tls:
-    - {hosts: [{{ include "flagfall.host" $ | quote }}], secretName: {{ quote . }}}
+    - {hosts: {{ include "flagfall.hosts" $ }}, secretName: {{ quote . }}}
   {{- end }}
   rules:
-    - host: {{ include "flagfall.host" . | quote }}
+    {{- range include "flagfall.hosts" . | fromJsonArray }}
+    - host: {{ quote . }}
       http:
         paths:
           - {path: /ws/watch, pathType: Prefix, backend: {service: {name: {{ $name }}-fanout, port: {name: http}}}}
           - {path: /, pathType: Prefix, backend: {service: {name: {{ $name }}-gateway, port: {name: http}}}}
+    {{- end }}
 {{- end }}
 {{- if .Values.httpRoute.enabled }}
 ---
@@ -30,7 +32,7 @@ metadata:
   {{- include "flagfall.metadata" (list . "public") | nindent 2 }}
 spec:
   parentRefs: {{ toJson .Values.httpRoute.parentRefs }}
-  hostnames: [{{ include "flagfall.host" . | quote }}]
+  hostnames: {{ include "flagfall.hosts" . }}
   rules:
     # A timeout of zero is none: a socket lasts as long as its games.
     - matches: [{path: {type: PathPrefix, value: /ws/watch}}]

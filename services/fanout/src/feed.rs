@@ -41,6 +41,14 @@ struct Inner {
     viewers: Option<(u32, Moment)>,
 }
 
+impl Inner {
+    fn note_complete(&mut self) {
+        while self.visible.is_some() && self.unshown.contains_key(&(self.complete_until + 1)) {
+            self.complete_until += 1;
+        }
+    }
+}
+
 impl Feed {
     pub fn new(game: GameId, opened_at: Moment) -> Self {
         Self { game, opened_at, messages: broadcast::Sender::new(QUEUED_MESSAGES), inner: Mutex::default() }
@@ -53,6 +61,7 @@ impl Feed {
             inner.complete_until = visible.game.seq();
             inner.unshown = inner.unshown.split_off(&(visible.game.seq() + 1));
             (inner.visible, inner.clock_sent_at) = (Some(visible), now);
+            inner.note_complete();
         }
         self.receive(events);
     }
@@ -64,9 +73,7 @@ impl Feed {
             if event.seq > inner.complete_until && (event.seq - inner.complete_until) as usize <= MAX_AHEAD {
                 inner.unshown.insert(event.seq, *event);
             }
-            while inner.visible.is_some() && inner.unshown.contains_key(&(inner.complete_until + 1)) {
-                inner.complete_until += 1;
-            }
+            inner.note_complete();
         }
         inner.visible.is_some() && events.last().is_some_and(|last| last.seq > inner.complete_until)
     }
@@ -180,5 +187,24 @@ impl Feed {
             let (state, messages) = feed.join(clock.now());
             Some((state, (feed, clock, Some(messages))))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use flagfall_model::{Record, Viewer, example::fools_mate};
+
+    use super::*;
+
+    #[test]
+    fn a_first_move_that_comes_while_an_empty_game_loads_leaves_no_gap() {
+        let (Record { setup, events, .. }, now) = (fools_mate(0), Moment(9_000));
+        let feed = Feed::new(setup.id, now);
+        let empty = Record { setup, events: Vec::new(), rating_changes: None };
+        feed.receive(&events[..1]);
+        feed.load(empty.seen_by(Viewer::Public, now).unwrap(), &[], now);
+        feed.show(now);
+        assert_eq!(feed.lacks_from(), Some(2));
+        assert!(!feed.receive(&events[1..2]));
     }
 }

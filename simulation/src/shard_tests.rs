@@ -310,6 +310,18 @@ async fn a_far_move_crosses_once_each_way_and_that_is_not_billed() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_far_move_that_is_the_first_on_a_new_link_gets_back_its_crossing() {
+    let (board, other, cable) = Board::in_two_cells().await;
+    let mut white = board.sit(Color::White).await;
+    let mut black = board.sit_in(&other, Color::Black).await;
+    white.play(1, "e2e4").await;
+    sleep(Duration::from_secs(1)).await;
+    cable.cut(Duration::from_secs(4));
+    let moved = black.play(2, "e7e5").await;
+    assert!(u128::from(moved["lag_credit_ms"].as_u64().unwrap()) >= (ONE_WAY * 2).as_millis(), "{moved}");
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_cut_between_cells_holds_the_far_players_clock_and_takes_no_game_from_its_shard() {
     let (board, other, cable) = Board::in_two_cells().await;
     let mut white = board.sit(Color::White).await;

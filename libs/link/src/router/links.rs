@@ -175,13 +175,17 @@ impl Links {
         let from_cell = if let Cargo::FarMoves { from } = cargo { Some(from.0) } else { None };
         let sent_ms = (now - self.began).as_millis() as u64;
         for link in self.links.values_mut() {
+            let least_transit_ms = link.transit.least_ms().filter(|_| from_cell.is_some());
+            // Without it a far move would get no credit for its crossing. The shard speaks first, so the wait is short.
+            if from_cell.is_some() && least_transit_ms.is_none() {
+                continue;
+            }
             while (!link.queued.is_empty() || now - link.sent_at >= BEAT * 3 / 4)
                 && let Ok(permit) = link.sender.try_reserve()
             {
                 let requests = link.queued.drain(..link.queued.len().min(MAX_BATCH)).collect();
                 let unheard_ms = now.saturating_duration_since(link.heard_at).as_millis() as u32;
                 let refusing = std::mem::take(&mut link.refusing);
-                let least_transit_ms = link.transit.least_ms().filter(|_| from_cell.is_some());
                 permit.send(Requests { sent_ms, refusing, unheard_ms, from_cell, least_transit_ms, requests });
                 link.sent_at = now;
             }

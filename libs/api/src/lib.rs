@@ -9,6 +9,7 @@ mod code;
 mod error;
 mod game;
 mod json;
+mod lists;
 mod lobby;
 pub mod media;
 mod moderation;
@@ -37,6 +38,7 @@ pub use flagfall_model::{
 };
 pub use game::*;
 pub use json::from_json;
+pub use lists::*;
 pub use lobby::*;
 pub use moderation::*;
 pub use open_lobby::*;

@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 
 pub const PASSWORD_LEAST: usize = 8;
 
-const NAME: Length = Length { of: "a name", least: 2, most: 30 };
+const NAME: Length = Length { of: "a name", least: 2, most: 60 };
 const REGION: Length = Length { of: "a region", least: 1, most: 32 };
 const TAG: Length = Length { of: "a tag", least: 1, most: 100 };
 const LABEL: Length = Length { of: "a label", least: 1, most: 60 };

@@ -5,13 +5,17 @@ use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
 
+mod previews;
+mod programs;
+mod workbooks;
+
 fn names_and_ratings(bytes: &[u8]) -> Vec<(String, i32)> {
-    let list = members(bytes, Encoding::default()).unwrap_or_else(|error| panic!("{error}"));
-    list.rows.iter().map(|(_, member)| (member.name.to_string(), member.rating.0)).collect()
+    let list = members(bytes, Encoding::default(), &Columns::ByHeading).unwrap_or_else(|error| panic!("{error}"));
+    list.rows.iter().map(|(_, member)| (member.name.to_string(), member.rating.unwrap_or_default().0)).collect()
 }
 
 fn refusal(sheet: impl AsRef<[u8]>) -> String {
-    members(sheet.as_ref(), Encoding::default()).err().expect("the list is refused").message
+    members(sheet.as_ref(), Encoding::default(), &Columns::ByHeading).err().expect("the list is refused").message
 }
 
 #[test]
@@ -35,7 +39,8 @@ fn a_list_as_a_spreadsheet_saves_it_reads_like_a_clean_one() {
 fn another_encoding_is_refused_unless_it_is_named() {
     let sheet = b"name\nBen\nZo\xEB\n";
     assert!(refusal(sheet).contains("Row 3: this is not UTF-8 text"));
-    assert_eq!(members(sheet, "Windows-1252".parse().unwrap()).unwrap().rows[1].1.name.as_str(), "Zoë");
+    let list = members(sheet, "Windows-1252".parse().unwrap(), &Columns::ByHeading).unwrap();
+    assert_eq!(list.rows[1].1.name.as_str(), "Zoë");
 }
 
 #[test]
@@ -46,7 +51,7 @@ fn every_fault_is_named_with_the_row_that_a_spreadsheet_shows() {
     );
     let lines = Vec::from_iter(message.lines().skip(1));
     let expected = [
-        "Row 6: \"X\" will not do: a name has 2 to 30",
+        "Row 6: \"X\" will not do: a name has 2 to",
         "Row 7: \"9000\" will not do: a rating is from 400",
         "Row 8: \"good\" will not do: a rating is a number",
         "Row 9: \"ANN\" is in row 4 too",
@@ -147,7 +152,7 @@ proptest! {
     ) {
         let bytes = [text.as_bytes(), &noise].concat();
         let encoding = Encoding::default();
-        let refusals = [members(&bytes, encoding).err(), pairings(&bytes, encoding, Pairings::OneGameEach).err()];
+        let refusals = [members(&bytes, encoding, &Columns::WithGroups).err(), preview(&bytes, encoding).err(), pairings(&bytes, encoding, Pairings::OneGameEach).err()];
         for error in refusals.into_iter().flatten() {
             prop_assert_eq!(error.code, Code::BadRequest);
             prop_assert!(error.message.chars().count() < 2_000 && error.message.lines().count() <= 12);

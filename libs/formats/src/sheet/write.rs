@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use flagfall_game::GameId;
 use flagfall_model::{EventSummary, Reason, Status, VisibleGame};
 
-use super::read::FORMULA_STARTS;
+use super::rows::FORMULA_STARTS;
 use crate::pgn;
 
 pub fn write<const N: usize>(header: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {

@@ -30,9 +30,11 @@ impl Proxies {
         let mut address = connected.to_canonical();
         let is_proxied = self.trusts(address);
         let lines = headers.get_all("x-forwarded-for").iter().rev();
-        let mut hops = lines.flat_map(|line| line.to_str().unwrap_or_default().rsplit(','));
+        // As bytes, so that what a client wrote cannot make the proxy's part of the line unreadable.
+        let hops = lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b',')).map(<[u8]>::trim_ascii);
+        let mut hops = hops.filter(|hop| !hop.is_empty());
         while self.trusts(address)
-            && let Some(Ok(hop)) = hops.next().map(|hop| hop.trim().parse::<IpAddr>())
+            && let Some(hop) = hops.next().and_then(hop_address)
         {
             address = hop.to_canonical();
         }
@@ -41,6 +43,14 @@ impl Proxies {
         }
         Peer { address, is_proxied }
     }
+}
+
+/// Proxies may add a port, brackets, a zone or quotation marks.
+fn hop_address(hop: &[u8]) -> Option<IpAddr> {
+    let hop = str::from_utf8(hop).ok()?.trim_matches('"');
+    let host = hop.strip_prefix('[').unwrap_or(hop).split([']', '%']).next()?;
+    let before_port = || host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok())?.0.parse().ok();
+    host.parse().ok().or_else(before_port)
 }
 
 impl<S: Send + Sync> FromRequestParts<S> for Peer {
@@ -66,5 +76,23 @@ mod tests {
         assert_eq!(address("127.0.0.1", "127.0.9.9, 127.0.1.1, 127.0.0.2"), "127.0.1.1");
         assert_eq!(address("::ffff:127.0.0.1", "2001:db8::1:2:3:4"), "2001:db8::");
         assert_eq!(address("127.0.0.1", "nonsense"), "127.0.0.1");
+        assert_eq!(address("127.0.0.1", "127.0.9.9, unknown"), "127.0.0.1");
+    }
+
+    #[test]
+    fn an_address_counts_the_same_however_a_proxy_writes_it() {
+        for written in [
+            "192.0.2.1:50001",
+            "\"192.0.2.1:50001\"",
+            "[::ffff:192.0.2.1]:443",
+            "::ffff:192.0.2.1:50001",
+            "192.0.2.1:50001,, 127.0.0.2:80,",
+            "é, 192.0.2.1",
+        ] {
+            assert_eq!(address("127.0.0.1", written), "192.0.2.1", "{written}");
+        }
+        for written in ["[2001:DB8::1]", "[2001:db8::1]:50001", "[2001:db8::1%eth0]:1", "2001:db8::1:50001"] {
+            assert_eq!(address("127.0.0.1", written), "2001:db8::", "{written}");
+        }
     }
 }

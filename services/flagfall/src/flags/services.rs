@@ -9,6 +9,7 @@ use flagfall_bus::Kafka;
 use flagfall_cache::RedisCache;
 use flagfall_link::{ClusterTls, Credentials, TlsFiles};
 use flagfall_store::{Access, CellSettings, CellStores, Database, FORMAT_LEVEL, OpenDatabase};
+use reqwest::Url;
 
 const DEFAULT_TOPIC: &str = "flagfall.events";
 
@@ -152,12 +153,12 @@ pub fn is_host_and_port(text: &str) -> bool {
     address.is_ok_and(|address| !address.host().is_empty() && address.port_u16().is_some())
 }
 
+/// As a browser writes it in `Origin`: in lower case and ASCII, and without the scheme's default port.
 pub fn origin(text: &str) -> Result<String, &'static str> {
-    let url = text.trim().parse::<axum::http::Uri>().ok().filter(|url| url.path() == "/" && url.query().is_none());
-    match url.as_ref().and_then(|url| url.scheme_str().zip(url.authority())) {
-        Some((scheme @ ("http" | "https"), site)) => Ok(format!("{scheme}://{site}")),
-        _ => Err("write the site's address without a path, such as https://chess.example"),
-    }
+    let is_site = |url: &Url| matches!(url.scheme(), "http" | "https") && url.path() == "/" && url.query().is_none();
+    let url = Url::parse(text.trim()).ok().filter(is_site);
+    url.map(|url| url.origin().ascii_serialization())
+        .ok_or("write the site's address without a path, such as https://chess.example")
 }
 
 fn brokers(text: &str) -> Result<String, &'static str> {
@@ -307,5 +308,26 @@ impl Link {
             _ => bail!("give all of --cluster-tls-cert, --cluster-tls-key and --cluster-tls-ca, or none"),
         };
         Ok(Credentials { tokens, tls })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::origin;
+
+    #[test]
+    fn a_sites_address_becomes_the_origin_that_browsers_send() {
+        for (written, sent) in [
+            ("https://chess.example:443", "https://chess.example"),
+            (" HTTP://Chess.Example:80/ ", "http://chess.example"),
+            ("http://chess.example:443", "http://chess.example:443"),
+            ("https://échecs.example:08443", "https://xn--checs-9ra.example:8443"),
+            ("https://[2001:DB8:0::1]:443", "https://[2001:db8::1]"),
+        ] {
+            assert_eq!(origin(written).as_deref(), Ok(sent));
+        }
+        for written in ["chess.example:443", "wss://chess.example", "https://chess.example/club", "http://a:99999"] {
+            assert!(origin(written).is_err(), "{written}");
+        }
     }
 }

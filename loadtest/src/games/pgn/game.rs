@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, anyhow, bail};
 use shakmaty::san::{San, SanError};
-use shakmaty::{Chess, Move, Position};
+use shakmaty::uci::UciMove;
+use shakmaty::{Chess, EnPassantMode, FromSetup, Move, Position, Role, Square};
 
 use super::notation::{self, Outcome};
 use crate::games::{Ending, Script, TimeControl, board};
@@ -33,7 +34,8 @@ pub(super) struct WrittenMove {
 
 pub struct MainLine {
     start: Chess,
-    moves: Vec<Move>,
+    /// `None` is a null move.
+    moves: Vec<Option<Move>>,
     end: Chess,
 }
 
@@ -53,12 +55,11 @@ impl WrittenGame {
         let mut end = start.clone();
         let mut moves = Vec::with_capacity(self.moves.len());
         for WrittenMove { san, line, .. } in &self.moves {
-            let legal = san.to_move(&end).map_err(|error| {
+            let legal = play(&mut end, *san).map_err(|error| {
                 let fault = if error == SanError::AmbiguousSan { "ambiguous" } else { "illegal" };
                 let dots = end.turn().fold_wb(".", "...");
                 anyhow!("{}: {}{dots} {san} is {fault} in {}", self.place(*line), end.fullmoves(), board::fen(&end))
             })?;
-            end.play_unchecked(legal);
             moves.push(legal);
         }
         match &self.flaw {
@@ -80,7 +81,10 @@ impl WrittenGame {
         };
         let time_control = time_control.unwrap_or(TimeControl::LONGEST);
         let thinks = (0..).map(|ply| self.think_ms(ply, time_control.increment_ms).unwrap_or(USUAL_THINK_MS));
-        Ok(Script { time_control: Some(time_control), ..Script::new(&start, moves.into_iter().zip(thinks), ending) })
+        // No server accepts a null move, so the side that would make one resigns.
+        let ending = if moves.contains(&None) { Ending::Rule } else { ending };
+        let playable = moves.into_iter().map_while(|legal| legal).zip(thinks);
+        Ok(Script { time_control: Some(time_control), ..Script::new(&start, playable, ending) })
     }
 
     /// Nothing, if the clock rose by more than the increment because the opponent gave time.
@@ -97,11 +101,42 @@ impl WrittenGame {
         self.tag("fen").map_or_else(|| Ok(Chess::new()), board::parse_fen)
     }
 
-    fn tag(&self, name: &str) -> Option<&str> {
+    pub(super) fn tag(&self, name: &str) -> Option<&str> {
         self.tags.get(name).map(String::as_str).filter(|value| !matches!(*value, "" | "?"))
     }
 
     fn place(&self, line: u64) -> String {
         format!("game {}, line {line}", self.number)
     }
+}
+
+fn play(position: &mut Chess, san: San) -> Result<Option<Move>, SanError> {
+    if san == San::Null {
+        *position = after_null_move(position).ok_or(SanError::IllegalSan)?;
+        return Ok(None);
+    }
+    let legal = san.to_move(position).or_else(|error| loosely(position, san).ok_or(error))?;
+    position.play_unchecked(legal);
+    Ok(Some(legal))
+}
+
+/// A move that is given by its two squares alone, or whose sign of a capture is wrong.
+fn loosely(position: &Chess, san: San) -> Option<Move> {
+    let San::Normal { role, file, rank, capture, to, promotion } = san else { return None };
+    match (role, file, rank) {
+        (Role::Pawn, None, _) => None,
+        (Role::Pawn, Some(file), Some(rank)) => {
+            UciMove::Normal { from: Square::from_coords(file, rank), to, promotion }.to_move(position).ok()
+        }
+        _ => San::Normal { role, file, rank, capture: !capture, to, promotion }.to_move(position).ok(),
+    }
+}
+
+/// Nothing, if the side to move is in check.
+fn after_null_move(position: &Chess) -> Option<Chess> {
+    let mut setup = position.to_setup(EnPassantMode::Legal);
+    setup.fullmoves = setup.fullmoves.saturating_add(setup.turn.is_black().into());
+    setup.halfmoves = setup.halfmoves.saturating_add(1);
+    setup.swap_turn();
+    Chess::from_setup(setup, position.castles().mode()).ok()
 }

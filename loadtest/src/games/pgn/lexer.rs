@@ -60,10 +60,20 @@ impl Lexer {
                     self.at += 1;
                     if bracket == '(' { Lexeme::VariationStart } else { Lexeme::VariationEnd }
                 }
-                Some(_) => Lexeme::Word(self.take_until(|c| is_space(c) || "[{();".contains(c)).to_owned()),
+                Some(_) => self.word(),
             };
             return Ok(Some(Token { lexeme, line, after_blank_line }));
         }
+    }
+
+    fn word(&mut self) -> Lexeme {
+        let from = self.at;
+        self.take_until(|c| is_space(c) || "[{();".contains(c));
+        // The brackets of `b8(Q)` are no variation.
+        if matches!(self.rest().as_bytes(), [b'(', b'Q' | b'R' | b'B' | b'N', b')', ..]) {
+            self.at += 3;
+        }
+        Lexeme::Word(self.line[from..self.at].to_owned())
     }
 
     fn tag(&mut self) -> Lexeme {

@@ -6,12 +6,14 @@ mod notation;
 #[cfg(test)]
 mod tests;
 
+use std::collections::VecDeque;
+
 use anyhow::Result;
 
 pub use self::game::WrittenGame;
 use self::game::WrittenMove;
 use self::lexer::{Lexeme, Lexer, Token};
-use self::notation::Word;
+use self::notation::{Outcome, Word};
 use super::text::Lines;
 
 /// Longer than any legal game.
@@ -20,8 +22,8 @@ const MAX_TAGS: usize = 1_000;
 
 pub struct Reader {
     lexer: Lexer,
-    /// Read too far: it belongs to the next game.
-    held: Option<Token>,
+    /// Read, but not yet part of a game.
+    held: VecDeque<Token>,
     games: u64,
 }
 
@@ -32,11 +34,13 @@ struct Draft {
     /// The line on which the outermost open variation began.
     variation_line: u64,
     depth: usize,
+    /// The last move is written as the `Result` tag is, so it is the result unless more follows.
+    may_have_ended: bool,
 }
 
 impl Reader {
     pub fn new(lines: Lines) -> Self {
-        Self { lexer: Lexer::new(lines), held: None, games: 0 }
+        Self { lexer: Lexer::new(lines), held: VecDeque::new(), games: 0 }
     }
 
     /// An error means that the rest of the file cannot be read. A game's own flaws show when it is played through.
@@ -46,7 +50,7 @@ impl Reader {
             && let Some(token) = self.next_token()?
         {
             if draft.ends_before(&token) {
-                self.held = Some(token);
+                self.held.push_front(token);
                 break;
             }
             draft.add(token);
@@ -55,6 +59,9 @@ impl Reader {
             draft.flaw(draft.variation_line, "a variation lacks its `)`".to_owned());
         }
         let mut game = draft.game;
+        if draft.may_have_ended && game.outcome.is_none() {
+            game.moves.pop();
+        }
         if game.tags.is_empty() && game.moves.is_empty() && game.flaw.is_none() && game.outcome.is_none() {
             return Ok(None);
         }
@@ -63,8 +70,31 @@ impl Reader {
         Ok(Some(game))
     }
 
+    /// A result that is written with spaces comes as one word.
     fn next_token(&mut self) -> Result<Option<Token>> {
-        self.held.take().map_or_else(|| self.lexer.next(), |token| Ok(Some(token)))
+        let Some(mut token) = self.held.pop_front().map_or_else(|| self.lexer.next(), |held| Ok(Some(held)))? else {
+            return Ok(None);
+        };
+        if let Lexeme::Word(word) = &mut token.lexeme
+            && notation::may_open_a_result(word)
+        {
+            while self.held.len() < 2
+                && let Some(next) = self.lexer.next()?
+            {
+                self.held.push_back(next);
+            }
+            let mut joined = word.clone();
+            for count in 1..=2 {
+                let Some(Token { lexeme: Lexeme::Word(next), .. }) = self.held.get(count - 1) else { break };
+                joined += next;
+                if notation::is_result(&joined) {
+                    self.held.drain(..count);
+                    *word = joined;
+                    break;
+                }
+            }
+        }
+        Ok(Some(token))
     }
 }
 
@@ -72,7 +102,11 @@ impl Draft {
     /// For games that lack a result.
     fn ends_before(&self, token: &Token) -> bool {
         match &token.lexeme {
-            Lexeme::Tag { name, .. } => self.in_movetext || (name == "event" && self.game.tags.contains_key(name)),
+            Lexeme::Tag { name, .. } => {
+                // Some programs write a lesser tag twice in one block.
+                let starts_again = token.after_blank_line || matches!(name.as_str(), "event" | "fen");
+                self.in_movetext || (starts_again && self.game.tags.contains_key(name))
+            }
             Lexeme::Word(text) => {
                 token.after_blank_line && self.depth == 0 && self.game.moves.len() > 1 && notation::opens_a_game(text)
             }
@@ -107,13 +141,18 @@ impl Draft {
     }
 
     fn add_word(&mut self, text: &str, line: u64) {
-        let word = notation::word(text);
+        // No one castles on the first move of an ordinary game.
+        let is_first = self.game.moves.is_empty() && self.game.flaw.is_none() && self.game.tag("fen").is_none();
+        let is_forfeit = is_first && notation::plain(text) == notation::BOTH_LOSE;
+        let word = if is_forfeit { Word::Result(Outcome::Open) } else { notation::word(text) };
         self.in_movetext |= word != Word::Ornament;
         match word {
             Word::Move(_) if self.game.moves.len() == MAX_PLIES => self.flaw(line, format!("over {MAX_PLIES} plies")),
             // After a flaw, the position is unknown.
             Word::Move(san) if self.game.flaw.is_none() => {
                 self.game.moves.push(WrittenMove { san, line, clock_ms: None });
+                let is_as_written = |result| notation::plain(result).replace(' ', "") == notation::plain(text);
+                self.may_have_ended = self.game.tag("result").is_some_and(is_as_written);
             }
             Word::Result(outcome) => self.game.outcome = Some(outcome),
             Word::Unknown => {

@@ -1,12 +1,15 @@
 //! What the words and comments of movetext mean.
 
-use shakmaty::Color;
-use shakmaty::san::{San, SanPlus};
+use shakmaty::san::San;
+use shakmaty::{CastlingSide, Color, File, Rank, Role, Square};
 
 use crate::games::TimeControl;
 
 /// Annotators' signs, alone or on a move.
-const GLYPHS: &str = "!?+-=/#~±∓⩲⩱∞□‼⁇⁉⁈†‡";
+const GLYPHS: &str = "!?+-=/:#~±∓⩲⩱∞□‼⁇⁉⁈†‡";
+
+/// The result of a double forfeit, which is also a way to write castling.
+pub const BOTH_LOSE: &str = "0-0";
 
 #[derive(Debug, PartialEq)]
 pub enum Word {
@@ -25,30 +28,77 @@ pub enum Outcome {
 }
 
 pub fn word(text: &str) -> Word {
-    let text: String = text.chars().filter_map(plain).collect();
-    match text.as_str() {
-        "1-0" => return Word::Result(Outcome::Won(Color::White)),
-        "0-1" => return Word::Result(Outcome::Won(Color::Black)),
-        "1/2-1/2" | "½-½" | "1/2" => return Word::Result(Outcome::Drawn),
-        "*" => return Word::Result(Outcome::Open),
-        _ => {}
+    let text = plain(text);
+    if let Some(outcome) = outcome(&text) {
+        return Word::Result(outcome);
     }
-    let text = text.replace("0-0-0", "O-O-O").replace("0-0", "O-O");
+    let text = text.replace("0-0-0", "O-O-O").replace("0-0", "O-O").replace("0000", "--");
     let text = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
-    if text == "--" {
-        return Word::Unknown; // A null move, which no server accepts.
-    }
     let text = text.split_once('$').map_or(text, |(before_nag, _)| before_nag);
+    if matches!(text.trim_end_matches(['!', '?']), "--" | "Z0" | "@@@@") {
+        return Word::Move(San::Null);
+    }
     let text = text.trim_end_matches(|c| GLYPHS.contains(c)).trim_end_matches("e.p.");
-    match SanPlus::from_ascii(text.as_bytes()) {
-        Ok(parsed) => Word::Move(parsed.san),
-        Err(_) if matches!(text, "" | "N") => Word::Ornament,
-        Err(_) => Word::Unknown,
+    match text {
+        "" | "N" => Word::Ornament,
+        "O-O" | "o-o" | "OO" => Word::Move(San::Castle(CastlingSide::KingSide)),
+        "O-O-O" | "o-o-o" | "OOO" => Word::Move(San::Castle(CastlingSide::QueenSide)),
+        _ => piece_move(text).map_or(Word::Unknown, Word::Move),
     }
 }
 
+fn outcome(text: &str) -> Option<Outcome> {
+    let is_half = |score| matches!(score, "1/2" | "½" | "0.5" | "0,5" | ".5");
+    // An F marks a forfeit.
+    match text.split_once(['-', ':']).map(|(white, black)| (white.trim_end_matches('F'), black.trim_end_matches('F'))) {
+        Some(("1", "0")) => Some(Outcome::Won(Color::White)),
+        Some(("0", "1")) => Some(Outcome::Won(Color::Black)),
+        Some(("0", "0")) if text != BOTH_LOSE => Some(Outcome::Open),
+        Some((white, black)) if is_half(white) && is_half(black) => Some(Outcome::Drawn),
+        None if matches!(text, "1/2" | "½") => Some(Outcome::Drawn),
+        None if text == "*" => Some(Outcome::Open),
+        _ => None,
+    }
+}
+
+/// Whether a result that was written with spaces could begin with this word.
+pub fn may_open_a_result(text: &str) -> bool {
+    text.starts_with(['0', '1', '½']) && !text.ends_with('.')
+}
+
+pub fn is_result(text: &str) -> bool {
+    let text = plain(text);
+    text == BOTH_LOSE || outcome(&text).is_some()
+}
+
+/// Short or long notation, with or without the signs between its parts: `Nf3`, `Ng1-f3`, `e4:d5`, `b8Q`, `b8(Q)`.
+fn piece_move(text: &str) -> Option<San> {
+    let role = text.chars().next().filter(char::is_ascii_uppercase).and_then(Role::from_char);
+    let text = &text[usize::from(role.is_some())..];
+    let (squares, promoted) = text.split_at(1 + text.rfind(|c: char| c.is_ascii_digit())?);
+    let promotion = match promoted.trim_matches(['=', '/', '(', ')']).as_bytes() {
+        [] => None,
+        &[letter] => Some(Role::from_char(letter.into())?),
+        _ => return None,
+    };
+    let (from, to) = squares.split_at_checked(squares.len().checked_sub(2)?)?;
+    let (file, rank) = match *from.strip_suffix(['-', 'x', ':']).unwrap_or(from).as_bytes() {
+        [] => (None, None),
+        [rank @ b'1'..=b'8'] => (None, Rank::from_char(rank.into())),
+        [file] => (Some(File::from_char(file.into())?), None),
+        [file, rank] => (Some(File::from_char(file.into())?), Some(Rank::from_char(rank.into())?)),
+        _ => return None,
+    };
+    let (role, capture) = (role.unwrap_or(Role::Pawn), from.ends_with(['x', ':']));
+    Some(San::Normal { role, file, rank, capture, to: Square::from_ascii(to.as_bytes()).ok()?, promotion })
+}
+
 /// Undoes typesetting.
-fn plain(c: char) -> Option<char> {
+pub fn plain(text: &str) -> String {
+    text.chars().filter_map(plain_char).collect()
+}
+
+fn plain_char(c: char) -> Option<char> {
     Some(match c {
         '‐' | '‑' | '–' | '—' | '−' => '-',
         '…' => '.',

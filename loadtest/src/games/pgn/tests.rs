@@ -25,11 +25,75 @@ fn untidy_pgn_reads_like_clean_pgn() {
         "\u{feff}[Event \"a ] \"b\"\"]\r\n\r\n[Site “?”]\r\n1.e4 e5 2.Nf3 Nc6 3.Bc4 Bc5 4.0-0 1–0\r\n",
         "{ first }\n\n1. e4! {a\n\n(b} 1... e5?! $2 (1... c5 (1... e6 *) {)}) 2. Nf3$1\n\nNc6 3. Bc4 Bc5 = 4. O-O 1-0",
         "1.\u{a0}e4 ; Nf3\n% Nf3\n1… e5 2. ♘f3 ♞c6 3. Bc4 Bc5 4. O‑O +/- 1-0 { last }",
+        "1 e2-e4 e7–e5 2 Ng1-f3 Nb8c6 3 f1c4 f8-c5 4 e1g1 1 - 0",
     ] {
         assert_eq!(only(untidy), clean, "{untidy}");
     }
     let utf16 = "\u{feff}1. e4 e5 2. Nf3 Nc6 3. Bc4 Bc5 4. O-O 1-0".encode_utf16().flat_map(u16::to_le_bytes);
     assert_eq!(read(utf16.collect::<Vec<_>>()), [Ok(clean)]);
+}
+
+/// Each game's plies and final FEN.
+fn inspected(text: &str) -> Vec<(usize, String)> {
+    let mut reader = Reader::new(Lines::new(Cursor::new(text.as_bytes().to_vec())));
+    let lines = std::iter::from_fn(|| reader.next_game().unwrap()).map(|game| game.main_line().unwrap());
+    lines.map(|line| (line.plies(), line.final_fen())).collect()
+}
+
+fn plies(text: &str) -> Vec<usize> {
+    inspected(text).into_iter().map(|(plies, _)| plies).collect()
+}
+
+#[test]
+fn games_that_are_only_tags_stay_apart() {
+    let fens = ["7k/8/8/8/8/8/8/KQ6 w - - 0 1", "7k/8/8/8/8/8/8/KR6 b - - 0 1"];
+    for (before, after) in [("", "\n"), ("[SetUp \"1\"]\n", "\n\n"), ("[White \"?\"]", "\n{ Mate in 9 }\n")] {
+        let text = String::from_iter(fens.map(|fen| format!("{before}[FEN \"{fen}\"]{after}")));
+        assert_eq!(inspected(&text), fens.map(|fen| (0, fen.to_owned())));
+    }
+    assert_eq!(plies("[White \"a\"]\n\n[White \"b\"]\n[Annotator \"c\"]\n[Annotator \"d\"]\n\n1. e4 *"), [0, 1]);
+}
+
+#[test]
+fn a_result_is_one_word_however_it_is_written() {
+    for (results, ending) in [
+        ("1/2 - 1/2|½ - ½|½ –½|1/2-\n1/2|0.5-0.5|½:½|1/2|½", Ending::Agreement),
+        ("1 - 0|1:0|1F-0F", Ending::BlackResigns),
+        ("0 – 1|0 : 1", Ending::WhiteResigns),
+    ] {
+        for result in results.split('|') {
+            let games = read(format!("1. e4 e5 {result}\n1 d4 d5 {result}"));
+            assert_eq!(Vec::from_iter(games.into_iter().map(|game| game.unwrap().ending)), [ending; 2], "{result}");
+        }
+    }
+}
+
+#[test]
+fn a_forfeit_is_no_move() {
+    for result in ["0-0", "0 - 0", "0:0", "+/-", "-:+", "--+", "--"] {
+        let game = |moves| format!("[Result \"{result}\"]\n\n{moves} {result} {{ absent }}\n\n");
+        let text = ["", "1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 4. 0-0", "1. c4"].map(game).concat();
+        assert_eq!(plies(&text), [0, 7, 1], "{result}");
+    }
+    assert_eq!(plies("[Event \"a\"] 0-0 [Event \"b\"] 1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 4. 0-0 0-0"), [0, 8]);
+}
+
+#[test]
+fn a_promotion_or_a_capture_may_lack_its_sign() {
+    for written in ["bxa8N", "ba8=N", "b:a8/N", "bxa8(N)", "b7xa8N", "b7-a8N!", "b7a8n"] {
+        let text = format!("[FEN \"r6k/1P6/8/8/8/8/8/1K6 w - - 0 1\"] 1. {written} *");
+        assert_eq!(inspected(&text), [(1, "N6k/8/8/8/8/8/8/1K6 b - - 0 1".to_owned())], "{written}");
+    }
+}
+
+#[test]
+fn a_null_move_passes_the_turn_and_ends_what_is_played() {
+    for null in ["--", "Z0", "0000", "2...--", "@@@@"] {
+        let text = format!("1. e4 e5 2. d4 {null} 3. Nf3 1/2-1/2");
+        let fen = "rnbqkbnr/pppp1ppp/8/4p3/3PP3/5N2/PPP2PPP/RNBQKB1R b KQkq - 2 3";
+        assert_eq!(inspected(&text), [(5, fen.to_owned())], "{null}");
+        assert_eq!(only(&text), only("1. e4 e5 2. d4 1-0"));
+    }
 }
 
 #[test]
@@ -43,7 +107,10 @@ fn a_broken_game_is_named_with_its_place_and_spoils_no_other() {
     for (broken, message) in [
         ("1. e4 e5\n2. Ke3 *", "game 2, line 4: 2. Ke3 is illegal"),
         ("1. e4 e5 2. Sf3 *", "game 2, line 3: \"Sf3\" is not a move"),
-        ("1. e4 -- 2. d4 *", "game 2, line 3: \"--\" is not a move"),
+        ("1. e4 f5 2. Qh5+ -- *", "game 2, line 3: 2... -- is illegal"),
+        ("1. e4 d5 2. d5 *", "game 2, line 3: 2. d5 is illegal"),
+        ("1. e4 e5 2. Bg1-f3 *", "game 2, line 3: 2. Bg1f3 is illegal"),
+        ("1. e4 e5 0-0", "game 2, line 3: 2. O-O is illegal"),
         ("1. e4 { oops\ne5 *", "game 2, line 3: a comment lacks its `}`"),
         ("1. e4 (1. d4\ne5 *", "game 2, line 3: a variation lacks its `)`"),
         ("[FEN \"8/8 w\"] *", "game 2, line 2: \"8/8 w\" is not a FEN"),

@@ -17,6 +17,11 @@ const MAX_NESTING = 30;
 const DASH = '[-‐-―−]';
 /** The signs that may touch a move, because no move ends in one. */
 const SIGN = String.raw`=/?∞|[+=]/[+=]|\+/?${DASH}|${DASH}/?\+|[±∓⩲⩱∞□⨀⟳↑→⇆⊕∆⌓]`;
+const HALF = '(?:1/2|½|0?[.,]5)';
+const TO = String.raw`\s{0,3}(?:${DASH}|:)\s{0,3}`;
+/** An F marks a forfeit, as do the signs. "0-0" is missing, because it is also castling. */
+const RESULT = String.raw`1F?${TO}0F?|0F?${TO}1F?|${HALF}${TO}${HALF}|1/2|½|\*|0:0|0F-0F|[-+]:[-+]|--\+|\+--|-/-`;
+const NULL_MOVE = /^(--|Z0|0000|@@@@)$/;
 
 const TOKEN = new RegExp(
   [
@@ -27,20 +32,23 @@ const TOKEN = new RegExp(
     ';(?<remark>.*)',
     '(?<bracket>[()])',
     String.raw`\$(?<nag>\d{1,3})`,
-    String.raw`(?<result>(?:1\s?${DASH}\s?0|0\s?${DASH}\s?1|1/2\s?${DASH}\s?1/2|½\s?${DASH}\s?½|\*))(?![\w.])`,
-    String.raw`(?<number>\d+)(?:\s*[.…]|(?=\s))`,
+    String.raw`(?<result>${RESULT})(?![\w.])`,
+    String.raw`(?<number>(?!0000|0 ${DASH} 0)\d+)(?:\s*[.…]|(?=\s))`,
     // Escaped lines, the end mark of old files, and the separators of print, which say nothing about the moves.
     String.raw`^%.*|[\x1a.…,]|e\.p\.|[-=]{3,}`,
     String.raw`(?<sign>[!?]{1,2}|${SIGN}|\+=|=\+?|(?<=\s)N(?![^\s)]))`,
     '[+#]',
-    String.raw`(?<word>[^\s(){;$!?,.]+?(?=e\.p\.|${SIGN}|[\s(){;$!?,.]|$)|\S)`,
+    String.raw`(?<word>0 ${DASH} 0|[-:×xa-h1-8]{1,4}[18]\([QRBN]\)|[^\s(){;$!?,.]+?(?=e\.p\.|${SIGN}|[\s(){;$!?,.]|$)|\S)`,
   ].join('|'),
   'gm',
 );
 
 type Token = Partial<
   Record<'tag' | 'value' | 'comment' | 'remark' | 'bracket' | 'nag' | 'sign' | 'result' | 'number' | 'word', string>
->;
+> & {
+  /** As it was written, with the space before it. */
+  readonly source?: string;
+};
 
 /** One game of a file, not yet checked. Listing a thousand of these is quick; playing them through is not. */
 export interface RawGame {
@@ -54,6 +62,21 @@ const plain = (text: string): string =>
     .replace(/[‐-―−]/, '-')
     .replaceAll('½', '1/2');
 
+function plainResult(text: string): string {
+  const result = plain(text).replace(':', '-').replaceAll('F', '');
+  return /[25]/.test(result) ? '1/2-1/2' : result;
+}
+
+/** Drops a last word that is no move but the result, as the "0-0" of a double forfeit is. */
+function dropForfeit({ tags, tokens }: RawGame): void {
+  const last = tokens.findLastIndex((token) => token.word ?? token.result);
+  const word = plain(tokens[last]?.word ?? '');
+  const isTooEarlyToCastle = word === '0-0' && !tags.has('FEN') && tokens.findIndex((token) => token.word) === last;
+  if (!word || !(isTooEarlyToCastle || word === plain(tags.get('Result') ?? ''))) return;
+  tokens.splice(last, 1);
+  tags.set('Result', word);
+}
+
 const isGame = ({ tags, tokens }: RawGame): boolean => tags.size > 0 || tokens.some((token) => token.word);
 
 function split(text: string): RawGame[] {
@@ -63,7 +86,8 @@ function split(text: string): RawGame[] {
   let plies = 0;
   let previousEnd = 0;
   for (const match of text.matchAll(TOKEN)) {
-    const token: Token = match.groups?.unclosed ? { word: '{' } : (match.groups ?? {});
+    const source = text.slice(previousEnd, match.index + match[0].length);
+    const token: Token = Object.assign(match.groups?.unclosed ? { word: '{' } : (match.groups ?? {}), { source });
     const followsBlankLine = /\n\s*\n/.test(text.slice(previousEnd, match.index));
     previousEnd = match.index + match[0].length;
     let game = games.at(-1);
@@ -81,13 +105,14 @@ function split(text: string): RawGame[] {
     if (token.tag) game.tags.set(token.tag, (token.value ?? '').replace(/\\(["\\])/g, '$1'));
     else game.tokens.push(token);
     if (token.result && depth === 0) {
-      if (token.result !== '*') game.tags.set('Result', plain(token.result));
+      if (token.result !== '*') game.tags.set('Result', plainResult(token.result));
       isOver = true;
     }
   }
   // Comments at the very end belong to the last game.
   const [last, rest] = games.slice(-2);
   if (last && rest && !isGame(rest)) for (const token of rest.tokens) last.tokens.push(token);
+  games.forEach(dropForfeit);
   return games.filter(isGame);
 }
 
@@ -132,6 +157,26 @@ function rootOf(tags: Map<string, string>): Node {
   return rootAt(fen ? readFen(fen, variant) : startOf(variant));
 }
 
+/** No board can make a null move, so from one to the end of its line, the moves are kept as a comment. */
+function withoutNullMoves(tokens: readonly Token[]): Token[] {
+  const kept: Token[] = [];
+  let quote: { comment: string } | undefined;
+  let depth = 0;
+  for (const token of tokens) {
+    if (depth === 0 && (token.bracket === ')' || token.result)) quote = undefined;
+    if (!quote && NULL_MOVE.test(token.word ?? '')) {
+      quote = { comment: '--' };
+      kept.push(quote);
+    } else if (!quote || token.word === '{') kept.push(token);
+    else {
+      if (token.bracket) depth += token.bracket === '(' ? 1 : -1;
+      // Its clocks and arrows must not pass for those of the move before.
+      quote.comment += (token.source ?? '').replace(/[{}]/g, ' ').replaceAll('[%', '[');
+    }
+  }
+  return kept;
+}
+
 function play({ tags, tokens }: RawGame, maxNesting: number): Study {
   const root = rootOf(tags);
   const outer: Node[] = [];
@@ -140,10 +185,10 @@ function play({ tags, tokens }: RawGame, maxNesting: number): Study {
   let waiting: string[] | undefined;
   /** So do the glyphs that open a variation, such as "better is". */
   let opening: number[] | undefined;
-  for (const { word, bracket, comment, remark, nag, sign, number } of tokens) {
+  for (const { word, bracket, comment, remark, nag, sign, number } of withoutNullMoves(tokens)) {
     const prose = comment ?? remark;
     if (word) {
-      const next = afterWritten(node, word);
+      const next = afterWritten(node, word.replace(/(?<=[18])[(/]([QRBN])\)?/, '=$1'));
       if (!next) throw unreadable(node, word);
       node = branch(node, next);
       node.preface = joined(node.preface, waiting?.join(' '));

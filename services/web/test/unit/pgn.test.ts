@@ -39,6 +39,33 @@ test('games are told apart by a result, by tags, or by starting again', () => {
   ]);
 });
 
+test('games that are only a position stay apart', () => {
+  const fens = ['7k/8/8/8/8/8/8/KQ6 w - - 0 1', '7k/8/8/8/8/8/8/KR6 b - - 0 1'];
+  expect(read(fens.map((fen) => `[FEN "${fen}"]\n`).join('')).map(({ root }) => root.fen)).toEqual(fens);
+});
+
+test.each([
+  ['1/2-1/2', '1/2 - 1/2|½ - ½|½ –½|1/2-\r\n1/2|0.5-0.5|½:½|1/2|½'],
+  ['1-0', '1 - 0|1:0|1F-0F'],
+  ['0-1', '0 – 1|0 : 1'],
+])('the result %s is one word however it is written', (result, spellings) => {
+  for (const written of spellings.split('|')) {
+    const text = `1. e4 e5 ${written}\n1 d4 ${written}`;
+    expect(mainLines(text), written).toEqual(['e4 e5', 'd4']);
+    expect(read(text).map(({ tags }) => tags.get('Result'))).toEqual([result, result]);
+  }
+});
+
+test.each(['0-0', '0 - 0', '0:0', '+/-', '-:+', '--+', '--'])('the forfeit %s is no move', (result) => {
+  const game = (moves: string) => `[Result "${result}"]\n\n${moves} ${result} {Absent.}\n\n`;
+  const text = ['', '1. e4 e5 2. Nf3 Nf6 3. Bc4 Bc5 4. 0-0', '1. c4'].map(game).join('');
+  expect(mainLines(text)).toEqual(['', 'e4 e5 Nf3 Nf6 Bc4 Bc5 O-O', 'c4']);
+});
+
+test.each(['bxa8N', 'ba8=N', 'b:a8/N', 'bxa8(N)', 'b7xa8N', 'b7-a8N!', 'b7a8n'])('%s is a promotion', (written) => {
+  expect(mainLines(`[FEN "r6k/1P6/8/8/8/8/8/1K6 w - - 0 1"] 1. ${written} *`)).toEqual(['bxa8=N']);
+});
+
 test('a game may start from a FEN with Black to move, and mark en passant', () => {
   expect(mainLines('[FEN "4k3/3p4/8/4P3/8/8/8/4K3 b - - 0 1"] 1. ... d5 2. exd6e.p. Kd7')).toEqual(['d5 exd6 Kd7']);
 });
@@ -53,7 +80,8 @@ test.each([
   ['[Event Club] 1. e4', /tag that begins \[Event/],
   ['[Variant "Bughouse"] 1. e4', /Variant tag says Bughouse. These can be read: Standard, Chess960/],
   ['[FEN "4k3/8/8/8/8/8/8/4K2R x"]', /second field/],
-  ['1. e4 -- 2. d5', /Move 1… -- /],
+  ['1. e4 e5 0-0', /Move 2\. 0-0 /],
+  ['1. e4 -- 2. d4 {good', /comment .* never closed/],
   [' \n', /no game/],
   [`1. e4 ${'(1. d4 '.repeat(31)}`, /nested at most 30/],
 ])('%j is refused, and told why', (text, why) => {
@@ -100,6 +128,9 @@ test.each([
   ['{A} 1. {B} e4 {C} 1... {D} e5 2. {E} Nf3', '{ A } 1. { B } e4 { C } 1... { D } e5 2. { E } Nf3 *'],
   ['1. e4 ({A} 1. d4) {B} (1. c4) {C} e5', '1. e4 ( { A } 1. d4 ) ( { B } 1. c4 ) { C } 1... e5 *'],
   ['1. e4 e5 ($142 1... c5) 2. Nf3 ({A} =) *\x1a', '1. e4 e5 ( 1... c5 $142 ) 2. Nf3 $10 { A } *'],
+  ['1. e4 -- 2. d4 {A [%clk 0:01:00]} (2. c4) Z0 1-0', '1. e4 { -- 2. d4 A [clk 0:01:00] (2. c4) Z0 } 1-0'],
+  ['1. e4 e5 (1... Z0 2. d4) 2. Nf3', '1. e4 e5 { -- 2. d4 } 2. Nf3 *'],
+  ['1. e4 (1. d4 0000 2. c4) e5', '1. e4 ( 1. d4 { -- 2. c4 } ) 1... e5 *'],
   ['1. e4 e5 1-0 {A}\n\n{B}', '1. e4 e5 { A B } 1-0'],
   ['1. e4 1-0 {A}\n[Event "Next"] 1. d4', '1. e4 { A } 1-0'],
 ])('the annotations of %j stay whole and in their places', (text, written) => {

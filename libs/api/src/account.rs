@@ -4,7 +4,7 @@ use flagfall_model::{Kind, Person};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{ChallengesFrom, Label, Name, NewPassword};
+use crate::{Address, ChallengesFrom, Label, Name, NewPassword, StaffRole};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Player {
@@ -35,27 +35,57 @@ pub struct Registration {
     pub password: NewPassword,
     /// The guest whose token the request carries becomes this account, and keeps their id, games and seats.
     pub keep_guest: Option<bool>,
+    /// Refuses the commonest passwords.
+    pub refuse_common: Option<bool>,
+    /// The session ends when `GET /api/me` has not been called with it for this long. By default it never does.
+    pub idle_limit_s: Option<u32>,
 }
 
 #[derive(Deserialize, ToSchema)]
 pub struct Login {
     pub name: String,
     pub password: String,
+    /// For an account with a second factor: the app's code, or a recovery code.
+    pub code: Option<String>,
+    /// The session ends when `GET /api/me` has not been called with it for this long. By default it never does.
+    pub idle_limit_s: Option<u32>,
 }
 
 #[derive(Deserialize, ToSchema)]
 pub struct PasswordChange {
-    /// Needed unless the account has no password yet.
+    /// Needed unless the account has no password yet. One from a provider then needs a sign-in of the last 5 minutes.
     pub current_password: Option<String>,
     pub new_password: NewPassword,
     /// Also revokes the personal tokens.
     pub revoke_tokens: Option<bool>,
+    /// Refuses the commonest passwords.
+    pub refuse_common: Option<bool>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Me {
     pub player: Player,
     pub settings: Settings,
+    /// None with a personal token.
+    pub roles: Vec<StaffRole>,
+    pub groups: Vec<String>,
+    /// From moderators, until they are dismissed.
+    pub warnings: Vec<Warning>,
+    pub has_password: bool,
+    /// Whether it signs in through the OpenID provider.
+    pub has_provider: bool,
+    pub has_second_factor: bool,
+    /// Its roles count only once it has a second factor.
+    pub needs_second_factor: bool,
+    /// A confirmed one. A personal token is not shown it.
+    #[schema(required)]
+    pub address: Option<Address>,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Warning {
+    pub at_ms: i64,
+    pub text: String,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize, ToSchema)]

@@ -78,6 +78,11 @@ pub struct ImportedMember {
     /// Made up by the server where the list gives none, and shown only now.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub password: Option<String>,
+    /// Present, and true, if they had an account already.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub existing: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<String>,
 }
 
 /// What a pairing list has started, or on a dry run would start.

@@ -105,6 +105,14 @@ impl ApiError {
         ErrorReason::NoSuchTournament.because("There is no tournament with this id. Check the link.")
     }
 
+    pub fn no_such_group() -> Self {
+        ErrorReason::NoSuchGroup.because("There is no group of this name. Check the spelling.")
+    }
+
+    pub fn sign_in_first() -> Self {
+        ErrorReason::SignInFirst.because("This site is for its members. Sign in, and send the token.")
+    }
+
     pub fn no_such_game() -> Self {
         ErrorReason::NoSuchGame.because("There is no game with this id.")
     }

@@ -6,8 +6,10 @@
 mod account;
 mod admin;
 mod code;
+mod console;
 mod error;
 mod game;
+mod groups;
 mod json;
 mod lists;
 mod lobby;
@@ -16,8 +18,11 @@ mod moderation;
 mod open_lobby;
 pub mod openapi;
 mod play;
+mod privacy;
 mod reason;
 mod records;
+mod sign_in;
+mod site;
 mod socket;
 mod terms;
 mod tournament;
@@ -29,22 +34,27 @@ mod tests;
 pub use account::*;
 pub use admin::*;
 pub use code::Code;
+pub use console::*;
 pub use error::{ApiError, Argument, ErrorBody};
 // These are written in JSON just as the model has them.
 pub use flagfall_model::{
     Answer, Cause, ChallengeStatus, ChallengesFrom, ChatText, ClientId, Color, ColorChoice, Complaint, EntryStatus,
-    EventSummary, InitialRating, Label, Mode, Name, NewPassword, NoteText, Reason, Region, Remark, Results, Speed,
-    Status, Tag, Variant,
+    EventSummary, InitialRating, Label, Mode, Name, NewPassword, NoteText, PageText, Reason, Region, Remark, Results,
+    SiteKind, SiteSettings, Speed, StaffRole, Status, Tag, Variant, Visibility,
 };
 pub use game::*;
+pub use groups::*;
 pub use json::from_json;
 pub use lists::*;
 pub use lobby::*;
 pub use moderation::*;
 pub use open_lobby::*;
 pub use play::*;
+pub use privacy::*;
 pub use reason::ErrorReason;
 pub use records::*;
+pub use sign_in::*;
+pub use site::*;
 pub use socket::*;
 pub use terms::*;
 pub use tournament::*;

@@ -140,28 +140,3 @@ pub struct ChallengeList {
     pub incoming: Vec<Challenge>,
     pub outgoing: Vec<Challenge>,
 }
-
-/// What a page needs to know before anyone has signed in.
-#[derive(Debug, Serialize, ToSchema)]
-pub struct Site {
-    pub name: String,
-    /// Whether anyone may register. If not, the administrator makes the accounts.
-    pub sign_up: bool,
-    /// Whether one may play without an account.
-    pub guests: bool,
-    pub chat: bool,
-    /// Where the caller queues unless they name another region.
-    pub region: String,
-    /// Present only if the site runs in several. A socket at a region's URL is near that region's games.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(nullable = false)]
-    pub regions: Option<Vec<RegionDoor>>,
-    pub server_now_ms: i64,
-}
-
-#[derive(Debug, Serialize, ToSchema)]
-pub struct RegionDoor {
-    pub name: String,
-    /// An origin, such as https://sydney.chess.example.
-    pub url: String,
-}

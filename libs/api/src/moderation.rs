@@ -4,7 +4,7 @@ use flagfall_game::{self as game, Outcome, Reason};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{ClientId, Color, Complaint, GameView, Profile, Remark};
+use crate::{ClientId, Color, Complaint, GameView, InitialRating, Label, Name, Profile, Remark, StaffRole};
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct MemberPage {
@@ -19,6 +19,85 @@ pub struct Member {
     pub profile: Profile,
     pub banned: bool,
     pub muted: bool,
+    #[serde(default)]
+    pub roles: Vec<StaffRole>,
+    #[serde(default)]
+    pub groups: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Dossier {
+    pub member: Member,
+    #[schema(required)]
+    pub banned_until_ms: Option<i64>,
+    #[schema(required)]
+    pub muted_until_ms: Option<i64>,
+    pub has_second_factor: bool,
+    pub former_names: Vec<String>,
+    /// For a moderator only: how many of their games an opponent has reported.
+    #[schema(required)]
+    pub times_reported: Option<usize>,
+    /// For a moderator only: the latest 100 things that staff have done to them.
+    pub history: Vec<AuditEntry>,
+}
+
+#[derive(Debug, Deserialize, ToSchema)]
+pub struct NewMember {
+    pub rating: Option<InitialRating>,
+    #[serde(default)]
+    pub groups: Vec<Label>,
+}
+
+/// Up to 200 members in all. Each gets a new password, and is signed out. A group's staff are left out.
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct CardRequest {
+    #[serde(default)]
+    pub names: Vec<Name>,
+    pub group: Option<Label>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Cards {
+    pub cards: Vec<PasswordReset>,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Sanction {
+    pub reason: Option<Remark>,
+    /// By default it lasts until it is lifted.
+    pub for_s: Option<u32>,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct WarningRequest {
+    /// The player is shown it.
+    pub text: Remark,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Renaming {
+    pub new_name: Name,
+    pub reason: Option<Remark>,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct RefundRequest {
+    /// How far back to go, by default 30.
+    pub days: Option<u16>,
+    pub reason: Option<Remark>,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Refunds {
+    /// A game is refunded once.
+    pub refunds: Vec<Refund>,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub struct Refund {
+    pub name: String,
+    pub game_id: String,
+    pub points: i32,
 }
 
 /// What the audit log is to say of an action.
@@ -127,6 +206,10 @@ pub struct AuditEntry {
     pub at_ms: i64,
     /// Such as `ban` or `start_round`.
     pub action: String,
+    /// Who acted, by their name of today. Null for the admin token, and for the site itself.
+    #[serde(default)]
+    #[schema(required)]
+    pub actor: Option<String>,
     /// By their name of today, so that a closed account is anonymous here too.
     #[schema(required)]
     pub player: Option<String>,

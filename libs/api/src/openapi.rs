@@ -18,6 +18,7 @@ use crate::{ClientMessage, ErrorBody, LobbyMessage, LobbyRequest, PerMove, Serve
 
 const DESCRIPTION: &str = "Ids are strings, times are milliseconds unless a name ends in `_s`, and unknown fields are \
     ignored. The header `X-Device-Id` names a player's device; without it, the token is the device. \
+    Where no token is needed, `?public=true` answers as to a visitor, whoever asks. \
     A socket carries JSON text frames: `ClientMessage` from the client, and `ServerMessage` from the server.";
 
 /// The routes under one heading.
@@ -40,12 +41,14 @@ pub fn document(adapter: Section) -> OpenApi {
     let own = Section::new::<ErrorBody>;
     let sections = [
         own("Accounts", "Signing in, and one's own account.", site::accounts()),
+        own("Signing in", "Sessions, a second factor, mail and an OpenID provider.", site::signing_in()),
         own("Lobby", "The queue, challenges, and who waits in them.", site::lobby()),
         own("Games", "Reading a game, and playing it over HTTP.", site::games()),
         own("Records", "What games add up to. All of it waits for a game's broadcast delay.", site::records()),
         own("Tournaments", "Everyone but the arbiter sees them after their broadcast delay.", tournaments::routes()),
         own("Sockets", "Playing and watching over WebSocket.", site::sockets()),
         adapter,
+        own("Console", "For members who have a role. A personal token carries none.", admin::console()),
         own("Administration", "On the admin listener only.", admin::routes()),
     ];
     let mut paths = Paths::new();

@@ -9,7 +9,7 @@ use crate::Code;
 ///
 /// Arguments: `name` for `no_such_player`, `name_taken` and `hidden_characters`; `most` for `too_many`; `least` and
 /// `most` for `text_length`; `least` for `password_too_short`; `status` for `challenge_closed`; `game_id` for
-/// `rematch_played`.
+/// `rematch_played`; `ticket` for `code_needed` after a provider's sign-in.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema, strum::IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
@@ -19,11 +19,35 @@ pub enum ErrorReason {
     ControlCharacters,
     HiddenCharacters,
     PasswordTooShort,
+    CommonPassword,
+    /// The site's word list has found a word.
+    Screened,
+    /// It is wrong, has been used, or has expired.
+    DeadLink,
     OwnName,
     Unratable,
     RatedNeedsADay,
     WrongLogin,
     WrongPassword,
+    /// The account has a second factor.
+    CodeNeeded,
+    WrongCode,
+    /// The site shows nothing to visitors.
+    SignInFirst,
+    /// This needs a sign-in through the provider from the last 5 minutes.
+    SignInAgain,
+    /// The provider's answer is not valid, or does not let this person in.
+    ProviderRefused,
+    ProviderDown,
+    /// Another account has that identity at the provider.
+    IdentityTaken,
+    NeedsRole,
+    /// The site requires one of its staff.
+    NeedsSecondFactor,
+    /// Only an admin acts on staff, and nobody shuts themselves out.
+    ProtectedAccount,
+    PhrasesOnly,
+    NotInGroup,
     Banned,
     Muted,
     ChatOff,
@@ -50,6 +74,7 @@ pub enum ErrorReason {
     NoSuchEvent,
     NoSuchChallenge,
     NoSuchTournament,
+    NoSuchGroup,
     NameTaken,
     EntriesClosed,
     ResultsMissing,
@@ -70,17 +95,20 @@ impl ErrorReason {
         use ErrorReason::*;
         match self {
             InvalidField | TextLength | ControlCharacters | HiddenCharacters | PasswordTooShort | OwnName
-            | Unratable | RatedNeedsADay | StalePreview => Code::BadRequest,
-            WrongLogin => Code::Unauthorized,
+            | Unratable | RatedNeedsADay | StalePreview | CommonPassword | DeadLink => Code::BadRequest,
+            WrongLogin | CodeNeeded | SignInFirst => Code::Unauthorized,
             WrongPassword | Banned | Muted | ChatOff | SignUpClosed | MembersOnly | NeedsAccount
             | PlayerUnavailable | OpponentIsGuest | FriendsOnly | OwnChallenge | NotYourChallenge | TooMany
             | NotArbiter | WrongEntryCode | TournamentGame | RatingRange | FormatLevel | RatedTakeback
-            | OffersUsedUp => Code::Forbidden,
-            NoSuchPlayer | NoSuchGame | NoSuchEvent | NoSuchChallenge | NoSuchTournament => Code::NotFound,
+            | OffersUsedUp | WrongCode | SignInAgain | ProviderRefused | IdentityTaken | NeedsRole
+            | NeedsSecondFactor | ProtectedAccount | PhrasesOnly | Screened | NotInGroup => Code::Forbidden,
+            NoSuchPlayer | NoSuchGame | NoSuchEvent | NoSuchChallenge | NoSuchTournament | NoSuchGroup => {
+                Code::NotFound
+            }
             NameTaken => Code::NameTaken,
             ChallengeClosed | RematchPlayed | TooLateToAbort | EntriesClosed => Code::TooLate,
             NothingToTakeBack | TooEarlyToClaim | ResultsMissing | TooFewPlayers | GamePaused => Code::TooEarly,
-            ServerBusy | DiskFull => Code::Unavailable,
+            ServerBusy | DiskFull | ProviderDown => Code::Unavailable,
         }
     }
 }

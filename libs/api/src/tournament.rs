@@ -50,6 +50,10 @@ pub struct Tournament {
     #[schema(required)]
     pub rating_max: Option<i32>,
     pub needs_code: bool,
+    /// Only its members may enter.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub group: Option<String>,
     pub check_in: bool,
     pub repeat_weekly: bool,
     pub paused: bool,
@@ -198,6 +202,7 @@ impl Tournament {
             broadcast_delay_s: terms.broadcast_delay_s,
             rating_min: plan.rating_min,
             rating_max: plan.rating_max,
+            group: plan.group.clone(),
             needs_code: plan.entry_code.is_some(),
             check_in: plan.needs_check_in,
             repeat_weekly: plan.repeats_weekly,
@@ -267,7 +272,7 @@ impl TournamentView<'_> {
         }
         let me = self.reader.and_then(|player| sheet.entrant_of(player)).map(|entrant| entrant.number);
         let my_board = me.and_then(|me| sheet.card(me).rfind(|board| board.verdict.is_none()));
-        let is_arbiter = self.reader == Some(sheet.head.arbiter);
+        let is_arbiter = self.sight == Sight::Arbiter;
         // It tells that the round is over, which its players must know and the public may not yet.
         let next_round_at = sheet.next_round_at().filter(|_| me.is_some() || standings.true_until.is_none());
         Tournament {

@@ -38,6 +38,8 @@ pub struct TournamentRequest {
     pub rating_min: Option<u16>,
     pub rating_max: Option<u16>,
     pub entry_code: Option<Label>,
+    /// Only its members may enter.
+    pub group: Option<Label>,
     /// Only those who have checked in are paired.
     pub check_in: Option<bool>,
     /// A Swiss by Baku's method.
@@ -69,6 +71,7 @@ impl TournamentRequest {
             rating_min: self.rating_min.map(Into::into),
             rating_max: self.rating_max.map(Into::into),
             entry_code: self.entry_code.map(|code| code.to_string()),
+            group: self.group.map(|group| group.to_string()),
             needs_check_in: self.check_in.unwrap_or_default(),
             is_accelerated: self.accelerated.unwrap_or_default(),
             is_simultaneous: self.simultaneous.unwrap_or_default(),

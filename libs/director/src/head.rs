@@ -64,6 +64,9 @@ pub struct Plan {
     pub rating_min: Option<i32>,
     pub rating_max: Option<i32>,
     pub entry_code: Option<String>,
+    /// The name of the group whose members alone may enter themselves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
     pub needs_check_in: bool,
     pub is_accelerated: bool,
     /// Whether a player who is in another live game is seated all the same.

@@ -18,14 +18,14 @@ pub enum Shows {
     PublicGames,
     /// What games add up to, counting each only from when its end is public.
     PublicResults,
-    /// Anything. It is on the admin listener and takes the admin token.
+    /// Anything. It takes the admin token, or a role.
     AdminOnly,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Route {
     pub method: Method,
-    pub path: &'static str,
+    pub path: String,
     pub shows: Shows,
 }
 
@@ -41,16 +41,10 @@ impl<S: Clone + Send + Sync + 'static> Default for Routes<S> {
 }
 
 impl<S: Clone + Send + Sync + 'static> Routes<S> {
-    pub fn on<T: 'static>(
-        mut self,
-        method: Method,
-        path: &'static str,
-        shows: Shows,
-        handler: impl Handler<T, S>,
-    ) -> Self {
+    pub fn on<T: 'static>(mut self, method: Method, path: &str, shows: Shows, handler: impl Handler<T, S>) -> Self {
         let filter = MethodFilter::try_from(method.clone()).expect("routes use the standard methods");
         self.router = self.router.route(path, on(filter, handler));
-        self.declared.push(Route { method, path, shows });
+        self.declared.push(Route { method, path: path.into(), shows });
         self
     }
 
@@ -68,6 +62,12 @@ impl<S: Clone + Send + Sync + 'static> Routes<S> {
 
     pub fn delete<T: 'static>(self, path: &'static str, shows: Shows, handler: impl Handler<T, S>) -> Self {
         self.on(Method::DELETE, path, shows, handler)
+    }
+
+    /// The same routes, with this before each path.
+    pub fn under(mut self, prefix: &str) -> Self {
+        self.declared.iter_mut().for_each(|route| route.path.insert_str(0, prefix));
+        Self { router: Router::new().nest(prefix, self.router), ..self }
     }
 
     pub fn merge(mut self, other: Self) -> Self {

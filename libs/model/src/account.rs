@@ -66,3 +66,36 @@ impl Account {
 pub fn guest_name(id: PlayerId) -> String {
     format!("Guest-{}", id.as_str()[..7].to_ascii_lowercase())
 }
+
+/// What lets a member into the console. An admin may do all that the others may.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    ToSchema,
+    strum::IntoStaticStr,
+    strum::EnumString,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+pub enum StaffRole {
+    Organiser,
+    Moderator,
+    Admin,
+}
+
+impl StaffRole {
+    pub fn is_among(self, held: &[Self]) -> bool {
+        held.contains(&self) || held.contains(&Self::Admin)
+    }
+
+    pub fn listed(roles: &[Self]) -> String {
+        Vec::from_iter(roles.iter().map(<&str>::from)).join(", ")
+    }
+}

@@ -7,24 +7,30 @@ mod account;
 #[cfg(feature = "example")]
 pub mod example;
 mod lobby;
+mod names;
 mod rating;
 mod report;
 mod results;
 mod season;
+mod site;
 mod text;
 mod visibility;
+mod word_list;
 mod words;
 
 #[cfg(test)]
 mod tests;
 
-pub use account::{Account, Admission, ChallengesFrom, Kind, Person, guest_name};
+pub use account::{Account, Admission, ChallengesFrom, Kind, Person, StaffRole, guest_name};
 pub use lobby::{Challenge, ChallengeStatus, ColorChoice, DeclineReason, EntryStatus, RatingRange};
+pub use names::{folded, unaccented, without_name};
 pub use rating::{InitialRating, Rating, Ratings};
 pub use report::{Complaint, Report};
 pub use results::{EventSummary, Results, Standing};
 pub use season::Season;
+pub use site::{FixedSettings, PHRASES, SiteKind, SiteSettings, Visibility};
 pub use skillratings::{Outcomes, glicko2::Glicko2Rating};
 pub use text::*;
 pub use visibility::{Record, Viewer, VisibleGame, is_public};
+pub use word_list::WordList;
 pub use words::*;

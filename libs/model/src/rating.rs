@@ -65,6 +65,11 @@ impl Ratings {
         Self { initial: Rating::initial(rating), played: BTreeMap::new() }
     }
 
+    /// What each of them starts from.
+    pub fn first(&self) -> i32 {
+        self.initial.shown()
+    }
+
     pub fn set(&mut self, key: RatingKey, rating: Rating) {
         self.played.insert(key, rating);
     }

@@ -3,7 +3,6 @@
 use std::{fmt, str::FromStr};
 
 use flagfall_game::Key;
-use icu_properties::{CodePointSetData, props::DefaultIgnorableCodePoint};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use utoipa::ToSchema;
@@ -11,12 +10,15 @@ use utoipa::ToSchema;
 pub const PASSWORD_LEAST: usize = 8;
 
 const NAME: Length = Length { of: "a name", least: 2, most: 60 };
+/// One that a player chooses. A list's may be longer, so that real ones fit.
+const CHOSEN_NAME: Length = Length { most: 30, ..NAME };
 const REGION: Length = Length { of: "a region", least: 1, most: 32 };
 const TAG: Length = Length { of: "a tag", least: 1, most: 100 };
 const LABEL: Length = Length { of: "a label", least: 1, most: 60 };
 const REMARK: Length = Length { of: "a remark", least: 1, most: 500 };
 const CHAT: Length = Length { of: "a chat message", least: 1, most: 500 };
 const NOTE: Length = Length { of: "a note", least: 0, most: 4_000 };
+const PAGE: Length = Length { of: "a page", least: 0, most: 20_000 };
 
 /// How many characters one kind of text may have.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,8 +47,8 @@ pub enum InvalidText {
 impl InvalidText {
     /// serde keeps only the message of an error. This finds the error again.
     pub fn with_message(message: &str) -> Option<Self> {
-        let kinds =
-            [NAME, REGION, TAG, LABEL, REMARK, CHAT, NOTE].map(|kind| [Self::Length(kind), Self::Control(kind)]);
+        let kinds = [NAME, CHOSEN_NAME, REGION, TAG, LABEL, REMARK, CHAT, NOTE, PAGE]
+            .map(|kind| [Self::Length(kind), Self::Control(kind)]);
         let others = [Self::Dots, Self::Id, Self::ShortPassword, Self::LongPassword];
         kinds.into_iter().flatten().chain(others).find(|error| error.to_string() == message)
     }
@@ -92,7 +94,7 @@ macro_rules! checked_text {
 }
 
 checked_text! {
-    /// A player's name: 2 to 30 characters in any script.
+    /// A player's name: 2 to 60 characters in any script, and at sign-up at most 30.
     Name,
     |text| match one_line(text, NAME)? {
         // Browsers resolve such a segment of a path before they send it.
@@ -140,11 +142,13 @@ checked_text! {
 checked_text! {
     /// Up to 4,000 characters.
     NoteText,
-    |text| match text.chars().count() {
-        _ if text.contains('\0') => Err(InvalidText::Control(NOTE)),
-        length if length > NOTE.most => Err(InvalidText::Length(NOTE)),
-        _ => Ok(text.into()),
-    }
+    |text| prose(text, NOTE)
+}
+
+checked_text! {
+    /// Plain text of up to 20,000 characters.
+    PageText,
+    |text| prose(text, PAGE)
 }
 
 checked_text! {
@@ -157,40 +161,22 @@ checked_text! {
 }
 
 impl Name {
-    /// Paths of the Lichess API have these words where a name can stand.
-    pub fn is_reserved(&self) -> bool {
-        matches!(&*self.folded(), "open" | "ai")
-    }
-
-    /// Whether it could pass for another name, or for none. Stored names are found by [`Name::folded`], which
-    /// therefore cannot drop more characters than it does; so a new account is refused such a name.
-    pub fn hides_characters(&self) -> bool {
-        let folded = self.folded();
-        let ignorable = CodePointSetData::new::<DefaultIgnorableCodePoint>();
-        folded.chars().count() < 2 || folded.chars().any(|c| ignorable.contains(c))
-    }
-
-    /// The form in which names are compared: without letter case, spaces or characters that show as nothing.
-    pub fn folded(&self) -> String {
-        let visible = self.0.nfkc().filter(|&c| !c.is_whitespace() && !is_invisible(c));
-        // Spreadsheets and phones put these in for what was typed.
-        let as_typed = |c| match c {
-            '‘' | '’' => '\'',
-            '‐'..='—' => '-',
-            other => other,
-        };
-        visible
-            .map(as_typed)
-            .flat_map(char::to_lowercase)
-            .flat_map(char::to_uppercase)
-            .flat_map(char::to_lowercase)
-            .collect()
+    pub fn check_short(&self) -> Result<(), InvalidText> {
+        one_line(&self.0, CHOSEN_NAME).map(drop)
     }
 }
 
 impl ClientId {
     pub fn key(&self) -> Key {
         Key::named(&self.0)
+    }
+}
+
+fn prose(text: &str, length: Length) -> Result<String, InvalidText> {
+    match text.chars().count() {
+        _ if text.contains('\0') => Err(InvalidText::Control(length)),
+        count if count > length.most => Err(InvalidText::Length(length)),
+        _ => Ok(text.into()),
     }
 }
 
@@ -207,7 +193,7 @@ fn one_line(text: &str, length: Length) -> Result<String, InvalidText> {
 }
 
 /// Some scripts and emoji need these, so they are kept, but they tell no two names apart.
-fn is_invisible(c: char) -> bool {
+pub(crate) fn is_invisible(c: char) -> bool {
     matches!(c, '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}')
 }
 

@@ -12,6 +12,7 @@ mod packing;
 mod pairs;
 mod placing;
 mod records;
+mod retention;
 mod seated;
 mod settlement;
 mod setups;

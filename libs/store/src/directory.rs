@@ -1,5 +1,5 @@
 //! What is the same for the whole site: accounts, tokens, friends, ratings, challenges, the queue, the lists of games,
-//! reports and the audit log. It uses only [`crate::sql`].
+//! reports, settings and the audit log. It uses only [`crate::sql`].
 
 pub(crate) mod account_row;
 pub(crate) mod audit;
@@ -7,32 +7,54 @@ mod bots;
 mod cells;
 pub(crate) mod challenges;
 mod events;
+mod groups;
 mod handle;
+mod health;
+mod identities;
 mod leaders;
 pub(crate) mod listings;
 mod lists;
 mod lobby;
+mod mail;
 pub(crate) mod moderation;
+pub(crate) mod names;
 mod notes;
+mod particulars;
 pub(crate) mod players;
 mod presence;
 pub(crate) mod queue;
+mod refunds;
 mod reports;
+mod roles;
+mod second_factors;
+mod sessions;
+mod settings;
 pub(crate) mod social;
-mod tokens;
+mod tickets;
+pub(crate) mod tokens;
 pub(crate) mod tournaments;
 
 pub use audit::{AuditEntry, AuditId, NewAuditEntry};
 pub use cells::{CellEntry, CellSettings, CellStores};
 pub use handle::Directory;
+pub use health::Vitals;
+pub use identities::Identity;
 pub use leaders::Standing;
 pub use lists::Cursor;
 pub use lobby::Headcount;
-pub use moderation::ModerationAction;
-pub use players::NewPlayer;
+pub use mail::{Mail, MailKind};
+pub use moderation::{ModerationAction, Warrant};
+pub use particulars::{Particulars, Traces};
+pub use players::{Import, NewPlayer};
 pub use presence::{Activity, PresenceChanges, Role};
 pub use queue::{NewEntry, QueueEntry, Share};
+pub use refunds::Refunded;
 pub use reports::FiledReport;
+pub use roles::FirstAdmin;
+pub use second_factors::SecondFactor;
+pub use sessions::{Device, SessionRow};
+pub use settings::{InForce, LiveSettings};
 pub use social::Friends;
+pub use tickets::{Purpose, Ticket};
 pub use tokens::{SignOut, Token, TokenHash};
 pub use tournaments::ListedTournament;

@@ -28,9 +28,10 @@ pub use cell::{
 pub use cells::{Cells, OpenDatabase, PerCell};
 pub use copy::{Census, CopyError, Existing};
 pub use directory::{
-    Activity, AuditEntry, AuditId, CellEntry, CellSettings, CellStores, Cursor, Directory, FiledReport, Friends,
-    Headcount, ListedTournament, ModerationAction, NewAuditEntry, NewEntry, NewPlayer, PresenceChanges, QueueEntry,
-    Role, Share, SignOut, Standing, Token, TokenHash,
+    Activity, AuditEntry, AuditId, CellEntry, CellSettings, CellStores, Cursor, Device, Directory, FiledReport,
+    FirstAdmin, Friends, Headcount, Identity, Import, InForce, ListedTournament, LiveSettings, Mail, MailKind,
+    ModerationAction, NewAuditEntry, NewEntry, NewPlayer, Particulars, PresenceChanges, Purpose, QueueEntry, Refunded,
+    Role, SecondFactor, SessionRow, Share, SignOut, Standing, Ticket, Token, TokenHash, Traces, Vitals, Warrant,
 };
 pub use overview::{Overview, ShardOverview};
 pub use sql::{

@@ -3,8 +3,9 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use bytes::Bytes;
-use flagfall_api::{ClientMessage, ServerMessage};
+use flagfall_api::{ClientMessage, Code, ServerMessage};
 use flagfall_http::{CloseCode, Heard, Socket, SocketPermit};
+use flagfall_store::TokenHash;
 use futures::{
     FutureExt, StreamExt,
     stream::{AbortHandle, BoxStream, SelectAll, abortable},
@@ -13,6 +14,7 @@ use tokio::{
     sync::watch,
     time::{Instant, sleep, sleep_until},
 };
+use tokio_util::sync::CancellationToken;
 
 use crate::{App, feed::Feed, programme::Lineup};
 
@@ -31,6 +33,8 @@ pub(crate) enum Watching {
 pub(crate) struct Spectator {
     pub app: App,
     pub socket: Socket,
+    /// On a members-only site. It is looked at again with each ping.
+    pub token: Option<TokenHash>,
     pub _permit: SocketPermit,
 }
 
@@ -61,25 +65,27 @@ fn follow(app: App, mut lineup: watch::Receiver<Lineup>) -> BoxStream<'static, B
 }
 
 impl Spectator {
-    pub fn spawn(mut self, watching: Watching) {
+    pub fn spawn(mut self, watching: Watching, dismissal: CancellationToken) {
         let messages = match watching {
             Watching::Game(feed) => feed.stream(self.app.clock.clone()).boxed(),
             Watching::Programme(lineup) => follow(self.app.clone(), lineup),
         };
         tokio::spawn(async move {
-            if let Some(code) = self.relay(messages).await {
+            if let Some(code) = self.relay(messages, dismissal).await {
                 Box::pin(self.socket.close(code, None)).await;
             }
         });
     }
 
     /// Gives the code to close with, unless the socket is lost.
-    async fn relay(&mut self, mut messages: BoxStream<'static, Bytes>) -> Option<CloseCode> {
-        // A token of its own, so that a crowd does not share one lock each time that it is polled.
-        let stopping = self.app.stopping.child_token();
+    async fn relay(
+        &mut self,
+        mut messages: BoxStream<'static, Bytes>,
+        dismissal: CancellationToken,
+    ) -> Option<CloseCode> {
         // Spread out, so that a crowd which came at once is not pinged at once.
         let first_ping = Instant::now() + PING_EVERY.mul_f32(rand::random_range(0.25..1.0));
-        let mut stop = std::pin::pin!(stopping.cancelled());
+        let mut stop = std::pin::pin!(dismissal.cancelled());
         let mut ping = std::pin::pin!(sleep_until(first_ping));
         let mut is_alive = true;
         loop {
@@ -104,6 +110,11 @@ impl Spectator {
                 }
                 () = &mut ping => {
                     std::mem::take(&mut is_alive).then_some(())?;
+                    if let Some(token) = self.token.clone()
+                        && Box::pin(self.app.check_member(token)).await.is_err_and(|it| it.code == Code::Unauthorized)
+                    {
+                        return Some(CloseCode::Unauthorized);
+                    }
                     self.socket.queue_ping(&[]);
                     self.socket.flush().await?;
                     ping.as_mut().reset(Instant::now() + PING_EVERY);

@@ -3,11 +3,13 @@
 mod flags;
 mod games;
 mod members;
+mod moderation;
 mod oversight;
 mod server;
+mod site;
 
 use anyhow::Result;
-use flagfall_api::Verdict;
+use flagfall_api::{CardRequest, GroupChange, Verdict};
 
 pub use self::flags::Admin;
 use self::{flags::Task, server::Server};
@@ -17,14 +19,35 @@ pub async fn run(flags: Admin) -> Result<()> {
     let server = &Server::find(flags.connection)?;
     let style = crate::output::Style { is_csv: flags.csv };
     match flags.task {
-        Task::Import(list) => members::import(server, style, list).await,
-        Task::Members => members::list(server, style).await,
+        Task::Import(wanted) => members::import(server, style, wanted).await,
+        Task::Add { name, rating, group } => members::add(server, style, &name, rating, &group).await,
+        Task::Members(selection) => members::list(server, style, selection).await,
+        Task::Show { name } => members::show(server, style, &name).await,
         Task::ResetPassword(subject) => members::reset_password(server, style, subject).await,
-        Task::Ban(subject) => members::moderate(server, subject, "ban", "is banned, and signed out everywhere").await,
-        Task::Unban(subject) => members::moderate(server, subject, "unban", "can sign in again").await,
-        Task::Mute(subject) => members::moderate(server, subject, "mute", "can no longer chat").await,
-        Task::Unmute(subject) => members::moderate(server, subject, "unmute", "can chat again").await,
-        Task::Close { subject, yes } => members::close(server, subject, yes).await,
+        Task::Cards { names, group } => members::cards(server, style, CardRequest { names, group }).await,
+        Task::Groups => members::groups(server, style).await,
+        Task::Group { group, delete: true, .. } => members::delete_group(server, &group).await,
+        Task::Group { group, add, remove, .. } => {
+            members::change_group(server, &group, GroupChange { add, remove }).await
+        }
+        Task::Rename { subject, new_name } => moderation::rename(server, subject, new_name).await,
+        Task::Warn { name, text } => moderation::warn(server, &name, text).await,
+        Task::Ban(term) => moderation::impose(server, term, "ban", "is banned, and signed out everywhere").await,
+        Task::Unban(subject) => moderation::act(server, subject, "unban", "can sign in again").await,
+        Task::Mute(term) => moderation::impose(server, term, "mute", "can no longer chat").await,
+        Task::Unmute(subject) => moderation::act(server, subject, "unmute", "can chat again").await,
+        Task::Refund { subject, days } => moderation::refund(server, style, subject, days).await,
+        Task::Close { subject, yes } => moderation::close(server, subject, yes).await,
+        Task::RemoveSecondFactor(subject) => {
+            moderation::act(server, subject, "remove-second-factor", "signs in without a second factor").await
+        }
+        Task::Roles { name, roles, .. } => moderation::set_roles(server, &name, roles).await,
+        Task::SetupLink => site::setup_link(server).await,
+        Task::Settings { changes } => site::settings(server, style, &changes).await,
+        Task::Words { add, remove } => site::words(server, add, &remove).await,
+        Task::Health => site::health(server, style).await,
+        Task::Backups { now } => site::backups(server, style, now).await,
+        Task::Download { backup } => site::download(server, &backup).await,
         Task::Round(round) => games::start_round(server, style, round).await,
         Task::Games => games::list(server, style).await,
         Task::Abort(case) => games::end(server, case, Verdict::Aborted).await,

@@ -5,10 +5,12 @@ mod file;
 use std::{
     fs::{self, File},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
+use flagfall_gateway::BackupFolder;
 use flagfall_store::{Access, Census, CopyError, Database, Existing, OpenDatabase, StoreError};
 use tempfile::TempDir;
 
@@ -20,8 +22,8 @@ use crate::{
 const CONNECTIONS: u32 = 2;
 
 /// Where a club's data is, or is to be.
-#[derive(Args)]
-struct Place {
+#[derive(Args, Clone)]
+pub struct Place {
     /// The data folder [default: flagfall-data]
     #[arg(long, env = "FLAGFALL_DATA_DIR", value_name = "DIR")]
     data_dir: Option<PathBuf>,
@@ -39,6 +41,21 @@ enum Home {
 }
 
 impl Place {
+    pub fn folder(folder: &Folder) -> Self {
+        Self { data_dir: Some(folder.path().into()), database_url: None, database_password: None }
+    }
+
+    pub fn postgres(services: &flags::Services) -> Self {
+        let database_url = Some(services.database_url.clone());
+        Self { data_dir: None, database_url, database_password: services.database_password.clone() }
+    }
+
+    /// For the backups that a server makes of this place itself.
+    pub fn backed_up_in(self, folder: &Path) -> Result<BackupFolder> {
+        let write = move |file: &Path| write(file, self.clone()).map(drop).map_err(|error| format!("{error:#}"));
+        Ok(BackupFolder { path: std::path::absolute(folder)?, write: Arc::new(write) })
+    }
+
     /// The URL may come from a variable or a file that its user has forgotten, so it never wins silently.
     fn home(self, access: Access) -> Result<Home> {
         match (self.data_dir, self.database_url) {
@@ -81,9 +98,15 @@ pub struct Move {
     database_password: Option<String>,
 }
 
-#[tokio::main(flavor = "current_thread")]
-pub async fn backup(Backup { file, place }: Backup) -> Result<()> {
+pub fn backup(Backup { file, place }: Backup) -> Result<()> {
     let file = std::path::absolute(file)?;
+    let census = write(&file, place)?;
+    println!("Backed up to {}. {}", file.display(), compared(census));
+    Ok(())
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn write(file: &Path, place: Place) -> Result<Census> {
     ensure!(!file.exists(), "{} exists already: choose a new name", file.display());
     let open = flags::opener(&place.database_password, CONNECTIONS, Access::Read);
     let source = match place.home(Access::Read)? {
@@ -93,9 +116,8 @@ pub async fn backup(Backup { file, place }: Backup) -> Result<()> {
     let scratch = scratch_in(file.parent().context("name a file")?)?;
     let (copy, census) = copy_to_sqlite(&source, &scratch, &open).await.context("cannot copy the database")?;
     source.close().await;
-    file::pack(&copy, &file).with_context(|| format!("cannot write {}", file.display()))?;
-    println!("Backed up to {}. {}", file.display(), compared(census));
-    Ok(())
+    file::pack(&copy, file).with_context(|| format!("cannot write {}", file.display()))?;
+    Ok(census)
 }
 
 #[tokio::main(flavor = "current_thread")]

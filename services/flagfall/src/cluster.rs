@@ -13,10 +13,11 @@ use tokio::{sync::mpsc, time::sleep};
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::{
+    backup::Place,
     database::Databases,
     flags::{self, Services},
     process::{Process, listen},
-    roles::{Base, serve},
+    roles::{Base, Optional, serve},
 };
 
 /// Under load, how long requests wait to travel to a shard together.
@@ -72,10 +73,12 @@ impl Services {
 
 pub async fn gateway(process: Process, flags: flags::Gateway) -> Result<()> {
     let dialer = GrpcDialer(flags.link.credentials()?);
+    let optional = Optional::open(&flags.site, Place::postgres(&flags.services))?;
     let listener = listen(flags.listener.listen, "--listen")?;
     let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
+    let settings = base.settings(flags.site.club.clone()).await;
     let routers = base.routers(&process, dialer, Cargo::Moves, BATCH_WAIT);
-    let gateway = base.gateway(&process, routers, &flags.listener, &flags.site, &flags.widening);
+    let gateway = base.gateway(&process, routers, (settings, optional), &flags.listener, &flags.site, &flags.widening);
     tracing::info!(address = %listener.local_addr()?, "the gateway is serving");
     let router = flagfall_gateway::public_router(gateway.clone()).merge(base.page());
     serve(&process, listener, &flags.listener, router).await;
@@ -128,7 +131,7 @@ pub async fn fanout(process: Process, flags: flags::Fanout) -> Result<()> {
     let listener = listen(flags.listener.listen, "--listen")?;
     let bus = Arc::new(flags.services.watched_kafka(&process)?.subscriber().context("cannot use Kafka")?);
     let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
-    let fanout = base.fanout(bus, &flags.listener);
+    let fanout = base.fanout(bus, base.settings(flags.audience.clone()).await, &flags.listener);
     let keeper = fanout.clone();
     let services = flags.services.clone();
     let _others = base.cells.for_each_other(move |cell, _| {

@@ -1,6 +1,7 @@
 //! The roles' flags. Every flag is also a variable: `--admin-token` is `FLAGFALL_ADMIN_TOKEN`.
 
 mod services;
+mod sign_in;
 
 use std::{net::SocketAddr, num::NonZeroUsize, path::PathBuf, time::Duration};
 
@@ -22,7 +23,7 @@ pub struct Standalone {
     #[command(flatten)]
     pub listener: Listener,
     #[command(flatten)]
-    pub site: Site,
+    pub site: Box<Site>,
     #[command(flatten)]
     pub play: Play,
     #[command(flatten)]
@@ -38,7 +39,7 @@ pub struct Gateway {
     #[command(flatten)]
     pub listener: Listener,
     #[command(flatten)]
-    pub site: Site,
+    pub site: Box<Site>,
     #[command(flatten)]
     pub widening: Widening,
     #[command(flatten)]
@@ -88,6 +89,8 @@ pub struct Matchmaker {
 #[derive(Args)]
 pub struct Fanout {
     #[command(flatten)]
+    pub audience: crate::club::Audience,
+    #[command(flatten)]
     pub listener: Listener,
     #[command(flatten)]
     pub services: Services,
@@ -130,8 +133,13 @@ pub struct Site {
     /// On a stop, the most time over which players' sockets are handed off
     #[arg(long, env = "FLAGFALL_HANDOFF_MS", default_value_t = 10_000, value_name = "MS")]
     pub handoff_ms: u64,
+    /// Where the console's backups go. A cluster's gateways must share it [standalone's default: backups, in the data folder]
+    #[arg(long, env = "FLAGFALL_BACKUP_DIR", value_name = "DIR")]
+    pub backup_dir: Option<PathBuf>,
     #[command(flatten)]
     pub club: crate::club::Club,
+    #[command(flatten)]
+    pub sign_in: sign_in::SignIn,
 }
 
 #[derive(Args, Clone)]

@@ -7,20 +7,40 @@ use axum::Router;
 use flagfall_bus::Subscriber;
 use flagfall_cache::{Cache, RedisCache};
 use flagfall_fanout::Fanout;
-use flagfall_gateway::{Adapters, Gateway};
+use flagfall_gateway::{Adapters, BackupFolder, Gateway, Mailer, Provider};
 use flagfall_http::{Proxies, Readers};
 use flagfall_link::{Cargo, Dialer, FarRouter, Routers, Routing};
 use flagfall_matchmaker::Matchmaker;
-use flagfall_store::{Bridge, Cell, Cells, Clock, Database, PerCell, Watcher};
-use tokio::net::TcpListener;
+use flagfall_model::FixedSettings;
+use flagfall_store::{Bridge, Cell, Cells, Clock, Database, LiveSettings, PerCell, Watcher};
+use tokio::{net::TcpListener, time::timeout};
 
 use crate::{
+    backup::Place,
     database::{self, Databases},
     flags,
     process::Process,
 };
 
 const LEAST_ADMIN_TOKEN_BYTES: usize = 16;
+const SETTINGS_PATIENCE: Duration = Duration::from_secs(2);
+
+/// The adapters that a gateway can do without. Open them first, so that a wrong flag stops the start at once.
+pub struct Optional {
+    mailer: Option<Mailer>,
+    provider: Option<Provider>,
+    backups: Option<BackupFolder>,
+}
+
+impl Optional {
+    pub fn open(site: &flags::Site, data: Place) -> Result<Self> {
+        Ok(Self {
+            mailer: site.sign_in.mailer(site.public_url.as_deref())?,
+            provider: site.sign_in.provider(site.public_url.as_deref())?,
+            backups: site.backup_dir.as_deref().map(|folder| data.backed_up_in(folder)).transpose()?,
+        })
+    }
+}
 
 /// What the roles of one process share.
 pub struct Base {
@@ -74,10 +94,19 @@ impl Base {
         flagfall_web::router(move || cells.urls())
     }
 
+    /// A further cell starts without the directory, so the first read is not waited for long.
+    pub async fn settings(&self, fixed: impl Into<FixedSettings>) -> Arc<LiveSettings> {
+        let settings = LiveSettings::new(self.cells.directory(), fixed.into());
+        timeout(SETTINGS_PATIENCE, settings.refresh()).await.ok();
+        tokio::spawn(settings.clone().follow());
+        settings
+    }
+
     pub fn gateway(
         &self,
         process: &Process,
         routers: Routers,
+        (settings, optional): (Arc<LiveSettings>, Optional),
         listener: &flags::Listener,
         site: &flags::Site,
         widening: &flags::Widening,
@@ -91,7 +120,6 @@ impl Base {
             region: site.region.clone(),
             region_header: site.region_header.clone(),
             schedule: widening.schedule(),
-            club: site.club.clone().into(),
             stop: process.stop.clone(),
             max_sockets_per_address: listener.max_sockets_per_address.get(),
             max_sockets: listener.max_sockets.get(),
@@ -104,6 +132,10 @@ impl Base {
                 clock: self.clock.clone(),
                 routers,
                 readers: self.readers.clone(),
+                settings,
+                mailer: optional.mailer,
+                provider: optional.provider,
+                backups: optional.backups,
             },
         );
         process.admin_routes.get_or_init(|| flagfall_gateway::admin_router(gateway.clone()));
@@ -111,12 +143,18 @@ impl Base {
         gateway
     }
 
-    pub fn fanout(&self, bus: Arc<dyn Subscriber>, listener: &flags::Listener) -> Arc<Fanout> {
+    pub fn fanout(
+        &self,
+        bus: Arc<dyn Subscriber>,
+        settings: Arc<LiveSettings>,
+        listener: &flags::Listener,
+    ) -> Arc<Fanout> {
         let config = flagfall_fanout::Config {
             max_sockets_per_address: listener.max_sockets_per_address.get(),
             max_sockets: listener.max_sockets.get(),
         };
-        let fanout = Fanout::new(config, &self.cells, self.cache.clone(), self.clock.clone(), self.readers.clone());
+        let fanout =
+            Fanout::new(config, &self.cells, self.cache.clone(), self.clock.clone(), self.readers.clone(), settings);
         tokio::spawn(fanout.clone().run());
         tokio::spawn(fanout.clone().keep_cell(self.cells.own(), bus));
         fanout

@@ -16,11 +16,12 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use crate::{
+    backup::Place,
     database::Databases,
     flags,
     folder::Folder,
     process::{Process, listen},
-    roles::{Base, serve},
+    roles::{Base, Optional, serve},
 };
 
 const SIGXFSZ: i32 = 25;
@@ -29,6 +30,8 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
     let serving = process.readiness.condition("listener");
     let shard_ready = process.readiness.condition("shard");
     let folder = Folder::at(&flags.data_dir)?;
+    flags.site.backup_dir.get_or_insert(folder.path().join("backups"));
+    let optional = Optional::open(&flags.site, Place::folder(&folder))?;
     let _lock = folder.lock()?;
     // Unheard, this signal kills a process that meets its limit on file sizes. Heard, the write fails as on a full disk.
     let _file_too_large = signal(SignalKind::from_raw(SIGXFSZ))?;
@@ -44,6 +47,7 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
     let database = open_database(&folder).await.with_context(|| format!("cannot open the database in {folder}"))?;
     let databases = Databases { directory: database, cell: None, further: None };
     let Some(base) = Base::start(&process, databases, Arc::new(MemoryCache::default())).await? else { return Ok(()) };
+    let settings = base.settings(flags.site.club.clone()).await;
 
     let bus = Arc::new(MemoryBus::default());
     let (opened, links) = mpsc::channel(4);
@@ -60,8 +64,9 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
     let routers = base.routers(&process, LocalDialer(opened), Cargo::Moves, Duration::ZERO);
     let matchmaker =
         tokio::spawn(base.matchmaker(routers.clone(), &flags.widening, &flags.records).run(process.stop.clone()));
-    let gateway = base.gateway(&process, routers, &flags.listener, &flags.site, &flags.widening);
-    let fanout = base.fanout(bus, &flags.listener);
+    let gateway =
+        base.gateway(&process, routers, (settings.clone(), optional), &flags.listener, &flags.site, &flags.widening);
+    let fanout = base.fanout(bus, settings, &flags.listener);
 
     let address = listener.local_addr()?;
     let host = if address.ip().is_loopback() || address.ip().is_unspecified() {
@@ -75,6 +80,11 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
     println!("For example: flagfall admin --data-dir {} members", folder.for_shell());
     if address.ip().is_loopback() && flags.site.public_url.is_none() {
         println!("Only this machine can reach it. For a whole network, add --listen 0.0.0.0:{}", address.port());
+    }
+    // On a full disk there is no link, and games are served all the same.
+    if let Ok(Some(path)) = flagfall_gateway::first_setup_link(&gateway).await {
+        let site = flags.site.public_url.clone().unwrap_or(format!("http://{host}:{}", address.port()));
+        println!("To become its first admin, open {site}{path}");
     }
     serving.met();
     let router = flagfall_gateway::public_router(gateway.clone()).merge(flagfall_fanout::router(fanout.clone()));

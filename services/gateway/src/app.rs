@@ -9,8 +9,9 @@ mod gateway;
 mod guesses;
 mod hub;
 pub mod limits;
-mod passwords;
+pub mod passwords;
 pub mod sessions;
+mod staff;
 pub mod streams;
 mod views;
 
@@ -20,24 +21,36 @@ pub mod attendance;
 pub mod challenges;
 pub mod friends;
 pub mod games;
+pub mod groups;
 pub mod identity;
 pub mod leaderboards;
 pub mod live;
 pub mod lobby;
+pub mod mail;
 pub mod notes;
 pub mod play;
 pub mod players;
+pub mod privacy;
+pub mod provider;
 pub mod queue;
 pub mod rematch;
 pub mod reports;
+pub mod second_factor;
+pub mod sign_in;
 pub mod tokens;
 pub mod tournaments;
 
-// What an operator can do.
+// What staff can do.
 pub mod arbiter;
+pub mod backups;
+pub mod imports;
 pub mod load_tests;
 pub mod members;
+pub mod moderation;
+pub mod oversight;
 pub mod rounds;
+pub mod settings;
+pub mod setup;
 
 // What several of those share, and the work that no request starts.
 mod jobs;
@@ -47,6 +60,10 @@ mod replaying;
 mod starting;
 
 pub use actor::{Actor, Player};
+pub use backups::BackupFolder;
 pub use error::{Error, Result};
 pub use gateway::{Adapters, App, Gateway};
 pub use jobs::{hand_off_sockets, run};
+pub use mail::Mailer;
+pub use provider::{Provider, ProviderSettings};
+pub use setup::first_setup_link;

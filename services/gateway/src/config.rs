@@ -1,4 +1,4 @@
-//! What the operator has decided about the site.
+//! What a gateway is started with. The settings that an admin can change are in the store.
 
 use axum::http::HeaderName;
 use flagfall_api::Region;
@@ -19,22 +19,16 @@ pub struct Config {
     pub schedule: Schedule,
     pub max_sockets_per_address: usize,
     pub max_sockets: usize,
-    pub club: Club,
     /// Ends the streamed replies, which a stopping listener would otherwise wait for.
     pub stop: CancellationToken,
 }
 
-#[derive(Debug, Clone)]
-pub struct Club {
-    pub name: String,
-    pub sign_up: bool,
-    /// Without guests, the tokens of earlier ones are refused too.
-    pub guests: bool,
-    pub chat: bool,
-}
-
 impl Config {
     pub(crate) fn game_url(&self, id: GameId) -> String {
-        format!("{}/game/{id}", self.public_url.as_deref().unwrap_or_default())
+        self.url(&format!("/game/{id}"))
+    }
+
+    pub(crate) fn url(&self, path: &str) -> String {
+        format!("{}{path}", self.public_url.as_deref().unwrap_or_default())
     }
 }

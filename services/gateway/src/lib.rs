@@ -9,6 +9,8 @@ mod config;
 mod routes;
 mod socket;
 
-pub use app::{Adapters, Gateway, hand_off_sockets, run};
-pub use config::{Club, Config};
+pub use app::{
+    Adapters, BackupFolder, Gateway, Mailer, Provider, ProviderSettings, first_setup_link, hand_off_sockets, run,
+};
+pub use config::Config;
 pub use routes::{admin_router, declared_routes, openapi_document, public_router};

@@ -8,14 +8,17 @@ mod challenges;
 mod docs;
 mod friends;
 mod games;
+mod groups;
 mod leaderboards;
 mod lichess;
 mod live;
 mod lobby;
 mod players;
+mod privacy;
 mod query;
 mod queue;
 mod region;
+mod sign_in;
 mod site;
 mod tournaments;
 
@@ -44,12 +47,15 @@ fn public_routes() -> Routes<App> {
         docs::routes,
         friends::routes,
         games::routes,
+        groups::routes,
         leaderboards::routes,
         lichess::routes,
         live::routes,
         lobby::routes,
         players::routes,
+        privacy::routes,
         queue::routes,
+        sign_in::routes,
         site::routes,
         tournaments::routes,
     ]
@@ -59,16 +65,17 @@ fn public_routes() -> Routes<App> {
 
 /// Every route of both listeners.
 pub fn declared_routes() -> Vec<Route> {
-    public_routes().merge(admin::routes()).declared
+    public_routes().merge(admin::console_routes()).merge(admin::routes()).declared
 }
 
 pub fn public_router(app: App) -> Router {
     let unknown = ["/api/{*rest}", "/ws/{*rest}", "/admin/{*rest}"].into_iter();
-    finish(
-        unknown.fold(public_routes().router, |router, path| router.route(path, any(no_route))),
-        MAX_MESSAGE_BYTES,
+    let router = unknown.fold(public_routes().router, |router, path| router.route(path, any(no_route)));
+    finish(router, MAX_MESSAGE_BYTES, app.clone()).merge(finish(
+        admin::console_routes().router,
+        MAX_ADMIN_BODY_BYTES,
         app,
-    )
+    ))
 }
 
 pub fn admin_router(app: App) -> Router {

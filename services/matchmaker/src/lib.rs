@@ -3,6 +3,7 @@
 //! Any number of matchmakers is safe, because every change is claimed in a transaction. They divide the pools between
 //! them only so that each pool is seen whole by one.
 
+mod accounts;
 mod courier;
 mod leaderboards;
 mod pairing;
@@ -63,6 +64,7 @@ impl Matchmaker {
                 self.keep_others_leaderboards(share.subscribe()),
                 self.run_tournaments(share.subscribe()),
                 self.keep_records(),
+                self.keep_accounts(),
                 self.keep_logs(CellId::FIRST),
             )
         };

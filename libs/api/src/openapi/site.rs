@@ -18,6 +18,9 @@ pub(super) fn accounts() -> Vec<Route> {
         route("POST /api/auth/password", "Change the password, and sign other devices out").takes::<PasswordChange>(),
         route("GET /api/me", "One's own account").gives::<Me>(),
         route("PUT /api/me/settings", "Change one's settings").takes::<Settings>().gives::<Me>(),
+        route("DELETE /api/me/warnings", "Dismiss one's warnings"),
+        route("GET /api/me/export", "All that the site holds about one").gives::<Export>(),
+        route("POST /api/me/close", "Close one's account for good. Its games stay, anonymous").takes::<Proof>(),
         route("GET /api/me/games", "One's active games. It starts no clock").gives::<GameList>(),
         route("GET /api/me/tokens", "One's personal tokens").gives::<TokenList>(),
         route("POST /api/me/tokens", "Make a personal token").takes::<TokenRequest>().creates::<PersonalToken>(),
@@ -29,8 +32,47 @@ pub(super) fn accounts() -> Vec<Route> {
         route("PUT /api/me/blocks/{name}", "Block a player"),
         route("DELETE /api/me/blocks/{name}", "Unblock a player"),
         route("GET /api/site", "The site's name and settings, and the server's time").public().gives::<Site>(),
+        route("GET /api/site/{page}", "The operator's `privacy` page or `terms`").public().gives::<SitePage>(),
+        route("POST /api/setup", "Make the first admin").public().takes::<SetupRequest>().creates::<SignedIn>(),
         route("GET /api/openapi.json", "This document").public().gives_text("application/json"),
         route("GET /api/docs", "This document as a page").public().gives_text("text/html"),
+    ]
+}
+
+pub(super) fn signing_in() -> Vec<Route> {
+    vec![
+        route("GET /api/me/sessions", "The devices that are signed in").gives::<SessionList>(),
+        route("DELETE /api/me/sessions/{session}", "Sign one of them out"),
+        route("POST /api/me/second-factor", "Get a secret for an authenticator app")
+            .takes::<Proof>()
+            .gives::<SecondFactorSecret>(),
+        route("POST /api/me/second-factor/confirm", "Switch it on with the app's code, and sign other devices out")
+            .takes::<SecondFactorCode>()
+            .gives::<RecoveryCodes>(),
+        route("POST /api/me/second-factor/remove", "Switch it off").takes::<SecondFactorRemoval>(),
+        route("PUT /api/me/address", "Have a link mailed to a new address, or remove one's own")
+            .takes::<AddressChange>(),
+        route("PUT /api/me/address/notify", "Choose whether correspondence moves are mailed").takes::<MailWish>(),
+        route("POST /api/auth/confirm", "Confirm an address").public().takes::<MailedLink>(),
+        route("POST /api/auth/recover", "Ask for a link that sets a password. The answer is the same for any account")
+            .public()
+            .takes::<RecoveryRequest>(),
+        route("POST /api/auth/reset", "Set a password by that link, and revoke all tokens")
+            .public()
+            .takes::<Recovery>()
+            .gives::<Recovered>(),
+        route("POST /api/auth/oidc/start", "Begin to sign in through the provider")
+            .public()
+            .takes::<ProviderStart>()
+            .gives::<ProviderVisit>(),
+        route("POST /api/me/oidc", "The same, to let the provider sign this account in from now on")
+            .takes::<Proof>()
+            .gives::<ProviderVisit>(),
+        route("POST /api/auth/oidc/finish", "Finish either").public().takes::<ProviderReturn>().gives::<SignedIn>(),
+        route("POST /api/auth/oidc/code", "Add the second factor")
+            .public()
+            .takes::<PendingSignIn>()
+            .gives::<SignedIn>(),
     ]
 }
 
@@ -97,7 +139,12 @@ pub(super) fn records() -> Vec<Route> {
             .query("limit", "1 to 200, by default 50.")
             .query("region", "Only those who last queued there.")
             .query("season", "A month such as `2026-12`, or `current`: rank by the rating gained in it.")
+            .query("established", "`true` leaves out provisional ratings.")
             .gives::<Leaderboard>(),
+        route("GET /api/groups", "All groups of members").gives::<GroupList>(),
+        route("GET /api/groups/{group}", "A group's members, the best first")
+            .query("speed", "The rating to rank by, by default `rapid`.")
+            .gives::<Group>(),
         route("GET /api/chess/games", "The highest-rated live games")
             .query("tag", "An event, whose games are listed instead.")
             .query("variants", "`true` lists games of every variant, and not only of standard chess.")
@@ -110,14 +157,19 @@ pub(super) fn records() -> Vec<Route> {
 }
 
 pub(super) fn sockets() -> Vec<Route> {
+    let watch = |line, summary| {
+        route(line, summary)
+            .query("token", "On a members-only site, a member's token.")
+            .query("auth", "Or `true`, to send it in a first message `auth`.")
+    };
     let routes = [
         route("GET /ws/chess", "Play: send `ClientMessage`, receive `ServerMessage`")
             .query("token", "A player's token, unless the first message is `auth`.")
             .query("device_id", "Names the device. Without it, the token is the device."),
         route("GET /ws/lobby", "Follow the lobby: send `LobbyRequest`, receive `LobbyMessage`"),
-        route("GET /ws/watch/{game}", "Watch a game: receive `ServerMessage`"),
-        route("GET /ws/watch/tv", "Watch the highest-rated live game: receive `ServerMessage`"),
-        route("GET /ws/watch/event/{tag}", "Watch every board of an event: receive `ServerMessage`"),
+        watch("GET /ws/watch/{game}", "Watch a game: receive `ServerMessage`"),
+        watch("GET /ws/watch/tv", "Watch the highest-rated live game: receive `ServerMessage`"),
+        watch("GET /ws/watch/event/{tag}", "Watch every board of an event: receive `ServerMessage`"),
     ];
     routes.map(|route| route.public().status(101)).into()
 }

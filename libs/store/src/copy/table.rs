@@ -4,8 +4,8 @@ use sha2::{Digest, Sha256};
 
 use crate::sql::{Database, MAX_ROWS, Result, Row, Rows, Transaction, Value, sql};
 
-/// These describe the database and its running processes, not the club. A copy has one cell.
-const NOT_COPIED: [&str; 13] = [
+/// These describe the database and its running processes, not the club. A copy has one cell, and revives no link or mail.
+const NOT_COPIED: [&str; 15] = [
     "_sqlx_migrations",
     "account_copies",
     "arrivals",
@@ -14,11 +14,13 @@ const NOT_COPIED: [&str; 13] = [
     "complaints",
     "format",
     "gateway_regions",
+    "outbox",
     "partitions",
     "placements",
     "presence",
     "processes",
     "shards",
+    "tickets",
 ];
 
 pub(super) struct Table {

@@ -1,15 +1,19 @@
-//! The audit log: what administrators have done.
+//! The audit log: what staff have done.
 
 use flagfall_game::{GameId, Key, Moment, PlayerId};
 
 use super::handle::Directory;
-use crate::sql::{NOW, Result, Rows, Sql, Transaction, sql};
+use crate::sql::{NOW, Result, Rows, Sql, Transaction, Value, sql, values};
 
 const COLUMNS: &str = "at, nonce, action, player_id, game_id, detail";
+const SELECT: &str = "SELECT at, action, game_id, detail, (SELECT name FROM players WHERE id = player_id) AS player,
+    (SELECT name FROM players WHERE id = actor_id) AS actor FROM audit_log LEFT JOIN audit_actors USING (at, nonce)";
 
 #[derive(Debug, Clone)]
 pub struct NewAuditEntry {
     pub action: &'static str,
+    /// `None` for the admin token, and for the site itself.
+    pub actor: Option<PlayerId>,
     pub player: Option<PlayerId>,
     pub game: Option<GameId>,
     pub detail: String,
@@ -19,6 +23,7 @@ pub struct NewAuditEntry {
 pub struct AuditEntry {
     pub at: Moment,
     pub action: String,
+    pub actor: Option<String>,
     /// Their name of today, so that a closed account is anonymous here too.
     pub player: Option<String>,
     pub game: Option<GameId>,
@@ -40,16 +45,11 @@ impl AuditId {
 
 impl NewAuditEntry {
     pub fn new(action: &'static str, detail: impl Into<String>) -> Self {
-        Self { action, player: None, game: None, detail: detail.into() }
+        Self { action, actor: None, player: None, game: None, detail: detail.into() }
     }
 }
 
-fn insert(NewAuditEntry { action, player, game, detail }: NewAuditEntry) -> Sql {
-    let nonce = rand::random::<i64>();
-    sql!("INSERT INTO audit_log ({COLUMNS}) VALUES ({NOW}, ?, ?, ?, ?, ?)", nonce, action, player, game, detail)
-}
-
-pub(crate) fn upsert(id: AuditId, NewAuditEntry { action, player, game, detail }: NewAuditEntry) -> Sql {
+pub(crate) fn upsert(id: AuditId, NewAuditEntry { action, player, game, detail, .. }: NewAuditEntry) -> Sql {
     sql!(
         "INSERT INTO audit_log ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)
          ON CONFLICT (at, nonce) DO UPDATE SET detail = excluded.detail",
@@ -63,10 +63,31 @@ pub(crate) fn upsert(id: AuditId, NewAuditEntry { action, player, game, detail }
 }
 
 impl Transaction {
+    pub async fn audit(&mut self, NewAuditEntry { action, actor, player, game, detail }: NewAuditEntry) -> Result<()> {
+        let nonce = rand::random::<i64>();
+        let insert = sql!(
+            "INSERT INTO audit_log ({COLUMNS}) VALUES ({NOW}, ?, ?, ?, ?, ?) RETURNING at",
+            nonce,
+            action,
+            player,
+            game,
+            detail
+        );
+        let at = self.run(insert).await?.one(|row| row.moment("at"))?.expect("it has inserted a row");
+        self.name_actor(AuditId { at, nonce }, actor).await
+    }
+
+    async fn name_actor(&mut self, id: AuditId, actor: Option<PlayerId>) -> Result<()> {
+        let rows = Value::rows(actor.map(|actor| values![id.at, id.nonce, actor]));
+        self.run(sql!("INSERT INTO audit_actors (at, nonce, actor_id) VALUES ? ON CONFLICT DO NOTHING", rows))
+            .await
+            .map(drop)
+    }
+
     /// So that an action and its entry are both stored, or neither.
     pub async fn commit_with(mut self, audit: Option<NewAuditEntry>) -> Result<()> {
         if let Some(entry) = audit {
-            self.run(insert(entry)).await?;
+            self.audit(entry).await?;
         }
         self.commit().await
     }
@@ -75,7 +96,7 @@ impl Transaction {
 impl Directory {
     /// For an action that writes nothing. Call it before the action's result is given out.
     pub async fn audit(&self, entry: NewAuditEntry) -> Result<()> {
-        self.db.write(insert(entry)).await.map(drop)
+        self.db.begin().await?.commit_with(Some(entry)).await
     }
 
     /// For an action on a game, which its owner writes. Call it first, so that no action can lack its entry. Gives
@@ -100,7 +121,9 @@ impl Directory {
         if !transaction.run(earlier).await?.is_empty() {
             return Ok(None);
         }
+        let actor = entry.actor;
         transaction.run(upsert(id, NewAuditEntry { game: Some(game), ..entry })).await?;
+        transaction.name_actor(id, actor).await?;
         transaction.commit().await.map(|()| Some(id))
     }
 
@@ -113,16 +136,20 @@ impl Directory {
 
     /// The latest first.
     pub async fn audit_log(&self, before: Moment, limit: usize) -> Result<Vec<AuditEntry>> {
-        let select = sql!(
-            "SELECT at, action, game_id, detail, (SELECT name FROM players WHERE id = player_id) AS player
-             FROM audit_log WHERE at < ? ORDER BY at DESC LIMIT ?",
-            before,
-            limit
-        );
+        self.read_audit(sql!("{SELECT} WHERE at < ? ORDER BY at DESC LIMIT ?", before, limit)).await
+    }
+
+    /// What has been done to one player, the latest first.
+    pub async fn audit_of(&self, player: PlayerId, limit: usize) -> Result<Vec<AuditEntry>> {
+        self.read_audit(sql!("{SELECT} WHERE player_id = ? ORDER BY at DESC LIMIT ?", player, limit)).await
+    }
+
+    async fn read_audit(&self, select: Sql) -> Result<Vec<AuditEntry>> {
         self.db.read(select).await?.all(|row| {
             Ok(AuditEntry {
                 at: row.moment("at")?,
                 action: row.get("action")?,
+                actor: row.get("actor")?,
                 player: row.get("player")?,
                 game: row.maybe_parse("game_id")?,
                 detail: row.get("detail")?,

@@ -130,6 +130,19 @@ impl Directory {
         self.db.read(select).await?.all(read_cursor)
     }
 
+    /// The same of all their games, for the player alone.
+    pub async fn all_games(&self, player: PlayerId, after: Option<Cursor>, limit: usize) -> Result<Vec<Cursor>> {
+        let select = sql!(
+            "SELECT game_id AS id, created_at FROM seats WHERE player_id = ? AND (created_at, game_id) < (?, ?)
+             ORDER BY created_at DESC, game_id DESC LIMIT ?",
+            player,
+            after.map_or(i64::MAX, |cursor| cursor.created_at.0),
+            after.map_or(String::new(), |cursor| cursor.game.to_string()),
+            limit
+        );
+        self.db.read(select).await?.all(read_cursor)
+    }
+
     /// Oldest first.
     pub async fn rating_history(&self, player: PlayerId, key: RatingKey) -> Result<Vec<(Moment, i32)>> {
         let select = sql!(

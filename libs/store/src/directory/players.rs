@@ -3,13 +3,16 @@
 use std::collections::{HashMap, HashSet};
 
 use flagfall_game::{Moment, PlayerId};
-use flagfall_model::{Account, Admission, ChallengesFrom, Glicko2Rating, Kind, Name, Rating, Ratings};
+use flagfall_model::{Account, Admission, ChallengesFrom, Glicko2Rating, Kind, Label, Name, Rating, Ratings};
 
 use super::{
-    account_row::{ACCOUNT, read_account},
+    account_row::{ACCOUNT, lock_players, read_account},
     audit::NewAuditEntry,
+    groups,
     handle::Directory,
+    names::{self, LookAlike},
     tokens::TokenHash,
+    tournaments::{lock_entered, rename_entrant},
 };
 use crate::sql::{Denial, MAX_ROWS, NOW, Result, Row, Rows, Sql, Transaction, Value, sql, values};
 
@@ -23,6 +26,14 @@ pub struct NewPlayer {
     pub rating: i32,
     pub password_hash: Option<String>,
     pub token: TokenHash,
+}
+
+/// What a member list comes to.
+pub struct Import<'a> {
+    pub new: &'a [NewPlayer],
+    /// Of those who exist: what each of their ratings starts from.
+    pub ratings: &'a [(PlayerId, i32)],
+    pub memberships: &'a [(Label, Vec<PlayerId>)],
 }
 
 pub(crate) type RatedAccounts = HashMap<PlayerId, (Account, Ratings)>;
@@ -65,7 +76,12 @@ pub(crate) fn mark(player: PlayerId, column: &'static str, value: impl Into<Valu
     )
 }
 
-async fn insert(transaction: &mut Transaction, players: &[NewPlayer], now: Moment) -> Result<()> {
+pub(super) async fn insert(
+    transaction: &mut Transaction,
+    players: &[NewPlayer],
+    alike: LookAlike,
+    now: Moment,
+) -> Result<()> {
     let rows = players.iter().map(|player| {
         let name = &player.name;
         let hash = player.password_hash.as_deref();
@@ -80,7 +96,36 @@ async fn insert(transaction: &mut Transaction, players: &[NewPlayer], now: Momen
     if let Some(refused) = players.iter().find(|player| !made.contains(&player.id)) {
         return Err(Denial::NameTaken(refused.name.to_string()).into());
     }
+    let members = players.iter().filter(|player| player.kind == Kind::Member);
+    names::index(transaction, &Vec::from_iter(members.map(|member| (member.id, &member.name))), alike).await?;
     transaction.run(insert_first_tokens(players, now)).await.map(drop)
+}
+
+/// The player's tournaments must be locked already.
+pub(super) async fn rename(
+    transaction: &mut Transaction,
+    player: PlayerId,
+    name: &Name,
+    alike: LookAlike,
+) -> Result<()> {
+    let update =
+        sql!("UPDATE players SET name = ?, folded_name = ? WHERE id = ?", name.as_str(), name.folded(), player);
+    match transaction.run(update).await {
+        Err(error) if NOT_UNIQUE.iter().any(|code| error.has_code(code)) => {
+            Err(Denial::NameTaken(name.to_string()).into())
+        }
+        updated => updated.map(drop),
+    }?;
+    // The mark's time is how the owners of their games learn of the new name.
+    let touch = sql!(
+        "INSERT INTO marks (player_id, changed_at) VALUES (?, {NOW})
+         ON CONFLICT (player_id) DO UPDATE SET changed_at = excluded.changed_at",
+        player
+    );
+    transaction.run(touch).await?;
+    names::unindex(transaction, player).await?;
+    names::index(transaction, &[(player, name)], alike).await?;
+    rename_entrant(transaction, player, name.as_str()).await
 }
 
 fn insert_first_tokens(players: &[NewPlayer], now: Moment) -> Sql {
@@ -95,39 +140,53 @@ impl Directory {
 
     /// Makes all of these players, each with a first token, or none.
     pub async fn create_players(&self, players: &[NewPlayer], audit: Option<NewAuditEntry>, now: Moment) -> Result<()> {
+        self.import(Import { new: players, ratings: &[], memberships: &[] }, audit, now).await
+    }
+
+    /// All of it, or none.
+    pub async fn import(&self, import: Import<'_>, audit: Option<NewAuditEntry>, now: Moment) -> Result<()> {
         let mut transaction = self.db.begin().await?;
-        for some in players.chunks(MAX_ROWS) {
-            insert(&mut transaction, some, now).await?;
+        for some in import.new.chunks(MAX_ROWS) {
+            insert(&mut transaction, some, LookAlike::Allowed, now).await?;
+        }
+        lock_players(&mut transaction, &Vec::from_iter(import.ratings.iter().map(|&(player, _)| player))).await?;
+        for some in import.ratings.chunks(MAX_ROWS) {
+            let update = sql!(
+                "WITH new (id, rating) AS (VALUES ?)
+                 UPDATE players SET initial_rating = new.rating FROM new WHERE players.id = new.id",
+                Value::rows(some.iter().map(|&(player, rating)| values![player, rating]))
+            );
+            transaction.run(update).await?;
+        }
+        for (group, players) in import.memberships {
+            groups::add(&mut transaction, group, players).await?;
         }
         transaction.commit_with(audit).await
+    }
+
+    /// For one who has chosen their name, which must then look like no other.
+    pub async fn sign_up(&self, member: NewPlayer, now: Moment) -> Result<()> {
+        let mut transaction = self.db.begin().await?;
+        insert(&mut transaction, &[member], LookAlike::Refused, now).await?;
+        transaction.commit().await
     }
 
     /// Gives the guest with this id a name, a password and one more token.
     pub async fn promote_guest(&self, member: NewPlayer, now: Moment) -> Result<()> {
         let mut transaction = self.db.begin().await?;
+        lock_entered(&mut transaction, member.id).await?;
         let update = sql!(
-            "UPDATE players SET name = ?, folded_name = ?, kind = ?, password_hash = ?
-             WHERE id = ? AND kind = 'guest' RETURNING id",
-            member.name.as_str(),
-            member.name.folded(),
+            "UPDATE players SET kind = ?, password_hash = ? WHERE id = ? AND kind = 'guest' RETURNING id",
             Value::word(member.kind),
             member.password_hash.as_deref(),
             member.id
         );
-        match transaction.run(update).await {
-            Err(error) if NOT_UNIQUE.iter().any(|code| error.has_code(code)) => {
-                Err(Denial::NameTaken(member.name.to_string()).into())
-            }
-            Ok(rows) if rows.is_empty() => Err(Denial::NotAGuest.into()),
-            updated => updated.map(drop),
-        }?;
-        // The mark's time is how the owners of their games learn of the new name.
-        let touch = sql!(
-            "INSERT INTO marks (player_id, changed_at) VALUES (?, {NOW})
-             ON CONFLICT (player_id) DO UPDATE SET changed_at = excluded.changed_at RETURNING admission",
-            member.id
-        );
-        if transaction.run(touch).await?.column::<Admission>("admission")? != [Admission::Admitted] {
+        if transaction.run(update).await?.is_empty() {
+            return Err(Denial::NotAGuest.into());
+        }
+        rename(&mut transaction, member.id, &member.name, LookAlike::Refused).await?;
+        let admission = sql!("SELECT admission FROM marks WHERE player_id = ?", member.id);
+        if transaction.run(admission).await?.column::<Admission>("admission")? != [Admission::Admitted] {
             return Err(Denial::NotAdmitted(member.name.to_string()).into());
         }
         transaction.run(insert_first_tokens(&[member], now)).await?;
@@ -155,7 +214,7 @@ impl Directory {
     }
 
     /// In the order of `players`.
-    pub(super) async fn listed_accounts(&self, players: &[PlayerId]) -> Result<Vec<(Account, Ratings)>> {
+    pub async fn listed_accounts(&self, players: &[PlayerId]) -> Result<Vec<(Account, Ratings)>> {
         let mut accounts = self.rated_accounts(players).await?;
         Ok(players.iter().filter_map(|player| accounts.remove(player)).collect())
     }

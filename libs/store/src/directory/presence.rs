@@ -74,6 +74,17 @@ impl Directory {
         Ok(is_known)
     }
 
+    /// For a job that one process should do for all. Says whether none has begun it since then; if so, this one has.
+    pub async fn begin_job(&self, name: &str, unless_since: Moment) -> Result<bool> {
+        let upsert = sql!(
+            "INSERT INTO jobs (name, begun_at) VALUES (?, {NOW})
+             ON CONFLICT (name) DO UPDATE SET begun_at = excluded.begun_at WHERE jobs.begun_at < ? RETURNING name",
+            name,
+            unless_since
+        );
+        Ok(!self.db.write(upsert).await?.is_empty())
+    }
+
     /// The players who have a socket on this run are in that region.
     pub async fn note_region(&self, run: &RunId, region: &str) -> Result<()> {
         let insert =

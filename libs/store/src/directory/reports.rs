@@ -8,7 +8,7 @@ use crate::sql::{Result, Row, Rows, Value, check_room, sql};
 
 const MAX_LISTED: usize = 200;
 const MAX_REPORTS_A_SIDE: usize = 10;
-const REPORT: &str = "game_id, color, reason, text, at";
+pub(super) const REPORT: &str = "game_id, color, reason, text, at";
 
 /// All that one side has reported of one game.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub struct FiledReport {
     pub is_resolved: bool,
 }
 
-fn read_report(row: &Row) -> Result<Report> {
+pub(super) fn read_report(row: &Row) -> Result<Report> {
     Ok(Report {
         game: row.parse("game_id")?,
         by: row.color("color")?,
@@ -77,13 +77,22 @@ impl Directory {
         })
     }
 
+    /// In how many of their games the opponent has reported them.
+    pub async fn times_reported(&self, player: PlayerId) -> Result<usize> {
+        let select = sql!(
+            "SELECT COUNT(*) AS count FROM seats JOIN reports USING (game_id) JOIN games ON id = game_id
+             WHERE player_id = ? AND (color = 'white') = (black_id = player_id)",
+            player
+        );
+        self.db.read(select).await?.count()
+    }
+
     /// Says whether the game had an open report.
-    pub async fn resolve_reports(&self, game: GameId, reason: &str) -> Result<bool> {
+    pub async fn resolve_reports(&self, game: GameId, audit: NewAuditEntry) -> Result<bool> {
         let mut transaction = self.db.begin().await?;
         let update = sql!("UPDATE reports SET resolved = 1 WHERE game_id = ? AND resolved = 0 RETURNING color", game);
         let had_any = !transaction.run(update).await?.is_empty();
-        let audit =
-            had_any.then(|| NewAuditEntry { game: Some(game), ..NewAuditEntry::new("resolve_reports", reason) });
+        let audit = had_any.then_some(NewAuditEntry { game: Some(game), ..audit });
         transaction.commit_with(audit).await.map(|()| had_any)
     }
 }

@@ -9,8 +9,9 @@ use sha2::{Digest, Sha256};
 use super::{
     account_row::{ACCOUNT, lock_players, read_account},
     handle::Directory,
+    tickets,
 };
-use crate::sql::{NOW, Result, Row, Rows, Value, check_room, sql};
+use crate::sql::{NOW, Result, Row, Rows, Transaction, Value, check_room, sql};
 
 const MAX_PERSONAL_TOKENS: usize = 20;
 
@@ -58,6 +59,44 @@ fn read_token(row: &Row) -> Result<Token> {
     Ok(Token { hash: read_hash(row)?, label: row.get("label")?, created_at: row.moment("token_created_at")? })
 }
 
+pub(crate) async fn revoke_all(transaction: &mut Transaction, player: PlayerId) -> Result<Vec<TokenHash>> {
+    revoke_others(transaction, player, &TokenHash(String::new()), SignOut::Everything).await
+}
+
+pub(super) async fn revoke_others(
+    transaction: &mut Transaction,
+    player: PlayerId,
+    keep: &TokenHash,
+    sign_out: SignOut,
+) -> Result<Vec<TokenHash>> {
+    let which = match sign_out {
+        SignOut::Devices => "label IS NULL",
+        SignOut::Everything => "true",
+    };
+    let revoke = sql!(
+        "UPDATE tokens SET revoked_at = {NOW}
+         WHERE player_id = ? AND {which} AND revoked_at IS NULL AND hash <> ? RETURNING hash",
+        player,
+        keep
+    );
+    transaction.run(revoke).await?.all(read_hash)
+}
+
+async fn store_password(transaction: &mut Transaction, player: PlayerId, hash: &str) -> Result<()> {
+    transaction.run(sql!("UPDATE players SET password_hash = ? WHERE id = ?", hash, player)).await?;
+    tickets::void(transaction, player).await
+}
+
+/// For one who has lost theirs. Gives the tokens that this revoked, which are all.
+pub(super) async fn replace_password(
+    transaction: &mut Transaction,
+    player: PlayerId,
+    hash: &str,
+) -> Result<Vec<TokenHash>> {
+    store_password(transaction, player, hash).await?;
+    revoke_all(transaction, player).await
+}
+
 impl Directory {
     /// Those of these tokens that are valid, each with its account.
     pub async fn authenticate(&self, hashes: &[TokenHash]) -> Result<HashMap<TokenHash, (Token, Account)>> {
@@ -71,10 +110,16 @@ impl Directory {
         Ok(self.db.read(select).await?.all(read)?.into_iter().collect())
     }
 
-    /// Signs a device in, unless the password has changed since it was checked against `password_hash`.
-    pub async fn open_session(&self, player: PlayerId, password_hash: &str, token: &TokenHash) -> Result<bool> {
+    /// Signs a device in, unless the player is shut out, or the password has changed since it was checked against `password_hash`.
+    pub async fn open_session(&self, player: PlayerId, password_hash: Option<&str>, token: &TokenHash) -> Result<bool> {
         let mut transaction = self.db.begin().await?;
-        let check = sql!("SELECT id FROM players WHERE id = ? AND password_hash = ? FOR UPDATE", player, password_hash);
+        let check = sql!(
+            "SELECT id FROM accounts WHERE id = ? AND admission = 'admitted' AND (? = 1 OR password_hash = ?)",
+            player,
+            password_hash.is_none(),
+            password_hash
+        );
+        lock_players(&mut transaction, &[player]).await?;
         if transaction.run(check).await?.is_empty() {
             return Ok(false);
         }
@@ -101,18 +146,8 @@ impl Directory {
         sign_out: SignOut,
     ) -> Result<Vec<TokenHash>> {
         let mut transaction = self.db.begin().await?;
-        transaction.run(sql!("UPDATE players SET password_hash = ? WHERE id = ?", hash, player)).await?;
-        let which = match sign_out {
-            SignOut::Devices => "label IS NULL",
-            SignOut::Everything => "true",
-        };
-        let revoke = sql!(
-            "UPDATE tokens SET revoked_at = {NOW}
-             WHERE player_id = ? AND {which} AND revoked_at IS NULL AND hash <> ? RETURNING hash",
-            player,
-            keep
-        );
-        let revoked = transaction.run(revoke).await?.all(read_hash)?;
+        store_password(&mut transaction, player, hash).await?;
+        let revoked = revoke_others(&mut transaction, player, keep, sign_out).await?;
         transaction.commit().await?;
         Ok(revoked)
     }

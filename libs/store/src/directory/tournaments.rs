@@ -131,6 +131,16 @@ async fn count_open(transaction: &mut Transaction, arbiter: PlayerId) -> Result<
     transaction.run(own).await?.count()
 }
 
+/// Seating locks a tournament and then its players, so whoever will rename an entrant takes this lock first.
+pub(super) async fn lock_entered(transaction: &mut Transaction, player: PlayerId) -> Result<()> {
+    let lock = sql!(
+        "SELECT id FROM tournaments WHERE id IN (SELECT tournament_id FROM entrants WHERE player_id = ?)
+         ORDER BY id FOR NO KEY UPDATE",
+        player
+    );
+    transaction.run(lock).await.map(drop)
+}
+
 /// Gives a player's new name to their entries.
 pub(crate) async fn rename_entrant(transaction: &mut Transaction, player: PlayerId, name: &str) -> Result<()> {
     let theirs = "SELECT tournament_id FROM entrants WHERE player_id = ?";

@@ -67,6 +67,12 @@ pub enum Denial {
     Blocked,
     FriendsOnly,
     NotAGuest,
+    /// The player has a role, and whoever acts may not touch staff.
+    IsStaff(String),
+    /// The ticket is wrong, used or expired.
+    DeadTicket,
+    IdentityTaken,
+    NoSuchSetting(String),
     /// One of the two is in a game that keeps them at the board.
     AlreadyPlaying,
     /// Some of these games exist, and some do not.

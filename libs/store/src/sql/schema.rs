@@ -36,6 +36,7 @@ const MIGRATIONS: &[(i64, Dialect, &str)] = &[
     (12, Dialect::Both, include_str!("../../migrations/0012_cells.sql")),
     (13, Dialect::Both, include_str!("../../migrations/0013_ways_to_play.sql")),
     (14, Dialect::Both, include_str!("../../migrations/0014_tournaments.sql")),
+    (15, Dialect::Both, include_str!("../../migrations/0015_accounts.sql")),
 ];
 pub(crate) const VERSION: i64 = MIGRATIONS[MIGRATIONS.len() - 1].0;
 

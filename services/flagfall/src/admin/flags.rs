@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand, ValueEnum, value_parser};
-use flagfall_api::{ClientId, Name, Remark, Tag, Verdict};
+use flagfall_api::{ClientId, Label, Name, Remark, StaffRole, Tag, Verdict};
 use flagfall_game::{GameId, Variant};
 
 #[derive(Args)]
@@ -37,19 +37,80 @@ pub enum Task {
     ///
     /// The list needs a column "Name", or "First name" and "Last name". It may have "Rating" (400 to 3,200) and
     /// "Password". Members without a password get a new one, which is printed only now.
-    Import(List),
+    Import(MemberList),
+    /// Make one account, and print its password
+    Add {
+        name: Name,
+        /// From 400 to 3,200 [default: 1500]
+        #[arg(long)]
+        rating: Option<u16>,
+        /// A group to put them in. Repeat it for more
+        #[arg(long, value_name = "NAME")]
+        group: Vec<Label>,
+    },
     /// List members and bots
-    Members,
+    Members(Selection),
+    /// Show a player's standing, and what staff have done to them
+    Show { name: Name },
+    /// Give members new passwords for their sign-in cards, and sign them out
+    Cards {
+        #[arg(required_unless_present = "group")]
+        names: Vec<Name>,
+        /// All of this group, but for staff
+        #[arg(long, value_name = "NAME")]
+        group: Option<Label>,
+    },
+    /// List the groups
+    Groups,
+    /// Make, change or delete a group
+    Group {
+        group: Label,
+        #[arg(long, num_args = 1.., value_name = "NAME")]
+        add: Vec<Name>,
+        #[arg(long, num_args = 1.., value_name = "NAME")]
+        remove: Vec<Name>,
+        /// Its members stay
+        #[arg(long, conflicts_with_all = ["add", "remove"])]
+        delete: bool,
+    },
+    /// Give a member another name
+    Rename {
+        #[command(flatten)]
+        subject: Subject,
+        new_name: Name,
+    },
+    /// Show a player a warning, until they dismiss it
+    Warn { name: Name, text: Remark },
     /// Give a member a new password, and revoke all their tokens
     ResetPassword(Subject),
     /// Sign a player out everywhere, and keep them out
-    Ban(Subject),
+    Ban(Term),
     /// Let a banned player sign in again
     Unban(Subject),
     /// Keep a player from chatting
-    Mute(Subject),
+    Mute(Term),
     /// Let a muted player chat again
     Unmute(Subject),
+    /// Give a player's opponents back the rating that they lost to them
+    Refund {
+        #[command(flatten)]
+        subject: Subject,
+        /// How far back to go
+        #[arg(long, default_value_t = 30)]
+        days: u16,
+    },
+    /// Let a member who has lost their second factor sign in without it
+    RemoveSecondFactor(Subject),
+    /// Replace a member's roles
+    Roles {
+        name: Name,
+        /// organiser, moderator or admin
+        #[arg(required_unless_present = "none", value_parser = role)]
+        roles: Vec<StaffRole>,
+        /// Take them all away
+        #[arg(long, conflicts_with = "roles")]
+        none: bool,
+    },
     /// Close an account for good. Its games stay, anonymous
     Close {
         #[command(flatten)]
@@ -99,7 +160,32 @@ pub enum Task {
     },
     /// Mark a game's reports as dealt with
     Resolve(Case),
-    /// Show what administrators have done, the latest first
+    /// Print a one-time link that makes the site's first admin
+    SetupLink,
+    /// Show the site's settings, after any changes
+    Settings {
+        /// Such as visibility=members, guests=off, keep_chat_days=30, keep_logs_days=none or privacy=@privacy.txt
+        #[arg(value_name = "NAME=VALUE")]
+        changes: Vec<String>,
+    },
+    /// Show the words that screen names and chat, after any changes
+    Words {
+        #[arg(long, num_args = 1.., value_name = "WORD")]
+        add: Vec<Label>,
+        #[arg(long, num_args = 1.., value_name = "WORD")]
+        remove: Vec<Label>,
+    },
+    /// Show how the site is doing. It fails if something is wrong
+    Health,
+    /// List the backups that the site has made
+    Backups {
+        /// Start one first
+        #[arg(long)]
+        now: bool,
+    },
+    /// Save one of those backups in the current folder
+    Download { backup: String },
+    /// Show what staff have done, the latest first
     Audit {
         /// How many entries
         #[arg(long, default_value_t = 100, value_parser = value_parser!(u32).range(1..=10_000))]
@@ -109,7 +195,7 @@ pub enum Task {
 
 #[derive(Args)]
 pub struct List {
-    /// A spreadsheet saved as CSV, with commas, semicolons or tabs
+    /// An .xlsx workbook, or CSV with commas, semicolons or tabs
     pub file: PathBuf,
     /// What the file was saved in, if that is not UTF-8: Excel's plain CSV is often windows-1252
     #[arg(long, default_value = "utf-8", value_name = "NAME")]
@@ -117,6 +203,44 @@ pub struct List {
     /// Check the list and show what it means, but change nothing
     #[arg(long)]
     pub dry_run: bool,
+}
+
+#[derive(Args)]
+pub struct MemberList {
+    #[command(flatten)]
+    pub list: List,
+    /// Update those who have an account, whose passwords stay. It also reads a column "Group" or "Class"
+    #[arg(long)]
+    pub update: bool,
+    /// What each column means, in place of its heading: name, first_name, last_name, rating, password, group or ignore
+    #[arg(long, value_name = "MEANING,…")]
+    pub columns: Option<String>,
+    /// A group to put them all in
+    #[arg(long, value_name = "NAME")]
+    pub group: Option<Label>,
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct Selection {
+    /// Only the first 50 with a word that starts so
+    #[arg(long, value_name = "TEXT")]
+    pub search: Option<String>,
+    /// Only this group's
+    #[arg(long, value_name = "NAME")]
+    pub group: Option<Label>,
+    /// Only those who have a role
+    #[arg(long)]
+    pub staff: bool,
+}
+
+#[derive(Args)]
+pub struct Term {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// How long, such as 30m, 12h or 7d [default: until it is lifted]
+    #[arg(long = "for", value_parser = seconds, value_name = "TIME")]
+    pub for_s: Option<u32>,
 }
 
 #[derive(Args)]
@@ -196,6 +320,16 @@ impl From<Winner> for Verdict {
             Winner::Draw => Self::Draw,
         }
     }
+}
+
+fn role(text: &str) -> Result<StaffRole, &'static str> {
+    text.trim().parse().or(Err("write organiser, moderator or admin"))
+}
+
+fn seconds(text: &str) -> Result<u32, &'static str> {
+    let length = |span: jiff::Span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok();
+    let seconds = text.trim().parse().ok().and_then(length).and_then(|length| length.as_secs().try_into().ok());
+    seconds.ok_or("write a time such as 30m, 12h, 7d or 2w")
 }
 
 fn game(text: &str) -> Result<GameId, flagfall_game::InvalidId> {

@@ -1,7 +1,7 @@
 //! The tasks about reports and the audit log.
 
 use anyhow::Result;
-use flagfall_api::{AuditLog, Color, Grounds, Report, ReportList};
+use flagfall_api::{AuditEntry, AuditLog, Color, Grounds, Report, ReportList};
 use flagfall_formats::pgn;
 
 use super::{flags::Case, server::Server};
@@ -53,8 +53,13 @@ pub async fn resolve(server: &Server, Case { game, reason }: Case) -> Result<()>
 
 pub async fn audit(server: &Server, style: Style, limit: u32) -> Result<()> {
     let AuditLog { entries } = server.get(&["audit"], &[("limit", &limit.to_string())]).await?.json().await?;
+    print_entries(style, entries)
+}
+
+pub fn print_entries(style: Style, entries: Vec<AuditEntry>) -> Result<()> {
     let rows = entries.into_iter().map(|entry| {
-        [time(entry.at_ms), entry.action, entry.player.or(entry.game_id).unwrap_or_default(), entry.detail]
+        let subject = entry.player.or(entry.game_id).unwrap_or_default();
+        [time(entry.at_ms), entry.action, subject, entry.detail, entry.actor.unwrap_or_default()]
     });
-    style.table(["Time", "Action", "Subject", "Detail"], rows)
+    style.table(["Time", "Action", "Subject", "Detail", "By"], rows)
 }

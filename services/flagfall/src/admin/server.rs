@@ -74,6 +74,14 @@ impl Server {
         self.send(self.request(Method::POST, path, &[]).json(body)).await
     }
 
+    pub async fn put(&self, path: &[&str], body: &impl Serialize) -> Result<Response> {
+        self.send(self.request(Method::PUT, path, &[]).json(body)).await
+    }
+
+    pub async fn delete(&self, path: &[&str]) -> Result<()> {
+        self.send(self.request(Method::DELETE, path, &[])).await.map(drop)
+    }
+
     /// The server reads the list, so that its messages are the same for every client.
     pub async fn post_list<T: DeserializeOwned>(&self, route: &str, list: &List, query: Query<'_>) -> Result<T> {
         let mut bytes = Vec::new();

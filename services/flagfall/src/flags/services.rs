@@ -184,7 +184,7 @@ fn cell_name(text: &str) -> Result<String, &'static str> {
 }
 
 /// Templates set a variable to nothing when they have no value for it.
-fn given(setting: &Option<String>) -> Option<&str> {
+pub(super) fn given(setting: &Option<String>) -> Option<&str> {
     setting.as_deref().filter(|text| !text.is_empty())
 }
 

@@ -1,5 +1,7 @@
 //! Who may do what: every route and socket message, sent by five kinds of caller. `access.txt` has the answers.
+//! The routes for staff have a table of their own, in `console`.
 
+use flagfall_http::Shows;
 use futures::{StreamExt, stream};
 use serde_json::{Value, json};
 use tokio_tungstenite::{connect_async, tungstenite::Error};
@@ -50,7 +52,9 @@ impl Scene {
                     tournament.id
                 }
                 "{round}" | "{board}" | "{entrant}" => "1".into(),
-                "{team}" => "club".into(),
+                "{session}" => white.get("/api/me/sessions").await.ok()["sessions"][0]["id"].as_str().unwrap().into(),
+                "{page}" => "terms".into(),
+                "{team}" | "{group}" => "club".into(),
                 "{name}" => white.name.clone(),
                 "{tag}" => "Cup".into(),
                 "{speed}" => "blitz".into(),
@@ -68,7 +72,8 @@ impl Scene {
             "game_id": self.game.id, "move_number": 3, "uci": "g1f3", "idempotency_key": unique("k"), "action": "offer",
             "text": "hello", "message_id": "first", "reason": "other", "time_control": "179+1", "time": 179, "increment": 2,
             "name": unique("n"), "password": "a password", "new_password": "a password", "label": "board",
-            "challenges_from": "anyone", "token": "", "lines": [],
+            "challenges_from": "anyone", "token": "", "lines": [], "code": "000000", "address": null, "notify": true,
+            "account": "", "state": "", "binding": "", "ticket": "", "kind": "club",
             "system": "swiss", "rounds": 3, "result": "1-0", "color": "white", "add_s": 1, "paused": false,
             "clockTime": 3, "clockIncrement": 0, "minutes": 20, "clock.limit": 60, "clock.increment": 0, "nbRounds": 3,
         })
@@ -123,9 +128,6 @@ async fn answers(site: &Site, banned: &Caller, verb: &str, what: &str) -> String
         line.push(if verb == "SEND" {
             body["type"] = what.into();
             tell(caller, body).await
-        } else if path.starts_with("/admin/") {
-            // A player's token counts as a guess at the admin's.
-            call(&caller.elsewhere().through(&site.admin.address), verb, &path, body).await
         } else {
             call(caller, verb, &path, body).await
         });
@@ -144,11 +146,14 @@ async fn every_route_and_message_gives_each_caller_the_expected_answer() {
     let site = Site::standalone(&[]).await;
     let [banned] = site.players().await;
     site.admin.post(&format!("/admin/members/{}/ban", banned.name), Value::Null).await.ok();
+    site.admin.post("/admin/groups/club", json!({})).await.ok();
+    site.admin.put("/admin/settings", json!({"terms": "Be kind."})).await.ok();
     let is_ranked =
         async || Some(site.visitor.get("/api/leaderboards/blitz").await).filter(|reply| reply.status == 200);
     eventually("the leaderboards", is_ranked).await;
 
-    let routes = declared().into_iter().map(|route| (route.method.to_string(), route.path.to_owned()));
+    let routes = declared().into_iter().filter(|route| route.shows != Shows::AdminOnly);
+    let routes = routes.map(|route| (route.method.to_string(), route.path));
     let all = routes.chain(message_types().into_iter().map(|kind| ("SEND".to_owned(), kind)));
     let walk = stream::iter(all).map(async |(verb, what)| answers(&site, &banned, &verb, &what).await);
     let found: Vec<String> = walk.buffered(4).collect().await;

@@ -44,29 +44,33 @@ async fn every_route_of_the_routers_has_declared_what_it_shows() {
         schedule: Default::default(),
         max_sockets_per_address: 1,
         max_sockets: 1,
-        club: flagfall_gateway::Club { name: String::new(), sign_up: true, guests: true, chat: true },
         stop: Default::default(),
     };
+    let settings = flagfall_store::LiveSettings::new(cells.directory(), Default::default());
     let adapters = flagfall_gateway::Adapters {
         cells: cells.clone(),
         cache: cache.clone(),
         clock: clock.clone(),
         routers: flagfall_link::Routers { own: cells.own(), near, far: Default::default() },
         readers: readers.clone(),
+        settings: settings.clone(),
+        mailer: None,
+        provider: None,
+        backups: None,
     };
     let gateway = flagfall_gateway::Gateway::new(gateway, adapters);
     let fanout = flagfall_fanout::Config { max_sockets_per_address: 1, max_sockets: 1 };
     let routers = [
         flagfall_gateway::public_router(gateway.clone()),
         flagfall_gateway::admin_router(gateway),
-        flagfall_fanout::router(flagfall_fanout::Fanout::new(fanout, &cells, cache, clock, readers)),
+        flagfall_fanout::router(flagfall_fanout::Fanout::new(fanout, &cells, cache, clock, readers, settings)),
     ];
 
     // axum lists its paths nowhere else. Those with a wildcard only answer `not_found`, and a trailing slash is an alias.
     let listing = format!("{routers:?}");
     let is_path = |text: &&str| text.starts_with('/') && *text != "/" && !text.contains("{*");
     let served = BTreeSet::from_iter(listing.split('"').filter(is_path).map(|path| path.trim_end_matches('/')));
-    assert_eq!(served, BTreeSet::from_iter(declared().iter().map(|route| route.path)));
+    assert_eq!(served, BTreeSet::from_iter(declared().iter().map(|route| &*route.path)));
 }
 
 fn calm(mut value: Value) -> Value {
@@ -88,12 +92,13 @@ async fn read(site: &Site, caller: &Caller, route: &Route, game: &Game, tourname
         ("{tournament}", &**tournament),
         ("{round}", "1"),
         ("{team}", "club"),
+        ("{group}", "club"),
         ("{game}", &*game.id),
         ("{name}", &game.white.name),
         ("{tag}", TAG),
         ("{speed}", "blitz"),
     ];
-    let path = parameters.iter().fold(route.path.to_owned(), |path, (name, value)| path.replace(name, value));
+    let path = parameters.iter().fold(route.path.clone(), |path, (name, value)| path.replace(name, value));
     if let Some(what) = path.strip_prefix("/ws/watch/") {
         let mut socket = site.watch(what).await;
         // TV says nothing while no game is live.
@@ -118,6 +123,7 @@ async fn routes_that_change(broadcast_delay_s: u16) -> Vec<Route> {
     let site = Site::standalone(&[]).await;
     let [stranger, opponent, bot, black] = site.players().await;
     bot.post("/api/bot/account/upgrade", Value::Null).await.ok();
+    site.admin.post("/admin/groups/club", json!({"add": [black.name]})).await.ok();
     let _online = bot.stream("/api/stream/event").await;
     let is_online = async || site.visitor.get("/api/bots").await.text.contains(&bot.name);
     eventually("the bot to be listed", async || is_online().await.then_some(())).await;
@@ -193,12 +199,12 @@ fn readable_routes() -> Vec<Route> {
         ("/api/chess/games?tag={tag}", Shows::PublicGames),
         ("/api/leaderboards/{speed}?season=current", Shows::PublicResults),
     ];
-    let queried = queried.map(|(path, shows)| Route { method: Method::GET, path, shows });
+    let queried = queried.map(|(path, shows)| Route { method: Method::GET, path: path.into(), shows });
     declared().into_iter().filter(|route| route.method == Method::GET).chain(queried).collect()
 }
 
 fn tv() -> Route {
-    Route { method: Method::GET, path: "/ws/watch/tv", shows: Shows::PublicGames }
+    Route { method: Method::GET, path: "/ws/watch/tv".into(), shows: Shows::PublicGames }
 }
 
 #[tokio::test]

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use flagfall_http::Shows;
 use serde_json::Value;
 
 use crate::{delay::declared, harness::Site};
@@ -19,12 +18,13 @@ fn operations(document: &Value) -> Vec<(String, &str, &Value)> {
 #[test]
 fn the_document_has_every_route_and_no_other() {
     let document = serde_json::to_value(flagfall_gateway::openapi_document()).unwrap();
-    let described = operations(&document)
+    let described = operations(&document).into_iter().map(|(method, path, operation)| {
+        (method, path.to_owned(), operation["security"][0].get("adminToken").is_some())
+    });
+    let served = declared()
         .into_iter()
-        .map(|(method, path, operation)| (method, path, operation["security"][0].get("adminToken").is_some()));
-    let served =
-        declared().into_iter().map(|route| (route.method.to_string(), route.path, route.shows == Shows::AdminOnly));
-    let served = BTreeSet::from_iter(served.chain(PROBES.map(|path| ("GET".into(), path, false))));
+        .map(|route| (route.method.to_string(), route.path.clone(), route.path.starts_with("/admin/")));
+    let served = BTreeSet::from_iter(served.chain(PROBES.map(|path| ("GET".into(), path.into(), false))));
     let differences = Vec::from_iter(BTreeSet::from_iter(described).symmetric_difference(&served).cloned());
     assert_eq!(differences, [], "correct libs/api/src/openapi/, and run `make openapi`");
 }

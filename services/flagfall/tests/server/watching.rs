@@ -144,7 +144,9 @@ async fn a_fanout_that_stays_behind_on_the_bus_follows_it_anew() {
     let bus = Arc::new(BusBehind(0.into()));
     let config = flagfall_fanout::Config { max_sockets_per_address: 1, max_sockets: 1 };
     let cells = flagfall_store::Cells::first(&database);
-    let fanout = Fanout::new(config, &cells, Arc::new(MemoryCache::default()), clock, Arc::new(Readers::start()));
+    let settings = flagfall_store::LiveSettings::new(cells.directory(), Default::default());
+    let fanout =
+        Fanout::new(config, &cells, Arc::new(MemoryCache::default()), clock, Arc::new(Readers::start()), settings);
     tokio::spawn(fanout.keep_cell(cells.own(), bus.clone()));
     eventually("a second subscription", async || (bus.0.load(Relaxed) > 1).then_some(())).await;
 }

@@ -1,11 +1,11 @@
-//! Signing up, in and out, and one's own account.
+//! Signing up, and one's own account.
 
 use flagfall_api::{ApiError, Code, ErrorReason};
 use flagfall_game::PlayerId;
 use flagfall_http::Peer;
-use flagfall_model::{Account, Admission, ChallengesFrom, InitialRating, Kind, Name, NewPassword, Person, guest_name};
-pub use flagfall_store::SignOut;
-use flagfall_store::{Denial, NewAuditEntry, NewPlayer};
+use flagfall_model::{Account, ChallengesFrom, InitialRating, Kind, Name, NewPassword, Person, guest_name};
+use flagfall_store::{Denial, NewAuditEntry, NewPlayer, Particulars};
+use flagfall_telemetry::warn_rarely;
 
 use super::{
     actor::Player,
@@ -13,6 +13,8 @@ use super::{
     gateway::App,
     notices,
     sessions::{new_token, unauthorized},
+    settings,
+    sign_in::Arrival,
 };
 
 pub struct SignedIn {
@@ -43,7 +45,7 @@ pub(super) fn new_player(name: Option<Name>, kind: Kind, rating: InitialRating) 
     (NewPlayer { id, name, kind, rating: rating.0, password_hash: None, token: hash }, token)
 }
 
-fn check_new_name(name: &Name) -> Result<()> {
+pub(super) fn check_new_name(name: &Name) -> Result<()> {
     if name.hides_characters() {
         let message = format!("The name {:?} has characters that show as nothing. Type it anew.", name.as_str());
         Err(ErrorReason::HiddenCharacters.because(message).with_text("name", name).at("name").into())
@@ -54,14 +56,32 @@ fn check_new_name(name: &Name) -> Result<()> {
     }
 }
 
+pub(super) fn check_short(name: &Name) -> Result<()> {
+    Ok(name.check_short().map_err(|cause| ApiError::invalid("name", &cause.to_string()))?)
+}
+
+/// One that staff give may be longer, and is not screened.
+pub(super) fn check_chosen_name(app: &App, name: &Name) -> Result<()> {
+    check_short(name)?;
+    check_new_name(name)?;
+    if app.settings.get().words.finds(name.as_str()) {
+        return Err(ErrorReason::Screened
+            .because("This site does not allow that name. Choose another.")
+            .at("name")
+            .into());
+    }
+    Ok(())
+}
+
 /// Makes all of them, or none.
 pub(super) async fn create_players(app: &App, players: &[NewPlayer], audit: Option<NewAuditEntry>) -> Result<()> {
-    players.iter().try_for_each(|player| check_new_name(&player.name))?;
+    players.iter().filter(|player| player.kind != Kind::Guest).try_for_each(|player| check_new_name(&player.name))?;
     Ok(app.directory.create_players(players, audit, app.clock.now()).await?)
 }
 
 pub async fn become_guest(app: &App, peer: Peer) -> Result<SignedIn> {
-    if !app.config.club.guests {
+    let site = settings::known(app)?;
+    if !site.admits_guests() {
         return Err(ErrorReason::MembersOnly.because("This site is for its members. Log in to play.").into());
     }
     app.limits.sign_up(peer)?;
@@ -75,81 +95,60 @@ pub async fn become_guest(app: &App, peer: Peer) -> Result<SignedIn> {
 /// With a `guest`, that guest becomes the account.
 pub async fn register(
     app: &App,
-    peer: Peer,
+    arrival: Arrival,
     name: Name,
     password: &NewPassword,
     guest: Option<Player>,
 ) -> Result<SignedIn> {
-    if !app.config.club.sign_up {
+    if !settings::known(app)?.settings.sign_up {
         return Err(ErrorReason::SignUpClosed
             .because("Sign-up is closed. Ask the site's administrator for an account.")
             .into());
     }
-    app.limits.sign_up(peer)?;
-    check_new_name(&name)?;
+    app.limits.sign_up(arrival.peer)?;
+    check_chosen_name(app, &name)?;
     let (mut player, token) = new_player(Some(name), Kind::Member, InitialRating::default());
     player.password_hash = Some(app.passwords.hash(&password.0).await?);
     player.id = guest.as_ref().map_or(player.id, Player::id);
     let signed_in = SignedIn::of(&player, token);
+    let first_token = player.token.clone();
     match guest {
-        None => create_players(app, &[player], None).await?,
+        None => app.directory.sign_up(player, app.clock.now()).await?,
         Some(guest) => {
             app.directory.promote_guest(player, app.clock.now()).await?;
             notices::account_changed(app, &guest).await;
         }
     }
+    app.directory.describe_session(&first_token, arrival.device).await?;
     Ok(signed_in)
 }
 
-pub async fn log_in(app: &App, peer: Peer, name: &str, password: &str) -> Result<SignedIn> {
-    let wrong = || ErrorReason::WrongLogin.because("The name or the password is wrong.");
-    app.limits.login(peer)?;
-    // Names are public, so answering sooner for an unknown one gives nothing away.
-    let account = app.directory.account_named(&name.parse().map_err(|_| wrong())?).await?.ok_or_else(wrong)?;
-    app.limits.password_attempt(peer, account.id)?;
-    let stored = app.directory.password_hash(account.id).await?.ok_or_else(wrong)?;
-    if !app.passwords.verify(password, &stored).await? {
-        return Err(wrong().into());
-    }
-    if account.admission != Admission::Admitted {
-        return Err(ErrorReason::Banned.because("This account is banned. Talk to the site's administrator.").into());
-    }
-    let (token, hash) = new_token();
-    if app.directory.open_session(account.id, &stored, &hash).await? {
-        notices::token_made(app, account.id);
-        Ok(SignedIn { token, person: account.person() })
-    } else {
-        Err(wrong().into())
-    }
+/// One's own account as it is now, which a session's copy may not be.
+pub struct Own {
+    pub account: Account,
+    pub particulars: Particulars,
+    pub needs_second_factor: bool,
 }
 
-pub async fn change_password(
-    app: &App,
-    player: &Player,
-    peer: Peer,
-    current: &str,
-    new: &NewPassword,
-    sign_out: SignOut,
-) -> Result<()> {
-    player.require_login("change a password")?;
-    app.limits.password_attempt(peer, player.id())?;
-    if let Some(stored) = app.directory.password_hash(player.id()).await?
-        && !app.passwords.verify(current, &stored).await?
-    {
-        return Err(ErrorReason::WrongPassword.because("The current password is wrong.").at("current_password").into());
+/// A page asks this as it starts, so it also keeps the session from expiring.
+pub async fn own(app: &App, player: &Player) -> Result<Own> {
+    let (account, _) = app.directory.rated_account(player.id()).await?.ok_or_else(unauthorized)?;
+    let mut particulars = app.directory.particulars(player.id()).await?;
+    if player.session.token.label.is_some() {
+        particulars = Particulars { roles: Vec::new(), address: None, ..particulars };
+    } else if let Err(error) = app.directory.note_session_used(&player.session.token.hash).await {
+        // On a full disk a player can still read.
+        warn_rarely!(%error, "cannot note that a session is in use");
     }
-    let hash = app.passwords.hash(&new.0).await?;
-    let revoked = app.directory.set_password(player.id(), &hash, &player.session.token.hash, sign_out).await?;
-    notices::revoked(app, player.id(), revoked).await;
-    Ok(())
+    let is_asked = app.settings.get().settings.staff_need_second_factor && !particulars.roles.is_empty();
+    Ok(Own { account, needs_second_factor: is_asked && !particulars.has_second_factor, particulars })
 }
 
-/// As it is now, which a session's copy may not be.
-pub async fn own(app: &App, player: &Player) -> Result<Account> {
-    Ok(app.directory.rated_account(player.id()).await?.ok_or_else(unauthorized)?.0)
+pub async fn dismiss_warnings(app: &App, player: &Player) -> Result<()> {
+    Ok(app.directory.dismiss_warnings(player.id()).await?)
 }
 
-pub async fn take_challenges_from(app: &App, player: &Player, from: ChallengesFrom) -> Result<Account> {
+pub async fn take_challenges_from(app: &App, player: &Player, from: ChallengesFrom) -> Result<Own> {
     app.directory.set_challenges_from(player.id(), from).await?;
     own(app, player).await
 }

@@ -1,12 +1,11 @@
-//! An operator's work on games: listing, ending, correcting and exporting them.
+//! Staff's work on games: listing, ending, correcting and exporting them.
 
 use std::collections::HashMap;
 
 use flagfall_api::{ApiError, Code, Verdict};
 use flagfall_game::{GameId, Key, Moment, Outcome, Rejection};
 use flagfall_link::Ask;
-use flagfall_model::{ClientId, EventSummary, Status, Tag, Viewer, VisibleGame};
-use flagfall_store::NewAuditEntry;
+use flagfall_model::{ClientId, EventSummary, StaffRole, Status, Tag, Viewer, VisibleGame};
 
 use super::{
     actor::Actor,
@@ -23,7 +22,7 @@ pub async fn running<T: Send + 'static>(
     actor: &Actor,
     render: impl Render<Vec<VisibleGame>, T>,
 ) -> Result<T> {
-    actor.require_operator()?;
+    actor.require_any_role()?;
     let read = replaying::read(app, actor.payer(), async move |replayer| {
         let ids = replayer.app.directory.live_games(replayer.app.clock.now()).await?;
         Ok(render(replayer.games_in_reach(&ids, Viewer::Public).await?, replayer.app.clock.now()))
@@ -41,14 +40,14 @@ pub async fn end(
     reason: &str,
     key: Option<&ClientId>,
 ) -> Result<()> {
-    actor.require_operator()?;
+    actor.require_any_role()?;
     let has_ended = app.bridge.game(game).await?.ok_or_else(ApiError::no_such_game)?.has_ended;
     if has_ended && key.is_none() {
         return Err(Rejection::GameOver.into());
     }
     let key = key.map_or_else(|| Key(rand::random()), |key| Key::of_administrator(key.as_str()));
     let detail = format!("{}: {reason}", <&str>::from(verdict));
-    let entry = NewAuditEntry::new("end_game", detail.trim_end_matches([':', ' ']));
+    let entry = actor.entry("end_game", detail.trim_end_matches([':', ' ']));
     let written = if has_ended { None } else { app.directory.audit_ahead(game, key, entry, app.clock.now()).await? };
     let ended = ask_owner(app, game, Ask::Adjudicate(verdict.into(), Some(key))).await;
     if let Some(entry) = written.filter(|_| ended.as_ref().is_err_and(|error| error.code() == Code::GameOver)) {
@@ -59,7 +58,7 @@ pub async fn end(
 
 /// It changes what the game counts as in its event, and neither the game nor any rating.
 pub async fn correct(app: &App, actor: &Actor, game: GameId, verdict: Verdict, reason: &str) -> Result<()> {
-    actor.require_operator()?;
+    actor.require(StaffRole::Organiser)?;
     let row = app.bridge.game(game).await?.ok_or_else(ApiError::no_such_game)?;
     if row.setup.event().is_none() {
         return Err(Code::BadRequest
@@ -69,7 +68,7 @@ pub async fn correct(app: &App, actor: &Actor, game: GameId, verdict: Verdict, r
         return Err(Code::TooEarly.because("This game is still running. Adjudicate it instead.").into());
     }
     let detail = format!("{}: {reason}", <&str>::from(verdict));
-    let entry = NewAuditEntry::new("correct_result", detail.trim_end_matches([':', ' ']));
+    let entry = actor.entry("correct_result", detail.trim_end_matches([':', ' ']));
     Ok(app.directory.correct(game, Some(Outcome::from(verdict)).into(), entry).await?)
 }
 
@@ -80,8 +79,8 @@ pub async fn export_standings(
     tag: Tag,
     render: impl Render<EventSummary, String>,
 ) -> Result<String> {
-    actor.require_operator()?;
-    let entry = NewAuditEntry::new("export_standings", format!("event: {tag}"));
+    actor.require(StaffRole::Organiser)?;
+    let entry = actor.entry("export_standings", format!("event: {tag}"));
     let read = replaying::read(app, actor.payer(), async move |replayer| {
         Ok(render(live::summary(replayer.app, &tag).await?, replayer.app.clock.now()))
     });
@@ -98,8 +97,8 @@ pub async fn export_games(
     action: &'static str,
     render: impl Render<(Vec<VisibleGame>, HashMap<GameId, Status>), String>,
 ) -> Result<String> {
-    actor.require_operator()?;
-    let entry = NewAuditEntry::new(action, format!("event: {tag}"));
+    actor.require(StaffRole::Organiser)?;
+    let entry = actor.entry(action, format!("event: {tag}"));
     let read = replaying::read(app, actor.payer(), async move |replayer| {
         let ids = replayer.app.directory.latest_event_games(tag.as_str(), u32::MAX as usize, Moment(i64::MAX)).await?;
         if ids.is_empty() {

@@ -76,10 +76,20 @@ impl From<Denial> for Error {
             }
             Denial::FriendsOnly => ErrorReason::FriendsOnly.because("This player takes challenges from friends only."),
             Denial::NotAGuest => Code::Forbidden.because("This token is not a guest's. Leave out keep_guest."),
+            Denial::IsStaff(name) => {
+                ErrorReason::ProtectedAccount.because(format!("\"{name}\" has a role, so only an admin can do this."))
+            }
+            Denial::DeadTicket => {
+                ErrorReason::DeadLink.because("This link is wrong, has been used or has expired. Start again.")
+            }
+            Denial::IdentityTaken => {
+                ErrorReason::IdentityTaken.because("The provider signs another account in as this person.")
+            }
+            Denial::NoSuchSetting(name) => ApiError::invalid(&name, "there is no such setting"),
             Denial::AlreadyPlaying => Code::AlreadyPlaying.because("One of you is in another game. It must end first."),
             Denial::PartlyStarted => Code::KeyReused.because("This key has started another round. Give each its own."),
             Denial::TooMany { what, most } => {
-                ApiError::too_many(most, format!("A player may have {most} {what}. There is no room for more."))
+                ApiError::too_many(most, format!("The limit is {most} {what}. There is no room for more."))
             }
         })
     }

@@ -3,7 +3,7 @@
 use flagfall_api::{ErrorReason, ServerMessage};
 use flagfall_game::PlayerId;
 use flagfall_model::{Account, Kind, Name, Person};
-use flagfall_store::Friends;
+pub use flagfall_store::Friends;
 
 use super::{actor::Player, error::Result, gateway::App, notices, players};
 

@@ -6,11 +6,22 @@ use flagfall_cache::Cache;
 use flagfall_game::{GameId, PlayerId, Timing};
 use flagfall_http::{Readers, SocketLimits};
 use flagfall_link::Routers;
-use flagfall_store::{Bridge, CellId, Cells, Clock, Directory, NewEntry, QueueEntry, RunId, Tournaments};
+use flagfall_store::{Bridge, CellId, Cells, Clock, Directory, LiveSettings, NewEntry, QueueEntry, RunId, Tournaments};
 
 use super::{
-    batcher::Batcher, guesses::Guesses, hub::Hub, limits::Limits, lobby::Shared, passwords::Passwords,
-    sessions::Sessions, streams::Streams, views::Views,
+    backups::{BackupFolder, Backups},
+    batcher::Batcher,
+    guesses::Guesses,
+    hub::Hub,
+    limits::Limits,
+    lobby::Shared,
+    mail::Mailer,
+    passwords::Passwords,
+    provider::Provider,
+    sessions::Sessions,
+    staff::StaffList,
+    streams::Streams,
+    views::Views,
 };
 use crate::config::Config;
 
@@ -23,6 +34,10 @@ pub struct Adapters {
     pub clock: Clock,
     pub routers: Routers,
     pub readers: Arc<Readers>,
+    pub settings: Arc<LiveSettings>,
+    pub mailer: Option<Mailer>,
+    pub provider: Option<Provider>,
+    pub backups: Option<BackupFolder>,
 }
 
 pub struct Gateway {
@@ -33,6 +48,11 @@ pub struct Gateway {
     pub(crate) lobby_sockets: Arc<SocketLimits>,
     pub(crate) streams: Streams,
     pub(crate) cells: Cells,
+    pub(crate) settings: Arc<LiveSettings>,
+    pub(crate) mailer: Option<Mailer>,
+    pub(crate) provider: Option<Provider>,
+    pub(super) backups: Backups,
+    pub(super) staff: StaffList,
     pub(super) directory: Directory,
     pub(super) bridge: Bridge,
     pub(super) cache: Arc<dyn Cache>,
@@ -54,7 +74,8 @@ pub struct Gateway {
 }
 
 impl Gateway {
-    pub fn new(config: Config, Adapters { cells, cache, clock, routers, readers }: Adapters) -> App {
+    pub fn new(config: Config, adapters: Adapters) -> App {
+        let Adapters { cells, cache, clock, routers, readers, settings, mailer, provider, backups } = adapters;
         let directory = cells.directory();
         let bridge = Bridge::between(&cells).asking(routers.clone());
         let running_games = Batcher::new(bridge.clone(), |bridge, players: Vec<PlayerId>| async move {
@@ -81,7 +102,12 @@ impl Gateway {
             run: RunId::from_entropy(rand::random()),
             hub: Hub::default(),
             guesses: Guesses::default(),
-            sessions: Sessions::new(bridge.clone(), config.club.guests),
+            sessions: Sessions::new(bridge.clone(), settings.clone()),
+            staff: StaffList::default(),
+            backups: Backups::new(backups),
+            settings,
+            mailer,
+            provider,
             passwords: Passwords::default(),
             views: Views::default(),
             config,

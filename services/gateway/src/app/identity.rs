@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use flagfall_api::{ClientId, Code};
+use flagfall_api::{ApiError, ClientId, Code};
 use flagfall_http::Peer;
 use flagfall_model::Account;
 use flagfall_store::{Activity, TokenHash};
@@ -13,6 +13,7 @@ use super::{
     error::{Error, Result},
     gateway::App,
     sessions::Session,
+    staff,
 };
 
 fn counted(app: &App, peer: Peer, error: Error) -> Error {
@@ -21,7 +22,20 @@ fn counted(app: &App, peer: Peer, error: Error) -> Error {
 
 pub fn visitor(app: &App, peer: Peer) -> Result<Actor> {
     app.limits.visit(peer)?;
-    Ok(Actor::Visitor(peer.address))
+    check_open(app).map(|()| Actor::Visitor(peer.address))
+}
+
+/// Refuses a visitor of a members-only site.
+pub fn check_open(app: &App) -> Result<()> {
+    match app.settings.get() {
+        site if site.admits_visitors() => Ok(()),
+        site if site.is_known() => Err(ApiError::sign_in_first().into()),
+        _ => Err(ApiError::unavailable().into()),
+    }
+}
+
+pub async fn staff(app: &App, player: &Player) -> Result<Actor> {
+    Ok(Actor::Staff(player.id(), staff::roles(app, player).await?))
 }
 
 fn no_token() -> Error {
@@ -56,6 +70,11 @@ fn present(app: &App, session: Arc<Session>, device: Option<&ClientId>) -> Playe
 /// It asks the database. A socket does so once, so caching would only cost memory.
 pub async fn for_socket(app: &App, peer: Peer, token: &str) -> Result<Session> {
     app.sessions.look_up(token).await.map_err(|error| counted(app, peer, error))
+}
+
+/// For a socket that no revocation closes. While the database is away, a token keeps its standing.
+pub async fn is_revoked(app: &App, token: &str) -> bool {
+    app.sessions.look_up(token).await.is_err_and(|error| error.code() == Code::Unauthorized)
 }
 
 pub fn operator(app: &App, peer: Peer, token: Option<&str>) -> Result<Actor> {

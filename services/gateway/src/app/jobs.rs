@@ -9,14 +9,21 @@ use flagfall_store::Role;
 use flagfall_telemetry::warn_rarely;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::{gateway::App, lobby, notices};
+use super::{backups, gateway::App, lobby, mail, notices};
 
 const REPORT_EVERY: Duration = Duration::from_millis(250);
 const REPORTS_A_POLL: u64 = 4;
 
 /// It never ends.
 pub async fn run(app: App) {
-    tokio::join!(notices::follow(&app), report_and_poll(&app), tidy_rates(&app), lobby::keep_fresh(&app));
+    tokio::join!(
+        notices::follow(&app),
+        report_and_poll(&app),
+        tidy_rates(&app),
+        lobby::keep_fresh(&app),
+        mail::keep_sending(&app),
+        backups::keep_schedule(&app)
+    );
 }
 
 async fn tidy_rates(app: &App) {

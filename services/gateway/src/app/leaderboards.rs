@@ -8,6 +8,9 @@ use flagfall_telemetry::warn_rarely;
 
 use super::{actor::Actor, error::Result, gateway::App, replaying};
 
+/// How many of the best are read to find those whose rating is not provisional.
+const SIFTED: usize = 1_000;
+
 pub enum Scope {
     World,
     Region(Region),
@@ -39,6 +42,7 @@ pub async fn read(
     key: RatingKey,
     scope: &Scope,
     limit: usize,
+    established_only: bool,
 ) -> Result<(Vec<Leader>, Option<Leader>)> {
     let name = match scope {
         Scope::World => board::global(key),
@@ -46,7 +50,7 @@ pub async fn read(
         Scope::Season(season) => board::seasonal(key, season),
     };
     app.cache.ranked_until().await.map_err(lost)?.ok_or_else(rebuilding)?;
-    let top = app.cache.top(&name, limit).await.map_err(lost)?;
+    let top = app.cache.top(&name, if established_only { SIFTED } else { limit }).await.map_err(lost)?;
     let own = match actor.player() {
         Some(player) => app.cache.place(&name, player.id()).await.map_err(lost)?,
         None => None,
@@ -59,7 +63,18 @@ pub async fn read(
             let (account, ratings) = accounts.get(&place.player)?;
             Some(Leader { rank: place.rank, name: account.name.clone(), score: place.score, rating: ratings[key] })
         };
-        Ok((top.iter().filter_map(leader).collect(), own.as_ref().and_then(leader)))
+        let mut leaders = Vec::from_iter(top.iter().filter_map(leader));
+        let mut own = own.as_ref().and_then(leader);
+        if established_only {
+            let now = replayer.app.clock.now();
+            let gone = Vec::from_iter(leaders.extract_if(.., |it| it.rating.is_provisional(now)).map(|it| it.rank));
+            own = own.filter(|own| !own.rating.is_provisional(now));
+            for leader in leaders.iter_mut().chain(&mut own) {
+                leader.rank -= gone.partition_point(|&rank| rank < leader.rank) as u64;
+            }
+            leaders.truncate(limit);
+        }
+        Ok((leaders, own))
     });
     read.await
 }

@@ -19,8 +19,11 @@ pub struct Limits {
     sign_ups: Rate<IpAddr>,
     logins_by_address: Rate<IpAddr>,
     /// The tight limit is on one name from one address, so that a stranger cannot lock a player out with it.
-    logins_by_both: Rate<(IpAddr, PlayerId)>,
-    logins_by_name: Rate<PlayerId>,
+    logins_by_both: Rate<(IpAddr, String)>,
+    logins_by_name: Rate<String>,
+    /// Six digits are soon guessed, and only one who has the password gets to try.
+    codes: Rate<PlayerId>,
+    recoveries: Rate<IpAddr>,
     requests: Rate<PlayerId>,
     /// What puts something before another player's eyes.
     contacts: Rate<PlayerId>,
@@ -38,6 +41,8 @@ impl Default for Limits {
             logins_by_address: Rate::new("logins from this address", 400, 200),
             logins_by_both: Rate::new("attempts at this password", 10, 5),
             logins_by_name: Rate::new("attempts at this password", 100, 30),
+            codes: Rate::new("attempts at a code", 10, 1),
+            recoveries: Rate::new("requests for a link from this address", 40, 10),
             requests: Rate::new("requests", 300, 1_200),
             contacts: Rate::new("messages, challenges or friend requests", 40, 60),
             invitations: Rate::new("invitations", 200, 60),
@@ -61,9 +66,19 @@ impl Limits {
         self.logins_by_address.take(&peer.address)
     }
 
-    pub fn password_attempt(&self, peer: Peer, player: PlayerId) -> Result<(), ApiError> {
-        self.logins_by_both.take(&(peer.address, player))?;
-        self.logins_by_name.take(&player)
+    /// It goes by the name, so that it does not tell whether anyone has that.
+    pub fn password_attempt(&self, peer: Peer, name: &str) -> Result<(), ApiError> {
+        let name = flagfall_model::unaccented(name);
+        self.logins_by_both.take(&(peer.address, name.clone()))?;
+        self.logins_by_name.take(&name)
+    }
+
+    pub fn code_attempt(&self, player: PlayerId) -> Result<(), ApiError> {
+        self.codes.take(&player)
+    }
+
+    pub fn recovery(&self, peer: Peer) -> Result<(), ApiError> {
+        self.recoveries.take(&peer.address)
     }
 
     /// A player's request or socket message, other than a move.
@@ -91,11 +106,10 @@ impl Limits {
     }
 
     pub(super) fn tidy(&self) {
-        [&self.visits, &self.sign_ups, &self.logins_by_address].into_iter().for_each(Rate::tidy);
-        [&self.logins_by_name, &self.requests, &self.contacts, &self.invitations, &self.moves]
-            .into_iter()
-            .for_each(Rate::tidy);
+        [&self.visits, &self.sign_ups, &self.logins_by_address, &self.recoveries].into_iter().for_each(Rate::tidy);
+        [&self.codes, &self.requests, &self.contacts, &self.invitations, &self.moves].into_iter().for_each(Rate::tidy);
         self.logins_by_both.tidy();
+        self.logins_by_name.tidy();
         self.slow_lanes.lock().retain(|_, lane| Arc::strong_count(lane) > 1);
     }
 }

@@ -53,6 +53,14 @@ pub(super) async fn account_changed(app: &App, player: &Player) {
     announce(app, vec![Notice::Stale { token_hash: player.session.token.hash.0.clone() }]).await;
 }
 
+/// The same for all of a player's sessions.
+pub(super) async fn renamed(app: &App, player: PlayerId) -> super::error::Result<()> {
+    let sessions = app.directory.sessions(player).await?.into_iter().map(|session| session.token);
+    let personal = app.directory.personal_tokens(player).await?.into_iter().map(|token| token.hash);
+    announce(app, sessions.chain(personal).map(|hash| Notice::Stale { token_hash: hash.0 }).collect()).await;
+    Ok(())
+}
+
 /// Sends a message to all the sockets of these players.
 pub(super) async fn tell(app: &App, players: impl Iterator<Item = PlayerId>, message: &ServerMessage) {
     announce(app, players.map(|player| Notice::Message { player, json: message.to_json() }).collect()).await;

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use argon2::{Argon2, Params, PasswordHash, PasswordHasher, PasswordVerifier};
-use flagfall_api::ApiError;
+use flagfall_api::{ApiError, ErrorReason, NewPassword};
 use rand::seq::IndexedRandom;
 use tokio::{sync::Semaphore, time::timeout};
 use unicode_normalization::UnicodeNormalization;
@@ -15,6 +15,20 @@ const PATIENCE: Duration = Duration::from_secs(20);
 /// None of these is mistaken for another on paper.
 const ALPHABET: &[u8] = b"abcdefghjkmnpqrstuvwxyz23456789";
 const MADE_UP_HASH_KIB: u32 = 1_024;
+
+/// Such as `k7mp-x2qr-9dwe`.
+pub(super) fn made_up() -> String {
+    let letter = || char::from(*ALPHABET.choose(&mut rand::rng()).expect("there are letters"));
+    String::from_iter((1..15).map(|place| if place % 5 == 0 { '-' } else { letter() }))
+}
+
+/// Refuses the 100,000 passwords that guessers try first.
+pub fn check_uncommon(password: &NewPassword, field: &str) -> Result<(), ApiError> {
+    if [password.0.clone(), password.0.to_lowercase()].iter().any(::passwords::analyzer::is_common_password) {
+        return Err(ErrorReason::CommonPassword.because("Many people use this password. Choose another.").at(field));
+    }
+    Ok(())
+}
 
 pub struct Passwords(Arc<Semaphore>);
 
@@ -32,8 +46,7 @@ impl Passwords {
     /// A new password and its hash. With 59 random bits it needs less stretching than one that a person chose, so a
     /// whole school's take seconds.
     pub async fn make_up(&self) -> Result<(String, String), ApiError> {
-        let letter = || char::from(*ALPHABET.choose(&mut rand::rng()).expect("there are letters"));
-        let password = String::from_iter((1..15).map(|place| if place % 5 == 0 { '-' } else { letter() }));
+        let password = made_up();
         let params = Params::new(MADE_UP_HASH_KIB, 1, 1, None).expect("these are within Argon2's limits");
         let hash = self.hash_with(params.into(), &password).await?;
         Ok((password, hash))

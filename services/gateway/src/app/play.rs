@@ -4,7 +4,7 @@ use bytes::Bytes;
 use flagfall_api::{ApiError, ClientId, Code, Conditional, ErrorReason, GameView, Write, from_json};
 use flagfall_game::{Action, Command, GameId, Key};
 use flagfall_link::{Ask, Caller, Client, Delivery, Echo, Reply};
-use flagfall_model::ChatText;
+use flagfall_model::{ChatText, PHRASES};
 use flagfall_store::Denial;
 use tokio::time::Instant;
 
@@ -12,7 +12,7 @@ use super::{
     actor::{Actor, Player},
     error::Result,
     gateway::App,
-    reaching,
+    reaching, settings,
 };
 
 /// In a game's JSON. Reading it costs its player as much as replaying that many events would.
@@ -110,8 +110,13 @@ pub(super) async fn check_not_blocked(app: &App, caller: Caller, game: GameId) -
 
 /// It asks the database each time, so that a mute or a block also silences the sockets that are open.
 async fn chat_line(app: &App, caller: Caller, game: GameId, text: &ChatText, message_id: String) -> Result<Ask> {
-    if !app.config.club.chat {
+    let site = settings::known(app)?;
+    if !site.settings.chat {
         return Err(ErrorReason::ChatOff.because("Chat is switched off on this site.").into());
+    } else if site.settings.phrases_only && !PHRASES.contains(&text.as_str()) {
+        return Err(ErrorReason::PhrasesOnly.because("Say one of the phrases in `GET /api/site`.").into());
+    } else if site.words.finds(text.as_str()) {
+        return Err(ErrorReason::Screened.because("This site does not allow one of those words.").into());
     }
     if app.directory.is_muted(caller.player).await? {
         return Err(ErrorReason::Muted.because("The site's administrator has muted you.").into());

@@ -2,7 +2,7 @@
 
 use flagfall_api::Code;
 use flagfall_game::GameId;
-use flagfall_model::{Complaint, Remark, Report, Viewer, VisibleGame};
+use flagfall_model::{Complaint, Remark, Report, StaffRole, Viewer, VisibleGame};
 use flagfall_store::{ChatLine, FiledReport};
 
 use super::{
@@ -33,7 +33,7 @@ pub async fn list<T: Send + 'static>(
     with_resolved: bool,
     render: impl Render<Docket, T>,
 ) -> Result<T> {
-    actor.require_operator()?;
+    actor.require(StaffRole::Moderator)?;
     let read = replaying::read(app, actor.payer(), async move |replayer| {
         let reports = replayer.app.directory.reports(with_resolved).await?;
         let mut ids = Vec::from_iter(reports.iter().map(|report| report.latest.game));
@@ -46,8 +46,8 @@ pub async fn list<T: Send + 'static>(
 }
 
 pub async fn resolve(app: &App, actor: &Actor, game: GameId, reason: &str) -> Result<()> {
-    actor.require_operator()?;
-    if app.directory.resolve_reports(game, reason).await? {
+    actor.require(StaffRole::Moderator)?;
+    if app.directory.resolve_reports(game, actor.entry("resolve_reports", reason)).await? {
         Ok(())
     } else {
         Err(Code::NotFound.because("This game has no open report.").into())

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashSet};
 use flagfall_api::{Code, ErrorReason};
 use flagfall_formats::sheet::Faults;
 use flagfall_game::{ByColor, GameId, Mode, Origin, Setup, Terms};
-use flagfall_model::{Account, Admission, ClientId, Kind, Name, Region, Tag};
-use flagfall_store::{Denial, NewAuditEntry, NewGame, NewSeat};
+use flagfall_model::{Account, Admission, ClientId, Kind, Name, Region, StaffRole, Tag};
+use flagfall_store::{Denial, NewGame, NewSeat};
 
 use super::{
     actor::Actor,
@@ -27,7 +27,7 @@ pub struct Round {
 
 /// The account of each of these players, if it may play in this round.
 async fn entrants(app: &App, actor: &Actor, round: &Round, names: &[&Name]) -> Result<Vec<Result<Account>>> {
-    actor.require_operator()?;
+    actor.require(StaffRole::Organiser)?;
     checked_terms(app, round.terms.clone()).await?;
     let entrant = |(name, found): (&&Name, Option<Account>)| {
         let account = found.ok_or_else(|| no_such_player(name))?;
@@ -108,7 +108,7 @@ pub async fn start(
     boards: &[ByColor<Account>],
     byes: &[Account],
 ) -> Result<Vec<Setup>> {
-    actor.require_operator()?;
+    actor.require(StaffRole::Organiser)?;
     check_room(app)?;
     let tag = match &round.tag {
         Some(tag) => Some(app.directory.event_name(tag.as_str()).await?),
@@ -132,7 +132,7 @@ pub async fn start(
     // A load test would bury every other entry.
     let audit = boards.iter().flat_map(ByColor::iter).any(|account| account.kind != Kind::Synthetic).then(|| {
         let event = round.tag.as_ref().map(|tag| format!(", event: {tag}")).unwrap_or_default();
-        NewAuditEntry::new("start_round", format!("boards: {}{event}", games.len()))
+        actor.entry("start_round", format!("boards: {}{event}", games.len()))
     });
     let byes = Vec::from_iter(byes.iter().map(|account| account.id));
     let setups = app.bridge.start_round(games.clone(), &byes, audit, app.clock.now()).await?;

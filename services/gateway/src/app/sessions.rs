@@ -6,7 +6,7 @@ use flagfall_api::{ApiError, ClientId, Code};
 use flagfall_game::DeviceId;
 use flagfall_link::Caller;
 use flagfall_model::{Account, Kind};
-use flagfall_store::{Bridge, Token, TokenHash};
+use flagfall_store::{Bridge, LiveSettings, Token, TokenHash};
 
 use super::{batcher::Batcher, error::Result};
 
@@ -24,7 +24,7 @@ pub(super) struct Sessions {
     cached: moka::future::Cache<TokenHash, Arc<Session>>,
     lookups: Batcher<TokenHash, std::result::Result<Session, ApiError>>,
     bridge: Bridge,
-    admits_guests: bool,
+    settings: Arc<LiveSettings>,
 }
 
 pub(super) fn new_token() -> (String, TokenHash) {
@@ -38,12 +38,12 @@ pub fn unauthorized() -> ApiError {
 }
 
 impl Sessions {
-    pub fn new(bridge: Bridge, admits_guests: bool) -> Self {
-        let lookups = Batcher::new(bridge.clone(), move |bridge, hashes: Vec<TokenHash>| async move {
+    pub fn new(bridge: Bridge, settings: Arc<LiveSettings>) -> Self {
+        let lookups = Batcher::new(bridge.clone(), |bridge, hashes: Vec<TokenHash>| async move {
             let holders = bridge.authenticate(&hashes).await?;
             let look_up = |hash| match holders.found.get(hash) {
                 None if !holders.is_complete => Err(ApiError::unavailable()),
-                found => found.cloned().and_then(|found| Session::of(found, admits_guests)).ok_or_else(unauthorized),
+                found => found.cloned().map(Session::of).ok_or_else(unauthorized),
             };
             Ok(hashes.iter().map(look_up).collect())
         });
@@ -51,19 +51,26 @@ impl Sessions {
             cached: moka::future::Cache::builder().max_capacity(MAX_CACHED).time_to_live(CACHED_FOR).build(),
             lookups,
             bridge,
-            admits_guests,
+            settings,
         }
+    }
+
+    /// Without guests, the tokens of earlier ones are refused too.
+    fn admit(&self, session: &Session) -> Result<()> {
+        let is_admitted = session.account.kind != Kind::Guest || self.settings.get().admits_guests();
+        Ok(is_admitted.then_some(()).ok_or_else(unauthorized)?)
     }
 
     /// Past the cache.
     pub async fn look_up(&self, token: &str) -> Result<Session> {
-        Ok(self.lookups.ask(TokenHash::of(token)).await??)
+        let session = self.lookups.ask(TokenHash::of(token)).await??;
+        self.admit(&session).map(|()| session)
     }
 
     pub async fn find(&self, token: &str) -> Result<Arc<Session>> {
         let hash = TokenHash::of(token);
         if let Some(session) = self.cached.get(&hash).await {
-            return Ok(session);
+            return self.admit(&session).map(|()| session);
         }
         let session = Arc::new(self.look_up(token).await?);
         self.cached.insert(hash, session.clone()).await;
@@ -74,10 +81,10 @@ impl Sessions {
     pub async fn find_nearby(&self, token: &str) -> Result<Arc<Session>> {
         let hash = TokenHash::of(token);
         if let Some(session) = self.cached.get(&hash).await {
-            return Ok(session);
+            return self.admit(&session).map(|()| session);
         }
-        match self.bridge.authenticate_nearby(&hash).await.and_then(|found| Session::of(found, self.admits_guests)) {
-            Some(session) => Ok(Arc::new(session)),
+        match self.bridge.authenticate_nearby(&hash).await.map(Session::of) {
+            Some(session) => self.admit(&session).map(|()| Arc::new(session)),
             None => self.find(token).await,
         }
     }
@@ -88,8 +95,8 @@ impl Sessions {
 }
 
 impl Session {
-    fn of((token, account): (Token, Account), admits_guests: bool) -> Option<Self> {
-        (admits_guests || account.kind != Kind::Guest).then_some(Self { token, account })
+    fn of((token, account): (Token, Account)) -> Self {
+        Self { token, account }
     }
 
     /// Without a name of its own, a device is known by its token.

@@ -1,14 +1,19 @@
-//! Personal tokens, and signing out.
+//! Personal tokens, signed-in devices, and signing out.
 
 use flagfall_api::Code;
 use flagfall_model::Label;
-pub use flagfall_store::Token;
 use flagfall_store::TokenHash;
+pub use flagfall_store::{SessionRow, Token};
 
 use super::{actor::Player, error::Result, gateway::App, notices, sessions::new_token};
 
 pub async fn list(app: &App, player: &Player) -> Result<Vec<Token>> {
     Ok(app.directory.personal_tokens(player.id()).await?)
+}
+
+pub async fn sessions(app: &App, player: &Player) -> Result<Vec<SessionRow>> {
+    player.require_session("list sessions")?;
+    Ok(app.directory.sessions(player.id()).await?)
 }
 
 /// Also gives the secret, which is not kept.

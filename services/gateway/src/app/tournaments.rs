@@ -18,6 +18,7 @@ use super::{
     gateway::App,
     notices, players,
     replaying::{self, Render, shared},
+    staff::is_organiser,
     starting::{check_mode, checked_terms, has_all_ways, upgrade_unfinished},
 };
 
@@ -52,19 +53,27 @@ async fn change(app: &App, id: TournamentId, decide: impl FnOnce(&Sheet) -> Deci
 
 async fn find_for(app: &App, actor: &Actor, id: TournamentId) -> Result<(Snapshot, Sight)> {
     let snapshot = find(app, id, actor.player().map_or(SHARED_FOR, |_| Duration::ZERO)).await?;
-    Ok(match actor.player().is_some_and(|player| player.id() == snapshot.sheet.head.arbiter) {
-        true => (find_current(app, id).await?, Sight::Arbiter),
-        false => (snapshot, Sight::PublicAt(app.clock.now())),
+    Ok(match actor.player() {
+        Some(player) if directs(app, player, &snapshot.sheet).await? => (find_current(app, id).await?, Sight::Arbiter),
+        _ => (snapshot, Sight::PublicAt(app.clock.now())),
     })
+}
+
+/// Its maker is its arbiter, and so is each of the site's organisers.
+async fn directs(app: &App, player: &Player, sheet: &Sheet) -> Result<bool> {
+    Ok(sheet.head.arbiter == player.id() || is_organiser(app, player).await?)
 }
 
 pub(super) async fn is_arbiter_of(app: &App, player: &Player, game: &Setup) -> Result<bool> {
     let Some(id) = game.tournament().and_then(|id| id.parse().ok()) else { return Ok(false) };
-    Ok(find(app, id, SHARED_FOR).await?.sheet.head.arbiter == player.id())
+    directs(app, player, &find(app, id, SHARED_FOR).await?.sheet).await
 }
 
 async fn create(app: &App, player: &Player, head: Head, contents: &Changes) -> Result<TournamentId> {
     player.require_account("make tournaments")?;
+    if app.settings.get().settings.tournaments_by_organisers && !is_organiser(app, player).await? {
+        return Err(ErrorReason::NeedsRole.because("On this site, organisers make the tournaments.").into());
+    }
     if !has_all_ways(app).await? {
         return Err(upgrade_unfinished().into());
     }
@@ -76,7 +85,16 @@ async fn create(app: &App, player: &Player, head: Head, contents: &Changes) -> R
 }
 
 pub async fn make(app: &App, player: &Player, plan: Plan, terms: Terms) -> Result<TournamentId> {
-    let plan = plan.checked(&terms, app.clock.now())?;
+    let mut plan = plan.checked(&terms, app.clock.now())?;
+    if let Some(group) = &mut plan.group {
+        *group = app.directory.group(group).await?.ok_or_else(|| ApiError::no_such_group().at("group"))?.0;
+    }
+    if app.settings.get().words.finds(&plan.name) {
+        return Err(ErrorReason::Screened
+            .because("This site does not allow that name. Choose another.")
+            .at("name")
+            .into());
+    }
     let terms = checked_terms(app, terms).await?;
     let id = TournamentId::from_entropy(rand::random());
     let head = Head { id, arbiter: player.id(), terms, plan, progress: Progress::default() };
@@ -208,6 +226,11 @@ pub async fn join(app: &App, player: &Player, id: TournamentId, request: JoinReq
     check_mode(player, snapshot.sheet.head.terms.mode)?;
     if request.entry_code.is_some() && !player.session.is_synthetic() {
         app.limits.contact(player.id())?;
+    }
+    if let Some(group) = &snapshot.sheet.head.plan.group
+        && !app.directory.is_in_group(player.id(), group).await?
+    {
+        return Err(ErrorReason::NotInGroup.because(format!("This tournament is for the group \"{group}\".")).into());
     }
     let applicant = applicant(app, &snapshot, player.id(), request.team.map(|team| team.to_string())).await?;
     drop(snapshot);

@@ -1,95 +1,82 @@
-//! Signing in and out, and one's own account.
+//! One's own account, its tokens and its sessions.
 
 use axum::{Json, extract::State, http::StatusCode};
 use flagfall_api::{
-    ClientId, GameList, Login, Me, PasswordChange, PersonalToken, Registration, Settings, SignedIn, TokenList,
-    TokenRequest,
+    Address, ClientId, GameList, Me, PersonalToken, SessionList, Settings, SignedInDevice, TokenList, TokenRequest,
+    Warning,
 };
-use flagfall_http::{Body, Peer, Reply, Routes, Segment, Shows};
-use flagfall_model::Account;
+use flagfall_http::{Body, Reply, Routes, Segment, Shows};
 
-use super::{
-    auth::Credentials,
-    bodies::{Encoded, encode},
-};
+use super::bodies::{Encoded, encode};
 use crate::app::{
     App, Player,
-    accounts::{self, SignOut},
+    accounts::{self, Own},
     games,
-    tokens::{self, Token},
+    tokens::{self, SessionRow, Token},
 };
 
 pub(super) fn routes() -> Routes<App> {
     Routes::default()
-        .post("/api/auth/guest", Shows::NoGame, guest)
-        .post("/api/auth/register", Shows::NoGame, register)
-        .post("/api/auth/login", Shows::NoGame, login)
-        .post("/api/auth/logout", Shows::NoGame, logout)
-        .post("/api/auth/password", Shows::NoGame, change_password)
         .get("/api/me", Shows::NoGame, me)
         .put("/api/me/settings", Shows::NoGame, change_settings)
+        .delete("/api/me/warnings", Shows::NoGame, dismiss_warnings)
         .get("/api/me/games", Shows::OwnGames, my_games)
         .get("/api/me/tokens", Shows::NoGame, list_tokens)
         .post("/api/me/tokens", Shows::NoGame, make_token)
         .delete("/api/me/tokens/{token}", Shows::NoGame, revoke_token)
+        .get("/api/me/sessions", Shows::NoGame, list_sessions)
+        .delete("/api/me/sessions/{session}", Shows::NoGame, revoke_token)
 }
 
-fn signed_in(accounts::SignedIn { token, person }: accounts::SignedIn) -> Json<SignedIn> {
-    Json(SignedIn { token, player: person.into() })
+pub(super) fn shown(Own { account, particulars, needs_second_factor }: Own) -> Me {
+    Me {
+        player: account.person().into(),
+        settings: Settings { challenges_from: account.challenges_from },
+        roles: particulars.roles,
+        groups: particulars.groups,
+        warnings: particulars.warnings.into_iter().map(|(at, text)| Warning { at_ms: at.0, text }).collect(),
+        has_password: particulars.has_password,
+        has_provider: particulars.has_identity,
+        has_second_factor: particulars.has_second_factor,
+        needs_second_factor,
+        address: particulars.address.map(|(address, notify)| Address { address, notify }),
+    }
 }
 
-async fn guest(State(app): State<App>, peer: Peer) -> Reply<(StatusCode, Json<SignedIn>)> {
-    Ok((StatusCode::CREATED, signed_in(accounts::become_guest(&app, peer).await?)))
-}
-
-async fn register(
-    State(app): State<App>,
-    credentials: Credentials,
-    Body(body): Body<Registration>,
-) -> Reply<(StatusCode, Json<SignedIn>)> {
-    let peer = credentials.peer;
-    let guest = if body.keep_guest == Some(true) { Some(credentials.player(&app).await?) } else { None };
-    Ok((StatusCode::CREATED, signed_in(accounts::register(&app, peer, body.name, &body.password, guest).await?)))
-}
-
-async fn login(State(app): State<App>, peer: Peer, Body(body): Body<Login>) -> Reply<Json<SignedIn>> {
-    Ok(signed_in(accounts::log_in(&app, peer, &body.name, &body.password).await?))
-}
-
-async fn logout(State(app): State<App>, player: Player) -> Reply<StatusCode> {
-    tokens::log_out(&app, &player).await?;
+async fn dismiss_warnings(State(app): State<App>, player: Player) -> Reply<StatusCode> {
+    accounts::dismiss_warnings(&app, &player).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn change_password(
-    State(app): State<App>,
-    peer: Peer,
-    player: Player,
-    Body(body): Body<PasswordChange>,
-) -> Reply<StatusCode> {
-    let current = body.current_password.unwrap_or_default();
-    let sign_out = if body.revoke_tokens == Some(true) { SignOut::Everything } else { SignOut::Devices };
-    accounts::change_password(&app, &player, peer, &current, &body.new_password, sign_out).await?;
-    Ok(StatusCode::NO_CONTENT)
+pub(super) fn devices(sessions: Vec<SessionRow>, player: &Player) -> Vec<SignedInDevice> {
+    let device = |session: SessionRow| SignedInDevice {
+        current: session.token == player.session.token.hash,
+        id: session.token.0,
+        agent: session.agent,
+        created_at_ms: session.created_at.0,
+        seen_at_ms: session.seen_at.0,
+        expires_at_ms: session.expires_at.map(|at| at.0),
+    };
+    sessions.into_iter().map(device).collect()
 }
 
-fn shown(account: Account) -> Json<Me> {
-    Json(Me { player: account.person().into(), settings: Settings { challenges_from: account.challenges_from } })
+async fn list_sessions(State(app): State<App>, player: Player) -> Reply<Json<SessionList>> {
+    Ok(Json(SessionList { sessions: devices(tokens::sessions(&app, &player).await?, &player) }))
 }
 
 async fn me(State(app): State<App>, player: Player) -> Reply<Json<Me>> {
-    Ok(shown(accounts::own(&app, &player).await?))
+    Ok(Json(shown(accounts::own(&app, &player).await?)))
 }
 
 async fn change_settings(State(app): State<App>, player: Player, Body(settings): Body<Settings>) -> Reply<Json<Me>> {
-    Ok(shown(accounts::take_challenges_from(&app, &player, settings.challenges_from).await?))
+    Ok(Json(shown(accounts::take_challenges_from(&app, &player, settings.challenges_from).await?)))
 }
 
 async fn my_games(State(app): State<App>, player: Player) -> Reply<Encoded> {
     Ok(Encoded(games::running(&app, &player, |games: Vec<_>, now| encode(&GameList::of(&games, now))).await?))
 }
 
-fn listed(token: Token, secret: Option<String>) -> PersonalToken {
+pub(super) fn listed(token: Token, secret: Option<String>) -> PersonalToken {
     PersonalToken {
         id: token.hash.0,
         label: token.label.unwrap_or_default(),

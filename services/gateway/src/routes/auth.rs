@@ -2,12 +2,15 @@
 
 use axum::{
     extract::FromRequestParts,
-    http::{header::AUTHORIZATION, request::Parts},
+    http::{
+        header::{AUTHORIZATION, USER_AGENT},
+        request::Parts,
+    },
 };
 use flagfall_api::{ApiError, ClientId};
 use flagfall_http::{Failure, Peer, Reply};
 
-use crate::app::{Actor, App, Player, identity};
+use crate::app::{Actor, App, Player, identity, sign_in::Arrival};
 
 /// A player who is about to move.
 pub(super) struct Mover(pub Player);
@@ -15,7 +18,39 @@ pub(super) struct Mover(pub Player);
 /// Whoever calls a public route: a visitor, or a player.
 pub(super) struct Anyone(pub Actor);
 
-pub(super) struct Operator(pub Actor);
+/// Whoever calls a route that shows no name, game or list, and so is open on a members-only site too.
+pub(super) struct Passer;
+
+/// Whoever has the admin token, or a member who has a role.
+pub(super) struct Staff(pub Actor);
+
+/// Which of the two a staff route takes.
+#[derive(Clone, Copy)]
+pub(super) enum Door {
+    AdminListener,
+    Console,
+}
+
+/// Someone who asks for a session.
+pub(super) struct Newcomer {
+    peer: Peer,
+    agent: Option<String>,
+}
+
+impl Newcomer {
+    pub fn arrival(self, idle_limit_s: Option<u32>) -> Reply<Arrival> {
+        Ok(Arrival::new(self.peer, self.agent.as_deref(), idle_limit_s)?)
+    }
+}
+
+impl FromRequestParts<App> for Newcomer {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, _: &App) -> Reply<Self> {
+        let Ok(peer) = Peer::from_request_parts(parts, &()).await;
+        Ok(Self { peer, agent: parts.headers.get(USER_AGENT).and_then(|agent| agent.to_str().ok()).map(String::from) })
+    }
+}
 
 /// What a request says of its sender, for a route that may not need to know.
 pub(super) struct Credentials {
@@ -71,18 +106,37 @@ impl FromRequestParts<App> for Anyone {
     /// A wrong token is an error here too. Taking its sender for a visitor would show a player a stale game.
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Reply<Self> {
         let credentials = Credentials::from_request_parts(parts, app).await?;
-        Ok(Self(match credentials.token {
-            Some(_) => Actor::Player(credentials.player(app).await?),
-            None => identity::visitor(app, credentials.peer)?,
-        }))
+        let peer = credentials.peer;
+        if credentials.token.is_none() {
+            return Ok(Self(identity::visitor(app, peer)?));
+        }
+        let player = credentials.player(app).await?;
+        // A projector on a members-only site needs a token, and must not show what its arbiter sees.
+        let is_for_all = parts.uri.query().is_some_and(|query| query.split('&').any(|pair| pair == "public=true"));
+        Ok(Self(if is_for_all { Actor::Visitor(peer.address) } else { Actor::Player(player) }))
     }
 }
 
-impl FromRequestParts<App> for Operator {
+impl FromRequestParts<App> for Passer {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Reply<Self> {
+        let credentials = Credentials::from_request_parts(parts, app).await?;
+        match credentials.token {
+            Some(_) => credentials.player(app).await.map(|_| Self),
+            None => Ok(app.limits.visit(credentials.peer).map(|()| Self)?),
+        }
+    }
+}
+
+impl FromRequestParts<App> for Staff {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Reply<Self> {
         let Ok(peer) = Peer::from_request_parts(parts, &()).await;
-        Ok(Self(identity::operator(app, peer, bearer(parts))?))
+        Ok(Self(match *parts.extensions.get().expect("a staff route is behind a door") {
+            Door::AdminListener => identity::operator(app, peer, bearer(parts))?,
+            Door::Console => identity::staff(app, &Player::from_request_parts(parts, app).await?).await?,
+        }))
     }
 }

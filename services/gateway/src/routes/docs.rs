@@ -11,7 +11,7 @@ use axum::{
 use flagfall_api::openapi::{self, OpenApi};
 use flagfall_http::{Routes, Shows};
 
-use super::auth::Anyone;
+use super::auth::Passer;
 use crate::app::App;
 
 /// The page runs no script and loads nothing.
@@ -30,11 +30,11 @@ pub(super) fn routes() -> Routes<App> {
     Routes::default().get("/api/openapi.json", Shows::NoGame, document).get("/api/docs", Shows::NoGame, page)
 }
 
-async fn document(_: Anyone) -> impl IntoResponse {
+async fn document(_: Passer) -> impl IntoResponse {
     ([(CONTENT_TYPE, "application/json")], DOCUMENT.as_str())
 }
 
-async fn page(_: Anyone) -> impl IntoResponse {
+async fn page(_: Passer) -> impl IntoResponse {
     ([(CONTENT_SECURITY_POLICY, POLICY)], Html(PAGE.as_str()))
 }
 

@@ -16,13 +16,16 @@ pub(super) fn routes() -> Routes<App> {
         .delete("/api/me/blocks/{name}", Shows::NoGame, unblock)
 }
 
-async fn list(State(app): State<App>, player: Player) -> Reply<Json<FriendList>> {
-    let list = friends::list(&app, &player).await?;
-    Ok(Json(FriendList {
+pub(super) fn shown(list: friends::Friends) -> FriendList {
+    FriendList {
         friends: list.mutual.into_iter().map(|(person, online)| Friend { player: person.into(), online }).collect(),
         incoming: list.incoming.into_iter().map(Into::into).collect(),
         outgoing: list.outgoing.into_iter().map(Into::into).collect(),
-    }))
+    }
+}
+
+async fn list(State(app): State<App>, player: Player) -> Reply<Json<FriendList>> {
+    Ok(Json(shown(friends::list(&app, &player).await?)))
 }
 
 async fn blocks(State(app): State<App>, player: Player) -> Reply<Json<BlockList>> {

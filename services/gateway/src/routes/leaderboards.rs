@@ -24,6 +24,8 @@ struct Wanted {
     limit: Option<u64>,
     region: Option<String>,
     season: Option<String>,
+    #[serde(default)]
+    established: bool,
 }
 
 async fn leaderboard(
@@ -45,7 +47,7 @@ async fn leaderboard(
         (None, Some(season)) => Scope::Season(season),
         (Some(_), Some(_)) => return Err(Code::BadRequest.because("Ask for a region or a season, not both.").into()),
     };
-    let (top, own) = leaderboards::read(&app, &actor, key, &scope, limit).await?;
+    let (top, own) = leaderboards::read(&app, &actor, key, &scope, limit, wanted.established).await?;
     let shown = |leaderboards::Leader { rank, name, score, rating }| Leader {
         rank,
         name,

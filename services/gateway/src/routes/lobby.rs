@@ -38,9 +38,9 @@ async fn open(State(app): State<App>, peer: Peer, headers: HeaderMap, upgrade: U
         let Ok(Some(text)) = timeout(AUTH_PATIENCE, first_text(&mut socket)).await else { return };
         match async { subscribe(&app, peer, &text?).await }.await {
             Err(error) => refuse(socket, error).await,
-            Ok(viewer) => drop(tokio::spawn(async move {
+            Ok((viewer, token)) => drop(tokio::spawn(async move {
                 let _permit = permit;
-                if let Some(code) = follow(&app, &mut socket, viewer).await {
+                if let Some(code) = follow(&app, &mut socket, viewer, token).await {
                     Box::pin(socket.close(code, None)).await;
                 }
             })),
@@ -48,29 +48,34 @@ async fn open(State(app): State<App>, peer: Peer, headers: HeaderMap, upgrade: U
     }))
 }
 
-async fn subscribe(app: &App, peer: Peer, text: &str) -> app::Result<Viewer> {
-    let player = match from_json(text.as_bytes()) {
-        Ok(LobbyRequest::Subscribe { token: None }) => None,
-        Ok(LobbyRequest::Subscribe { token: Some(token) }) => {
-            Some(identity::for_socket(app, peer, &token).await?.account.id)
-        }
-        _ => return Err(Code::BadRequest.because(r#"Send {"type": "lobby.subscribe"} first."#).into()),
+/// Also gives the token, if there is one.
+async fn subscribe(app: &App, peer: Peer, text: &str) -> app::Result<(Viewer, Option<String>)> {
+    let Ok(LobbyRequest::Subscribe { token }) = from_json(text.as_bytes()) else {
+        return Err(Code::BadRequest.because(r#"Send {"type": "lobby.subscribe"} first."#).into());
     };
-    Viewer::new(app, player).await
+    let player = match &token {
+        None => identity::check_open(app).map(|()| None)?,
+        Some(token) => Some(identity::for_socket(app, peer, token).await?.account.id),
+    };
+    Ok((Viewer::new(app, player).await?, token))
 }
 
 /// Gives the code to close with, unless the socket is lost.
-async fn follow(app: &App, socket: &mut Socket, mut viewer: Viewer) -> Option<CloseCode> {
+async fn follow(app: &App, socket: &mut Socket, mut viewer: Viewer, token: Option<String>) -> Option<CloseCode> {
     let lag = SPREAD.mul_f32(rand::random());
     let mut ping = std::pin::pin!(sleep_until(Instant::now() + PING_EVERY.mul_f32(rand::random_range(0.25..1.0))));
     let mut is_alive = true;
     socket.queue(viewer.news()).await?;
+    let site = app.settings.get();
     loop {
         socket.flush().await?;
         tokio::select! {
             biased;
             () = viewer.changed() => {
                 sleep(lag).await;
+                if site.admits_visitors() && !app.settings.get().admits_visitors() {
+                    return Some(CloseCode::Restarting);
+                }
                 socket.queue(viewer.news()).await?;
             }
             heard = socket.hear() => {
@@ -87,6 +92,9 @@ async fn follow(app: &App, socket: &mut Socket, mut viewer: Viewer) -> Option<Cl
             }
             () = &mut ping => {
                 std::mem::take(&mut is_alive).then_some(())?;
+                if !site.admits_visitors() && Box::pin(identity::is_revoked(app, token.as_deref().unwrap_or_default())).await {
+                    return Some(CloseCode::Unauthorized);
+                }
                 socket.queue_ping(&[]);
                 ping.as_mut().reset(Instant::now() + PING_EVERY);
             }

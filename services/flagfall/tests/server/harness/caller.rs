@@ -117,6 +117,13 @@ impl Response {
         if self.text.is_empty() { Value::Null } else { serde_json::from_str(&self.text).unwrap() }
     }
 
+    /// An error's reason, or else its code.
+    #[track_caller]
+    pub fn reason(&self) -> String {
+        let body: Value = serde_json::from_str(&self.text).unwrap_or_default();
+        body["error"]["reason"].as_str().map_or_else(|| self.code(), String::from)
+    }
+
     /// An error's code, or `ok`.
     #[track_caller]
     pub fn code(&self) -> String {

@@ -48,6 +48,15 @@ impl Game {
         socket
     }
 
+    /// Gives the reason if the line is refused, or else `ok`.
+    pub async fn say(&self, player: &Caller, text: &str) -> String {
+        let mut socket = self.subscribe(player).await;
+        let id = unique("m");
+        socket.send(json!({"type": "game.chat", "game_id": self.id, "text": text, "message_id": id})).await;
+        let answer = socket.next_where("the line or its refusal", |message| message["message_id"] == id).await;
+        answer["reason"].as_str().or(answer["code"].as_str()).unwrap_or("ok").into()
+    }
+
     /// The game as a player reads it, once it has its rating changes.
     pub async fn settled(&self) -> Value {
         let read = async || Some(self.white.get(&self.path("")).await.ok());

@@ -6,7 +6,7 @@ use flagfall_store::Database;
 use serde_json::Value;
 use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
 
-use super::{Process, unique};
+use super::{Process, Site, unique};
 
 #[derive(Clone)]
 pub struct Services {
@@ -71,6 +71,13 @@ impl Services {
     pub async fn flush_redis(&self) {
         let flush = tokio::process::Command::new("redis-cli").args(["-u", &self.redis_url, "flushdb"]).output();
         assert_eq!(flush.await.unwrap().stdout, b"OK\n");
+    }
+
+    /// A cluster of the test's own, whose settings it may change. Its other roles last while they are kept.
+    pub async fn site(&self, gateway_flags: &[&str]) -> (Site, [Process; 2]) {
+        let (shard, matchmaker, gateway) =
+            tokio::join!(self.role("shard", &[]), self.role("matchmaker", &[]), self.role("gateway", gateway_flags));
+        (Site::served_by(gateway), [shard, matchmaker])
     }
 
     /// Starts a role on these stores and without a broker, since nothing listens at the address that it is given.

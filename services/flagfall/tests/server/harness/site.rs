@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Caller, Game, Process, Socket, process::ADMIN_TOKEN, services::cluster_setting, unique};
+use super::{Caller, Game, Process, Response, Socket, process::ADMIN_TOKEN, services::cluster_setting, unique};
 
 pub struct Site {
     pub admin: Caller,
@@ -57,6 +57,17 @@ impl Site {
     pub async fn register(&self, password: &str) -> Caller {
         let body = json!({"name": unique("m"), "password": password});
         self.visitor.signed_in(&self.visitor.post("/api/auth/register", body).await.ok())
+    }
+
+    /// A member who has this role, and no password.
+    pub async fn staff(&self, role: &str) -> Caller {
+        let [member] = self.players().await;
+        self.admin.put(&format!("/admin/members/{}/roles", member.name), json!({"roles": [role]})).await.ok();
+        member
+    }
+
+    pub async fn log_in(&self, name: &str, password: &str) -> Response {
+        self.visitor.post("/api/auth/login", json!({"name": name, "password": password})).await
     }
 
     /// Between two new players.

@@ -10,13 +10,13 @@ use flagfall_model::Kind;
 use flagfall_store::Snapshot;
 use futures::{StreamExt, TryStreamExt};
 
-use super::{SHARED_FOR, applicant, change, find, find_current, mark_who_is_online};
-use crate::app::{App, Player, Result, notices, play::ask_owner, players, starting::check_room};
+use super::{SHARED_FOR, applicant, change, directs, find, find_current, mark_who_is_online};
+use crate::app::{App, Player, Result, notices, play::ask_owner, players, staff::is_organiser, starting::check_room};
 
 const TOLD_AT_ONCE: usize = 200;
 
 async fn own(app: &App, player: &Player, id: TournamentId) -> Result<Snapshot> {
-    if find(app, id, SHARED_FOR).await?.sheet.head.arbiter != player.id() {
+    if !directs(app, player, &find(app, id, SHARED_FOR).await?.sheet).await? {
         return Err(ErrorReason::NotArbiter.because("Only the tournament's arbiter can do this.").into());
     }
     find_current(app, id).await
@@ -41,10 +41,11 @@ pub async fn replan(app: &App, player: &Player, id: TournamentId, edit: impl FnO
     change(app, id, |sheet| sheet.replan(edit, app.clock.now())).await
 }
 
-/// Anyone can be an arbiter, so on an open site they can put only their friends into games.
+/// Anyone can be an arbiter, so on an open site one who is no organiser can put only their friends into games.
 async fn check_known(app: &App, arbiter: &Player, other: PlayerId) -> Result<()> {
     let is_known = other == arbiter.id()
-        || !app.config.club.sign_up
+        || !app.settings.get().settings.sign_up
+        || is_organiser(app, arbiter).await?
         || app.directory.friends(arbiter.id()).await?.mutual.iter().any(|(friend, _)| friend.id == other);
     let message = "You can enter only your friends. Send this player the tournament's link.";
     if is_known { Ok(()) } else { Err(ErrorReason::FriendsOnly.because(message).into()) }

@@ -7,21 +7,17 @@ use flagfall_http::{Reply, Routes, Segment, Shows};
 
 use crate::{
     app::{App, arbiter},
-    routes::{auth::Operator, bodies::Pgn},
+    routes::{auth::Staff, bodies::Pgn},
 };
 
 pub(super) fn routes() -> Routes<App> {
     Routes::default()
-        .get("/admin/events/{tag}/results", Shows::AdminOnly, results)
-        .get("/admin/events/{tag}/standings", Shows::AdminOnly, standings)
-        .get("/admin/events/{tag}/pgn", Shows::AdminOnly, games)
+        .get("/events/{tag}/results", Shows::AdminOnly, results)
+        .get("/events/{tag}/standings", Shows::AdminOnly, standings)
+        .get("/events/{tag}/pgn", Shows::AdminOnly, games)
 }
 
-async fn results(
-    State(app): State<App>,
-    Operator(actor): Operator,
-    Segment(tag): Segment<Tag>,
-) -> Reply<impl IntoResponse> {
+async fn results(State(app): State<App>, Staff(actor): Staff, Segment(tag): Segment<Tag>) -> Reply<impl IntoResponse> {
     let file = arbiter::export_games(&app, &actor, tag, "export_results", |(games, corrections): (Vec<_>, _), _| {
         sheet::results(&games, &corrections)
     });
@@ -30,14 +26,14 @@ async fn results(
 
 async fn standings(
     State(app): State<App>,
-    Operator(actor): Operator,
+    Staff(actor): Staff,
     Segment(tag): Segment<Tag>,
 ) -> Reply<impl IntoResponse> {
     let file = arbiter::export_standings(&app, &actor, tag, |summary, _| sheet::standings(&summary));
     Ok(([(CONTENT_TYPE, media::CSV)], file.await?))
 }
 
-async fn games(State(app): State<App>, Operator(actor): Operator, Segment(tag): Segment<Tag>) -> Reply<Pgn<String>> {
+async fn games(State(app): State<App>, Staff(actor): Staff, Segment(tag): Segment<Tag>) -> Reply<Pgn<String>> {
     Ok(Pgn(arbiter::export_games(&app, &actor, tag, "export_pgn", |(games, _): (Vec<_>, _), _| {
         pgn::write_event(&games)
     })

@@ -12,22 +12,22 @@ use crate::{
         rounds::{self, Round},
     },
     routes::{
-        auth::Operator,
+        auth::Staff,
         bodies::{Encoded, encode},
     },
 };
 
 pub(super) fn routes() -> Routes<App> {
     Routes::default()
-        .get("/admin/games", Shows::AdminOnly, running)
-        .post("/admin/games", Shows::AdminOnly, start)
-        .post("/admin/games/{game}/end", Shows::AdminOnly, end)
-        .post("/admin/games/{game}/correct", Shows::AdminOnly, correct)
+        .get("/games", Shows::AdminOnly, running)
+        .post("/games", Shows::AdminOnly, start)
+        .post("/games/{game}/end", Shows::AdminOnly, end)
+        .post("/games/{game}/correct", Shows::AdminOnly, correct)
 }
 
 async fn start(
     State(app): State<App>,
-    Operator(actor): Operator,
+    Staff(actor): Staff,
     Body(body): Body<RoundRequest>,
 ) -> Reply<(StatusCode, Json<GameList>)> {
     check_count(body.pairs.len(), "pairs")?;
@@ -43,13 +43,13 @@ async fn start(
     Ok((StatusCode::CREATED, Json(GameList { games })))
 }
 
-async fn running(State(app): State<App>, Operator(actor): Operator) -> Reply<Encoded> {
+async fn running(State(app): State<App>, Staff(actor): Staff) -> Reply<Encoded> {
     Ok(Encoded(arbiter::running(&app, &actor, |games: Vec<_>, now| encode(&GameList::of(&games, now))).await?))
 }
 
 async fn end(
     State(app): State<App>,
-    Operator(actor): Operator,
+    Staff(actor): Staff,
     Segment(game): Segment<GameId>,
     Body(body): Body<Adjudication>,
 ) -> Reply<StatusCode> {
@@ -59,7 +59,7 @@ async fn end(
 
 async fn correct(
     State(app): State<App>,
-    Operator(actor): Operator,
+    Staff(actor): Staff,
     Segment(game): Segment<GameId>,
     Body(body): Body<Adjudication>,
 ) -> Reply<StatusCode> {

@@ -2,8 +2,10 @@
 
 use axum::{Json, extract::State};
 use bytes::Bytes;
-use flagfall_api::{self as api, ApiError, Board, BroadcastDelay, ClientId, Code, Import, ImportedMember, Mode, Tag};
-use flagfall_formats::sheet::{self, Encoding, ListedPair, Pairings};
+use flagfall_api::{
+    self as api, ApiError, Board, BroadcastDelay, ClientId, Code, Import, Label, ListPreview, Mode, Tag,
+};
+use flagfall_formats::sheet::{self, Columns, Encoding, ListedPair, Pairings};
 use flagfall_game::{ByColor, Terms, TimeControl, Timing};
 use flagfall_http::{Params, RawBody, Reply, Routes, Shows};
 use serde::Deserialize;
@@ -11,15 +13,16 @@ use serde::Deserialize;
 use super::request::{check_count, strict, terms};
 use crate::{
     app::{
-        App, members,
+        App,
+        imports::{self, Manner},
         rounds::{self, Round},
     },
-    routes::{auth::Operator, query::parameter},
+    routes::{auth::Staff, query::parameter},
 };
 
 pub(super) fn routes() -> Routes<App> {
-    Routes::default().post("/admin/members", Shows::AdminOnly, import).post(
-        "/admin/rounds",
+    Routes::default().post("/members", Shows::AdminOnly, import).post("/list-preview", Shows::AdminOnly, preview).post(
+        "/rounds",
         Shows::AdminOnly,
         start_round,
     )
@@ -45,20 +48,46 @@ impl Reading {
     }
 }
 
+#[derive(Deserialize)]
+struct WantedImport {
+    #[serde(default)]
+    update: bool,
+    columns: Option<String>,
+    group: Option<String>,
+}
+
 async fn import(
     State(app): State<App>,
-    Operator(actor): Operator,
+    Staff(actor): Staff,
     Params(reading): Params<Reading>,
+    Params(wanted): Params<WantedImport>,
     RawBody(list): RawBody,
 ) -> Reply<Json<Import>> {
-    let list = reading.read(list, sheet::members).await?;
-    let imported = members::import(&app, &actor, list.rows, reading.dry_run).await?.into_iter();
-    let members = imported.map(|it| ImportedMember {
-        name: it.name.to_string(),
-        rating: it.rating.0,
-        password: it.made_up_password,
-    });
-    Ok(Json(Import { members: members.collect(), ignored_columns: list.ignored_columns }))
+    imports::check_importer(&actor)?;
+    let group: Option<Label> = parameter("group", wanted.group.as_deref())?;
+    let columns = match wanted.columns {
+        Some(meanings) => {
+            let meanings = meanings.split(',').map(|meaning| meaning.trim().parse()).collect::<Result<_, _>>();
+            let known = "each is name, first_name, last_name, rating, password, group or ignore";
+            Columns::Assigned(meanings.map_err(|_| ApiError::invalid("columns", known))?)
+        }
+        None if wanted.update => Columns::WithGroups,
+        None => Columns::ByHeading,
+    };
+    let mut list = reading.read(list, move |bytes, encoding| sheet::members(bytes, encoding, &columns)).await?;
+    list.rows.iter_mut().for_each(|(_, member)| member.groups.extend(group.clone()));
+    let manner = Manner { is_dry_run: reading.dry_run, updates: wanted.update };
+    let members = imports::import(&app, &actor, list.rows, manner).await?;
+    Ok(Json(Import { members, ignored_columns: list.ignored_columns }))
+}
+
+async fn preview(
+    Staff(actor): Staff,
+    Params(reading): Params<Reading>,
+    RawBody(list): RawBody,
+) -> Reply<Json<ListPreview>> {
+    imports::check_importer(&actor)?;
+    Ok(Json(reading.read(list, sheet::preview).await?))
 }
 
 #[derive(Deserialize)]
@@ -87,11 +116,12 @@ fn timing(text: &str) -> Result<Timing, ApiError> {
 
 async fn start_round(
     State(app): State<App>,
-    Operator(actor): Operator,
+    Staff(actor): Staff,
     Params(reading): Params<Reading>,
     Params(wanted): Params<WantedRound>,
     RawBody(list): RawBody,
 ) -> Reply<Json<api::Round>> {
+    imports::check_importer(&actor)?;
     let variant = parameter("variant", wanted.variant.as_deref())?.unwrap_or_default();
     let terms = terms(variant, timing(&wanted.time_control)?, wanted.mode, wanted.broadcast_delay_s);
     let terms = Terms { strict: strict(wanted.strict, wanted.no_show_s)?, ..terms };

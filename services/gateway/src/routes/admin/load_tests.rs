@@ -10,12 +10,11 @@ use serde::Deserialize;
 use super::request::check_count;
 use crate::{
     app::{
-        App,
+        App, imports,
         load_tests::{self, Cursor},
-        members,
     },
     routes::{
-        auth::Operator,
+        auth::Staff,
         bodies::{Encoded, encode},
         query::parameter,
     },
@@ -23,14 +22,14 @@ use crate::{
 
 pub(super) fn routes() -> Routes<App> {
     Routes::default()
-        .post("/admin/players", Shows::AdminOnly, make_players)
-        .delete("/admin/players/synthetic", Shows::AdminOnly, remove_synthetic_players)
-        .get("/admin/traffic", Shows::AdminOnly, traffic)
+        .post("/players", Shows::AdminOnly, make_players)
+        .delete("/players/synthetic", Shows::AdminOnly, remove_synthetic_players)
+        .get("/traffic", Shows::AdminOnly, traffic)
 }
 
 async fn make_players(
     State(app): State<App>,
-    Operator(actor): Operator,
+    Staff(actor): Staff,
     Body(body): Body<PlayersRequest>,
 ) -> Reply<(StatusCode, Json<MadePlayers>)> {
     check_count(body.players.len(), "players")?;
@@ -38,12 +37,12 @@ async fn make_players(
         let kind = if wanted.synthetic == Some(true) { Kind::Synthetic } else { Kind::Member };
         (wanted.name, kind, wanted.rating.unwrap_or_default())
     });
-    let made = members::make(&app, &actor, wanted.collect()).await?.into_iter();
+    let made = imports::make(&app, &actor, wanted.collect()).await?.into_iter();
     let players = made.map(|it| MadePlayer { id: it.person.id.to_string(), name: it.person.name, token: it.token });
     Ok((StatusCode::CREATED, Json(MadePlayers { players: players.collect() })))
 }
 
-async fn remove_synthetic_players(State(app): State<App>, Operator(actor): Operator) -> Reply<Json<Removed>> {
+async fn remove_synthetic_players(State(app): State<App>, Staff(actor): Staff) -> Reply<Json<Removed>> {
     Ok(Json(Removed { removed: load_tests::remove_synthetic_players(&app, &actor).await? }))
 }
 
@@ -54,7 +53,7 @@ struct Span {
     cursor: Option<String>,
 }
 
-async fn traffic(State(app): State<App>, Operator(actor): Operator, Params(span): Params<Span>) -> Reply<Encoded> {
+async fn traffic(State(app): State<App>, Staff(actor): Staff, Params(span): Params<Span>) -> Reply<Encoded> {
     let start = Cursor { created_at: Moment(span.from_ms.unwrap_or(0)), game: GameId::from_entropy(0) };
     let after = parameter("cursor", span.cursor.as_deref())?.unwrap_or(start);
     let render = |(games, next): (Vec<_>, Option<Cursor>), _| {

@@ -1,78 +1,125 @@
-//! Listing members, and what an administrator can do to one.
+//! Finding members, adding and grouping them, and their sign-in cards.
 
-use axum::{Json, extract::State};
-use flagfall_api::{Grounds, Member, MemberPage, Moderated, Name, PasswordReset, Profile};
+use axum::{Json, extract::State, http::StatusCode};
+use flagfall_api::{
+    CardRequest, Cards, Dossier, Grounds, GroupChange, Import, Label, Member, MemberPage, Name, NewMember,
+    PasswordReset, Profile,
+};
+use flagfall_formats::sheet::ListedMember;
+use flagfall_game::Moment;
 use flagfall_http::{Body, Params, Reply, Routes, Segment, Shows};
-use flagfall_model::{Account, Admission, Ratings};
+use flagfall_model::Admission;
 use serde::Deserialize;
 
-use super::request::stated;
+use super::{oversight::shown_entry, request::stated};
 use crate::{
     app::{
-        App,
-        members::{self, ModerationAction},
+        App, groups, imports,
+        members::{self, Listed, Selection},
     },
     routes::{
-        auth::Operator,
+        self,
+        auth::Staff,
         bodies::{Encoded, encode},
     },
 };
 
 pub(super) fn routes() -> Routes<App> {
-    let take = |action: ModerationAction| {
-        move |State(app): State<App>,
-              Operator(actor): Operator,
-              Segment(name): Segment<Name>,
-              Body(body): Body<Grounds>| async move {
-            Reply::Ok(shown(members::moderate(&app, &actor, &name, &action, stated(&body.reason)).await?))
-        }
-    };
+    let list_groups = async |State(app): State<App>, Staff(actor): Staff| routes::groups::list(&app, &actor).await;
     Routes::default()
-        .get("/admin/members", Shows::AdminOnly, list)
-        .post("/admin/members/{name}/password", Shows::AdminOnly, reset_password)
-        .post("/admin/members/{name}/ban", Shows::AdminOnly, take(ModerationAction::Ban))
-        .post("/admin/members/{name}/unban", Shows::AdminOnly, take(ModerationAction::Unban))
-        .post("/admin/members/{name}/mute", Shows::AdminOnly, take(ModerationAction::Mute))
-        .post("/admin/members/{name}/unmute", Shows::AdminOnly, take(ModerationAction::Unmute))
-        .post("/admin/members/{name}/close", Shows::AdminOnly, close)
+        .get("/members", Shows::AdminOnly, list)
+        .get("/members/{name}", Shows::AdminOnly, dossier)
+        .post("/members/{name}", Shows::AdminOnly, add)
+        .post("/members/{name}/password", Shows::AdminOnly, reset_password)
+        .post("/cards", Shows::AdminOnly, cards)
+        .get("/groups", Shows::AdminOnly, list_groups)
+        .post("/groups/{group}", Shows::AdminOnly, change_group)
+        .delete("/groups/{group}", Shows::AdminOnly, delete_group)
 }
 
 #[derive(Deserialize)]
 struct Page {
     cursor: Option<String>,
+    search: Option<String>,
+    group: Option<Label>,
+    #[serde(default)]
+    staff: bool,
 }
 
-async fn list(State(app): State<App>, Operator(actor): Operator, Params(page): Params<Page>) -> Reply<Encoded> {
-    let render = |(accounts, next_cursor): (Vec<(Account, Ratings)>, _), now| {
-        let members = accounts.iter().map(|(account, ratings)| Member {
-            profile: Profile::new(account, ratings, now),
-            banned: account.admission == Admission::Banned,
-            muted: account.is_muted,
-        });
-        encode(&MemberPage { members: members.collect(), next_cursor })
+fn shown(Listed { account, ratings, particulars }: &Listed, now: Moment) -> Member {
+    Member {
+        profile: Profile::new(account, ratings, now),
+        banned: account.admission == Admission::Banned,
+        muted: account.is_muted,
+        roles: particulars.roles.clone(),
+        groups: particulars.groups.clone(),
+    }
+}
+
+async fn list(State(app): State<App>, Staff(actor): Staff, Params(page): Params<Page>) -> Reply<Encoded> {
+    let selection = match page {
+        Page { staff: true, .. } => Selection::Staff,
+        Page { group: Some(group), .. } => Selection::Group(group),
+        Page { search: Some(text), .. } => Selection::Search(text),
+        Page { cursor, .. } => Selection::After(cursor.unwrap_or_default()),
     };
-    Ok(Encoded(members::list(&app, &actor, page.cursor.unwrap_or_default(), render).await?))
+    let render = |(members, next_cursor): (Vec<Listed>, _), now| {
+        encode(&MemberPage { members: members.iter().map(|member| shown(member, now)).collect(), next_cursor })
+    };
+    Ok(Encoded(members::list(&app, &actor, selection, render).await?))
 }
 
-fn shown(members::Moderated { name, running_games }: members::Moderated) -> Json<Moderated> {
-    Json(Moderated { name, running_games: running_games.into_iter().map(String::from).collect() })
+async fn dossier(State(app): State<App>, Staff(actor): Staff, Segment(name): Segment<Name>) -> Reply<Json<Dossier>> {
+    let members::Dossier { member, times_reported, history } = members::dossier(&app, &actor, &name).await?;
+    Ok(Json(Dossier {
+        member: shown(&member, app.clock.now()),
+        banned_until_ms: member.particulars.banned_until.map(|at| at.0),
+        muted_until_ms: member.particulars.muted_until.map(|at| at.0),
+        has_second_factor: member.particulars.has_second_factor,
+        former_names: member.particulars.former_names,
+        times_reported,
+        history: history.into_iter().map(shown_entry).collect(),
+    }))
 }
 
-async fn close(
+async fn add(
     State(app): State<App>,
-    Operator(actor): Operator,
+    Staff(actor): Staff,
     Segment(name): Segment<Name>,
-    Body(body): Body<Grounds>,
-) -> Reply<Json<Moderated>> {
-    Ok(shown(members::close(&app, &actor, &name, stated(&body.reason)).await?))
+    Body(body): Body<NewMember>,
+) -> Reply<Json<Import>> {
+    let member = ListedMember { name, rating: body.rating, password: None, groups: body.groups };
+    Ok(Json(Import { members: imports::add(&app, &actor, member).await?, ignored_columns: Vec::new() }))
 }
 
 async fn reset_password(
     State(app): State<App>,
-    Operator(actor): Operator,
+    Staff(actor): Staff,
     Segment(name): Segment<Name>,
     Body(body): Body<Grounds>,
 ) -> Reply<Json<PasswordReset>> {
-    let (name, password) = members::reset_password(&app, &actor, &name, stated(&body.reason)).await?;
-    Ok(Json(PasswordReset { name, password }))
+    Ok(Json(imports::reset_password(&app, &actor, &name, stated(&body.reason)).await?))
+}
+
+async fn cards(State(app): State<App>, Staff(actor): Staff, Body(body): Body<CardRequest>) -> Reply<Json<Cards>> {
+    Ok(Json(Cards { cards: imports::cards(&app, &actor, &body.names, body.group.as_ref()).await? }))
+}
+
+async fn change_group(
+    State(app): State<App>,
+    Staff(actor): Staff,
+    Segment(group): Segment<Label>,
+    Body(body): Body<GroupChange>,
+) -> Reply<StatusCode> {
+    groups::change(&app, &actor, &group, &body.add, &body.remove).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn delete_group(
+    State(app): State<App>,
+    Staff(actor): Staff,
+    Segment(group): Segment<Label>,
+) -> Reply<StatusCode> {
+    groups::delete(&app, &actor, &group).await?;
+    Ok(StatusCode::NO_CONTENT)
 }

@@ -10,11 +10,11 @@ use serde::Deserialize;
 use super::request::stated;
 use crate::{
     app::{
-        App, members,
+        App, oversight,
         reports::{self, Docket},
     },
     routes::{
-        auth::Operator,
+        auth::Staff,
         bodies::{Encoded, encode},
         query::page_size,
     },
@@ -22,9 +22,9 @@ use crate::{
 
 pub(super) fn routes() -> Routes<App> {
     Routes::default()
-        .get("/admin/reports", Shows::AdminOnly, list)
-        .post("/admin/reports/{game}/resolve", Shows::AdminOnly, resolve)
-        .get("/admin/audit", Shows::AdminOnly, audit_log)
+        .get("/reports", Shows::AdminOnly, list)
+        .post("/reports/{game}/resolve", Shows::AdminOnly, resolve)
+        .get("/audit", Shows::AdminOnly, audit_log)
 }
 
 #[derive(Deserialize)]
@@ -55,13 +55,13 @@ fn shown(Docket { reports, games, chat }: Docket, now: Moment) -> Bytes {
     encode(&ReportList { reports: reports.collect() })
 }
 
-async fn list(State(app): State<App>, Operator(actor): Operator, Params(wanted): Params<Wanted>) -> Reply<Encoded> {
+async fn list(State(app): State<App>, Staff(actor): Staff, Params(wanted): Params<Wanted>) -> Reply<Encoded> {
     Ok(Encoded(reports::list(&app, &actor, wanted.all, shown).await?))
 }
 
 async fn resolve(
     State(app): State<App>,
-    Operator(actor): Operator,
+    Staff(actor): Staff,
     Segment(game): Segment<GameId>,
     Body(body): Body<Grounds>,
 ) -> Reply<StatusCode> {
@@ -75,17 +75,14 @@ struct Page {
     before_ms: Option<i64>,
 }
 
-async fn audit_log(State(app): State<App>, Operator(actor): Operator, Params(page): Params<Page>) -> Reply<Encoded> {
+async fn audit_log(State(app): State<App>, Staff(actor): Staff, Params(page): Params<Page>) -> Reply<Encoded> {
     let before = Moment(page.before_ms.unwrap_or(i64::MAX));
-    let render = |entries: Vec<members::AuditEntry>, _| {
-        let entries = entries.into_iter().map(|it| AuditEntry {
-            at_ms: it.at.0,
-            action: it.action,
-            player: it.player,
-            game_id: it.game.map(String::from),
-            detail: it.detail,
-        });
-        encode(&AuditLog { entries: entries.collect() })
-    };
-    Ok(Encoded(members::audit_log(&app, &actor, before, page_size(page.limit, 100, 10_000)?, render).await?))
+    let render = |entries: Vec<_>, _| encode(&AuditLog { entries: entries.into_iter().map(shown_entry).collect() });
+    Ok(Encoded(oversight::audit_log(&app, &actor, before, page_size(page.limit, 100, 10_000)?, render).await?))
+}
+
+pub fn shown_entry(
+    oversight::AuditEntry { at, action, actor, player, game, detail }: oversight::AuditEntry,
+) -> AuditEntry {
+    AuditEntry { at_ms: at.0, action, actor, player, game_id: game.map(String::from), detail }
 }

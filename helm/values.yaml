@@ -85,6 +85,34 @@ publicUrl: ""
 # The networks of the proxies in front of the gateways, whose X-Forwarded-For is believed.
 trustedProxies: []
 
+# public or members. If empty, the console decides.
+visibility: ""
+
+# Signing in through an OpenID provider, which must allow publicUrl/sign-in/callback: see docs/accounts.md.
+oidc:
+  issuer: ""
+  clientId: ""
+  clientSecret: {}
+  # What follows "Sign in with". The issuer's host if empty.
+  name: ""
+  # Besides openid and profile.
+  scopes: []
+  # The claim whose values let people in and grant roles, as in admit: [pupils, staff] and roles: {staff: organiser}.
+  claim: groups
+  admit: []
+  roles: {}
+
+# For recovering passwords, and notice of correspondence moves.
+mail:
+  # A secret that holds smtps://USER:PASSWORD@HOST.
+  smtpUrl: {}
+  # Such as "Chess Club <chess@example.org>".
+  from: ""
+
+backups:
+  # A ReadWriteMany PersistentVolumeClaim for the console's backups. Without one, the console makes none.
+  claimName: ""
+
 # Only for a site that plays its games in several places, with a release for each: see docs/operations.md#cells.
 cell:
   # 1 to 32 of a-z, 0-9 and -. The migration enters the cell in the directory, which is postgres.url in every release.

@@ -289,6 +289,22 @@ tests:
         exp_samples:
           - {labels: '{alertname="FlagfallAdminTokenGuessed", severity="warning"}', value: 1}
 
+  - name: one refused address among sent mail is quiet, and mail that all fails and a late backup are not
+    interval: 1m
+    input_series:
+      - {series: 'flagfall_mails_total{job="flagfall", instance="a", outcome="failed"}', values: 0+1x100}
+      - {series: 'flagfall_mails_total{job="flagfall", instance="a", outcome="sent"}', values: 0+1x30 30x69}
+      - {series: 'flagfall_backup_late{job="flagfall", instance="a"}', values: 0x40 1x59}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 40m
+        exp_samples: []
+      - expr: *firing
+        eval_time: 95m
+        exp_samples:
+          - {labels: '{alertname="FlagfallMailFailing", severity="warning"}', value: 1}
+          - {labels: '{alertname="FlagfallBackupLate", severity="warning"}', value: 1}
+
   - name: a failover of the directory is quiet, and its loss pages a further cell without calling any cell closed
     interval: 1m
     input_series:

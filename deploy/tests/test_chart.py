@@ -23,8 +23,27 @@ class Chart(unittest.TestCase):
             "monitoring.rules.disabled",
             "cell",
             "networkPolicy.cells",
+            "visibility",
+            "oidc",
+            "mail",
+            "backups",
         )
         output("helm", "template", "helm", *PRODUCTION, *(f"--set={name}=null" for name in later))
+
+    def test_sign_in_mail_and_backups_reach_the_gateways_alone_and_visibility_the_fanouts_too(self) -> None:
+        values = (
+            "visibility=members,backups.claimName=kept,mail.from=a@b.example,mail.smtpUrl.name=m,mail.smtpUrl.key=url",
+            "oidc.issuer=https://id.example,oidc.clientId=chess,oidc.admit={a,b},oidc.roles.b=admin",
+        )
+        rendered = output("helm", "template", "helm", *PRODUCTION, *(f"--set={each}" for each in values))
+        once = (
+            "--oidc-admit=a,b",
+            "--oidc-roles=b=admin",
+            "--backup-dir=/backups",
+            'claimName: "kept"',
+            "SMTP_URL_FILE",
+        )
+        self.assertEqual([rendered.count(text) for text in (*once, "--visibility=members")], [1, 1, 1, 1, 1, 2])
 
     def test_an_alert_can_be_left_out(self) -> None:
         def alerts(*flags: str) -> set[str]:
@@ -64,6 +83,9 @@ class Chart(unittest.TestCase):
             (PRODUCTION, "redis.url=rediss://:a-password@redis.example", "redis.password"),
             (TRIAL, "clusterTls.certManager.issuerRef.name=ours", "clusterTls.certManager.enabled"),
             (PRODUCTION, "monitoring.rules.disabled={FlagfallDatabase}", "monitoring.rules.disabled"),
+            (TRIAL, "oidc.issuer=https://id.example", "oidc.clientId"),
+            (TRIAL, "oidc.roles.staff=teacher", "oidc/roles"),
+            (TRIAL, "mail.from=a@b.example", "mail.smtpUrl"),
             (TRIAL, "formatLevel=0", "formatLevel"),
             (TRIAL, "kafka.caBundle.name=ours,kafka.caBundle.key=ca.crt", "kafka.tls"),
             (PRODUCTION, "kafka.username=", "kafka.username"),

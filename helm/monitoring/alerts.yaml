@@ -153,6 +153,22 @@ groups:
         annotations:
           summary: Something keeps showing a wrong admin token
           runbook_url: docs/operations.md#flagfalladmintokenguessed
+      - alert: FlagfallMailFailing
+        expr: |
+          sum by (job) (increase(flagfall_mails_total{job="flagfall", outcome="failed"}[30m])) > 0
+          unless sum by (job) (increase(flagfall_mails_total{job="flagfall", outcome="sent"}[30m])) > 0
+        for: 20m
+        labels: {severity: warning}
+        annotations:
+          summary: The mail server takes no mail
+          runbook_url: docs/operations.md#flagfallmailfailing
+      - alert: FlagfallBackupLate
+        expr: max by (job) (flagfall_backup_late{job="flagfall"}) == 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: A scheduled backup is over an hour late
+          runbook_url: docs/operations.md#flagfallbackuplate
 
   # Only a site of several cells has these metrics. A process that lacks its own database is FlagfallDatabaseDown's.
   - name: flagfall-cells

@@ -33,7 +33,8 @@ securityContext:
 {{- end }}
 
 {{- define "flagfall.rolePod" -}}
-{{- $root := first . }}{{ $role := last . }}{{ $own := get $root.Values $role -}}
+{{- $root := first . }}{{ $role := last . }}{{ $own := get $root.Values $role }}
+{{- $backups := and (eq $role "gateway") ($root.Values.backups).claimName -}}
 metadata:
   labels:
     {{- include "flagfall.selector" . | nindent 4 }}
@@ -87,6 +88,12 @@ spec:
         failureThreshold: 3
       volumeMounts:
         - {name: secrets, mountPath: /run/flagfall, readOnly: true}
+        {{- if $backups }}
+        - {name: backups, mountPath: /backups}
+        {{- end }}
   volumes:
     {{- include "flagfall.secretsVolume" . | nindent 4 }}
+    {{- with $backups }}
+    - {name: backups, persistentVolumeClaim: {claimName: {{ quote . }}}}
+    {{- end }}
 {{- end }}

@@ -26,6 +26,8 @@
 {{- end }}
 {{- if eq $component "gateway" }}
   {{- $_ := set $secrets "FLAGFALL_ADMIN_TOKEN" (include "flagfall.adminToken" $root | fromYaml) }}
+  {{- $_ := set $secrets "FLAGFALL_OIDC_CLIENT_SECRET" ($values.oidc).clientSecret }}
+  {{- $_ := set $secrets "FLAGFALL_SMTP_URL" ($values.mail).smtpUrl }}
 {{- end }}
 {{- range $variable, $secret := $secrets }}
 {{- if $secret }}
@@ -126,6 +128,9 @@
 {{- with $values.trustedProxies }}
 - {{ print "--trusted-proxies=" (join "," .) | quote }}
 {{- end }}
+{{- with $values.visibility }}
+- --visibility={{ . }}
+{{- end }}
 {{- end }}
 {{- if has $role (list "gateway" "matchmaker") }}
 - --world-after-s={{ int $values.queue.worldAfterSeconds }}
@@ -138,6 +143,20 @@
 - --handoff-ms={{ mul $own.handoffSeconds 1000 }}
 {{- with $values.publicUrl }}
 - {{ print "--public-url=" . | quote }}
+{{- end }}
+{{- $flags := dict "mail-from" ($values.mail).from "backup-dir" (($values.backups).claimName | empty | ternary "" "/backups") }}
+{{- with and ($values.oidc).issuer $values.oidc }}
+  {{- $roles := list }}
+  {{- range $value, $granted := .roles }}
+    {{- $roles = append $roles (print $value "=" $granted) }}
+  {{- end }}
+  {{- $flags = merge $flags (dict "oidc-issuer" .issuer "oidc-client-id" .clientId "oidc-name" .name "oidc-claim" .claim
+    "oidc-scopes" (join "," .scopes) "oidc-admit" (join "," .admit) "oidc-roles" (join "," $roles)) }}
+{{- end }}
+{{- range $flag, $value := $flags }}
+{{- if $value }}
+- {{ print "--" $flag "=" $value | quote }}
+{{- end }}
 {{- end }}
 {{- end }}
 {{- if eq $role "shard" }}

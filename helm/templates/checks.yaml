@@ -31,6 +31,13 @@
     {{- fail (print "monitoring.rules.disabled has " . ", which is no alert of monitoring/alerts.yaml") }}
   {{- end }}
 {{- end }}
+{{- if ne (empty (.oidc).issuer) (empty (.oidc).clientId) }}
+  {{- fail "set both oidc.issuer and oidc.clientId, or neither" }}
+{{- else if ne (empty (.mail).smtpUrl) (empty (.mail).from) }}
+  {{- fail "set both mail.smtpUrl and mail.from, or neither" }}
+{{- else if and (or (.oidc).issuer (.mail).from) (not .publicUrl) }}
+  {{- fail "publicUrl is missing: the provider sends people back to it, and mailed links start with it" }}
+{{- end }}
 {{- if or .ingress.enabled .httpRoute.enabled }}
   {{- if not .publicUrl }}
     {{- fail "publicUrl is missing: the ingress or route takes its host from it" }}

@@ -66,7 +66,8 @@ mod tests {
     use super::*;
 
     fn address(connected: &str, forwarded: &str) -> String {
-        let headers = HeaderMap::from_iter([("x-forwarded-for".parse().unwrap(), forwarded.parse().unwrap())]);
+        let forwarded = forwarded.as_bytes().try_into().unwrap();
+        let headers = HeaderMap::from_iter([("x-forwarded-for".parse().unwrap(), forwarded)]);
         Proxies(vec!["127.0.0.0/24".parse().unwrap()]).peer(connected.parse().unwrap(), &headers).address.to_string()
     }
 

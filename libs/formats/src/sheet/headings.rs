@@ -11,7 +11,7 @@ const STANDARD: &str = "name fullname username member player playername pupil st
     blackname";
 
 /// Beside a column with one part of the name, these head the other part.
-const BARE_NAME: &str = "name names nom nombre nome naam namn navn nimi nev";
+const BARE_NAME: &str = "name names nom nombre nome naam namn navn";
 const WHOLE_NAME: &str = "fullname username spielername nomcomplet nombrecompleto nomecompleto nomprenom nometprenom \
     nombreyapellidos apellidosynombre cognomeenome cognomenome nomeecognome adsoyad adısoyadı фио";
 /// Each heads a name by itself, and may say whose a name or a rating is.

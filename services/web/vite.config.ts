@@ -31,8 +31,9 @@ const offline = VitePWA({
     clientsClaim: true,
     inlineWorkboxRuntime: true,
     globPatterns: ['**/*.{html,js,css,svg,woff2}'],
-    globIgnores: [`${ENGINE_DIR}/*`],
-    navigateFallbackDenylist: [/^\/(api|ws|admin|embed|assets|game\/export)\//, /\.txt$/],
+    // Few ever open the console. Its page comes from the server too, since a stored one may name files that are gone.
+    globIgnores: [`${ENGINE_DIR}/*`, 'assets/*console-*'],
+    navigateFallbackDenylist: [/^\/(api|ws|admin|embed|assets|game\/export)\//, /^\/(console|setup)\b/, /\.txt$/],
     runtimeCaching: [
       {
         urlPattern: /\/assets\/stockfish-/,

@@ -1,5 +1,5 @@
 // Reads the catalogues in `client/language`, and makes the module `virtual:catalogues`, which fetches one language.
-// A language comes in two parts, so that the game page does not pay for the screens that are fetched later.
+// A language comes in parts, so that the game page does not pay for later screens, nor any player for the console.
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { createLiteralElement, type MessageFormatElement, parse, TYPE } from '@formatjs/icu-messageformat-parser';
@@ -9,7 +9,11 @@ import { LANGUAGES, type Language } from '../client/language/languages.ts';
 export const FOLDER = join(import.meta.dirname, '../client/language');
 const ID = 'virtual:catalogues';
 /** The catalogues that the first script uses. */
-const FIRST = 'board chess error lobby offline online player shell table ui watch'.split(' ');
+const FIRST = 'board chess error lobby offline online shell table ui watch'.split(' ');
+/** Those that only the console uses. */
+const CONSOLE = 'admin console members moderation rounds'.split(' ');
+/** A page that has one part has all before it. */
+const PARTS = ['first', 'later', 'console'];
 const NO_PARSER = [
   { find: /^@formatjs\/icu-messageformat-parser$/, replacement: '@formatjs/icu-messageformat-parser/no-parser.js' },
 ];
@@ -65,7 +69,10 @@ function isolateArguments(message: Message): void {
   message.splice(0, message.length, ...isolated);
 }
 
-const partOf = (key: string): string => (FIRST.some((name) => key.startsWith(`${name}.`)) ? 'first' : 'later');
+function partOf(key: string): string {
+  const [file = ''] = key.split('.');
+  return FIRST.includes(file) ? 'first' : CONSOLE.includes(file) ? 'console' : 'later';
+}
 
 function compile(language: Language, part: string): string {
   const entries = [...readCatalogue(language)]
@@ -86,22 +93,21 @@ export function catalogues(): Plugin {
     resolveId: (id) => (id.startsWith(ID) ? `\0${id}` : null),
     load(id) {
       if (!id.startsWith(`\0${ID}`)) return null;
-      const [, part, language] = id.split('/') as [string, string?, Language?];
+      const [, language, part] = id.split(/[/-]/) as [string, Language?, string?];
       if (!part || !language) {
-        const parts = (each: string): string[] =>
-          ['first', 'later'].map((name) => `() => import("${ID}/${name}/${each}")`);
+        const parts = (each: string): string[] => PARTS.map((name) => `() => import("${ID}/${each}-${name}")`);
         return `export default {${Object.keys(LANGUAGES).map((each) => `"${each}": [${parts(each)}]`)}}`;
       }
       for (const file of filesOf(language)) this.addWatchFile(file);
       return compile(language, part);
     },
     renderChunk(code, { isEntry, name }) {
-      if (!isEntry && name !== 'index') return;
-      const later = filesOf('en')
+      const fetched = PARTS.slice(0, isEntry || name === 'index' ? 1 : name === 'console' ? 3 : 2);
+      const lacking = filesOf('en')
         .map((file) => basename(file, '.json'))
-        .filter((file) => !FIRST.includes(file));
-      const used = later.find((file) => new RegExp(`\\(["\`]${file}\\.`).test(code));
-      if (used) this.error(`The first script uses ${used}.json. Add it to FIRST in build/catalogues.ts.`);
+        .filter((file) => !fetched.includes(partOf(file)));
+      const used = lacking.find((file) => new RegExp(`\\(["\`]${file}\\.`).test(code));
+      if (used) this.error(`The script "${name}" uses ${used}.json, which comes later. See build/catalogues.ts.`);
     },
   };
 }

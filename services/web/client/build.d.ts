@@ -10,7 +10,7 @@ declare module 'virtual:openings' {
 }
 
 declare module 'virtual:catalogues' {
-  /** Each language's two parts: what the first script needs, and the rest. */
+  /** Each language's parts: what the first script needs, what later screens do, and the console's. */
   const catalogues: Record<
     import('./language/languages.ts').Language,
     (() => Promise<{ default: import('./language/translate.ts').Catalogue }>)[]

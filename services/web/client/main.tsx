@@ -13,6 +13,7 @@ import './styles/panel.css';
 import './styles/lobby.css';
 import './styles/records.css';
 import { render } from 'preact';
+import { account } from './account/own.ts';
 import { keepIdentity } from './api/identity.ts';
 import { followLanguage } from './language/choice.ts';
 import { followInbox } from './lobby/inbox.ts';
@@ -26,27 +27,29 @@ import { keepFocus } from './shell/focus.ts';
 import { followLinks } from './shell/location.ts';
 import { prepareOffline } from './shell/offline.ts';
 import { settings } from './shell/settings.ts';
-import { refreshSite } from './shell/site.ts';
+import { refreshSite, site } from './shell/site.ts';
 import { allowSoundOnGesture } from './shell/sound.ts';
 
 settings.subscribe(({ theme, board, pieces }) =>
   Object.assign(document.documentElement.dataset, { theme, board, pieces }),
 );
 
-await followLanguage();
+const siteAnswer = refreshSite();
+// A first visit must learn whether the site is closed to visitors before it asks for anything else.
+await Promise.all([followLanguage(), site.peek().visibility ?? siteAnswer]);
 
 // An embedded board is a guest on someone else's page: it plays as no one, and installs nothing.
 if (location.pathname.startsWith('/embed/')) {
   // No other screen may be framed, so its links open a tab of their own.
   document.head.append(Object.assign(document.createElement('base'), { target: '_blank' }));
 } else {
-  void refreshSite();
   guardDoubleClicks();
   followLinks();
   keepFocus();
   allowSoundOnGesture();
   prepareOffline();
   keepIdentity();
+  account.follow();
   followMatches();
   followInbox();
   followSearch();

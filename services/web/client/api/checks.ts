@@ -12,11 +12,14 @@ export function checkLength(field: string, text: string, least: number, most: nu
 export const checkLine = (field: string, text: string, least: number, most: number): string =>
   checkLength(field, text.trim().replace(/\s+/g, ' ').normalize(), least, most);
 
-export function checkName(field: string, text: string): string {
-  const name = checkLine(field, text, 2, 30);
+export function checkName(field: string, text: string, most = 60): string {
+  const name = checkLine(field, text, 2, most);
   // A browser would resolve it as a step up in a path.
   if (name === '..') throw new Refusal(t('ui.no-name'), field);
   return name;
 }
 
 export const checkNewPassword = (field: string, text: string): string => checkLength(field, text, 8, 1024);
+
+/** A name that a player picks is shorter than one that an organiser may give. */
+export const checkChosenName = (field: string, text: string): string => checkName(field, text, 30);

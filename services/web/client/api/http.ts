@@ -6,6 +6,8 @@ import { ApiError, hasCode } from './refusal.ts';
 import type { Api } from './types.ts';
 
 const TIMEOUT_MS = 10_000;
+/** For a large file, or a list whose every row gets a password. */
+const PATIENT_MS = 15 * 60_000;
 
 /** Whether the latest request got an answer. */
 export const isAnswering = signal(true);
@@ -19,7 +21,7 @@ function bodyOf(response: Response): Promise<unknown> | undefined {
   const type = response.headers.get('content-type') ?? '';
   if (type.includes('pgn')) return response.text();
   // As text, a CSV file would lose the byte order mark that spreadsheets need.
-  return /^text\/(csv|plain)/.test(type) ? response.blob() : response.json();
+  return /^text\/(csv|plain)|zstd/.test(type) ? response.blob() : response.json();
 }
 
 /** `bearer` is by default the player's token, and null for none. */
@@ -28,6 +30,7 @@ export async function request<T = void>(
   route: string,
   body?: object,
   bearer: string | null | undefined = token.peek(),
+  timeoutMs = TIMEOUT_MS,
 ): Promise<T> {
   let reply: [ok: boolean, body: unknown];
   try {
@@ -39,7 +42,7 @@ export async function request<T = void>(
         ...(body && { 'content-type': body instanceof Blob ? 'text/plain' : 'application/json' }),
       },
       body: body instanceof Blob ? body : body && JSON.stringify(body),
-      signal: AbortSignal.timeout(TIMEOUT_MS),
+      signal: AbortSignal.timeout(timeoutMs),
     });
     const answer = await bodyOf(response);
     // A proxy that cannot reach the server answers in a format of its own.
@@ -58,6 +61,9 @@ export async function request<T = void>(
 }
 
 export const get = <T>(route: string): Promise<T> => request<T>('GET', route);
+
+export const requestPatiently = <T>(method: string, route: string, body?: object): Promise<T> =>
+  request<T>(method, route, body, undefined, PATIENT_MS);
 
 async function becomeGuest(): Promise<void> {
   try {

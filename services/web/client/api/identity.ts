@@ -58,7 +58,7 @@ function follow(): void {
   if (JSON.stringify(before) === JSON.stringify(now)) return;
   become(now);
   if (now) return;
-  if (before?.player.guest) notify(t('player.guest-gone'));
+  if (before?.player.guest) notify(t('shell.guest-gone'));
   else askToSignIn('signed-out');
 }
 

@@ -23,15 +23,21 @@ export class ApiError extends Refusal {
   readonly code: Api['Code'];
   readonly reason: Api['ErrorReason'] | undefined;
 
-  constructor(error: Api['ApiError'], message = explain(error)) {
-    super(message, error.field);
-    this.cause = error.message;
-    this.code = error.code;
-    this.reason = error.reason;
+  constructor(
+    readonly body: Api['ApiError'],
+    message = explain(body),
+  ) {
+    super(message, body.field);
+    this.cause = body.message;
+    this.code = body.code;
+    this.reason = body.reason;
   }
 }
 
 export const hasCode = (error: unknown, code: Api['Code']): boolean => error instanceof ApiError && error.code === code;
+
+export const hasReason = (error: unknown, reason: Api['ErrorReason']): error is ApiError =>
+  error instanceof ApiError && error.reason === reason;
 
 /** Whether the same command should be sent again, under the same key. */
 export const isTransient = (code: Api['Code']): boolean => code === 'unavailable' || code === 'rate_limited';

@@ -19,8 +19,8 @@ async function speak(): Promise<void> {
 }
 
 /** Adds the words of the screens that are fetched later. */
-export function speakFully(): Promise<void> {
-  partCount = 2;
+export function speakFully(upTo: 'later' | 'console' = 'later'): Promise<void> {
+  partCount = Math.max(partCount, upTo === 'console' ? 3 : 2);
   return speak();
 }
 

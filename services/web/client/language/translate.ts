@@ -48,4 +48,7 @@ export const rich = <Key extends MessageKey>(
 
 export const dateText = (ms: number): string => new Date(ms).toLocaleDateString(locale.value, { dateStyle: 'medium' });
 
+export const momentText = (ms: number): string =>
+  new Date(ms).toLocaleString(locale.value, { dateStyle: 'medium', timeStyle: 'short' });
+
 export const listText = (items: readonly string[]): string => new Intl.ListFormat(locale.value).format(items);

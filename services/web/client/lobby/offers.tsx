@@ -42,7 +42,7 @@ function BotRow({ bot, entry }: { bot: Api['Profile']; entry: Api['Entry'] }): V
         <small>{terms(wanted)}</small>
       </div>
       <Button
-        label={t('player.challenge')}
+        label={t('shell.challenge')}
         describedBy={id}
         disabled={attempt.busy || challenges.latest.value.some(({ opponent }) => opponent?.id === bot.id)}
         onClick={() => attempt.run(() => challengeMeanwhile(bot.name, wanted).catch(notifyFailure))}

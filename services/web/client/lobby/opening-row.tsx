@@ -35,7 +35,7 @@ export function OpeningRow({ opening, viewer }: { opening: Opening; viewer: View
         <span class="badge">{t('lobby.out-of-range')}</span>
       ) : (
         <Button
-          label={barred ? t('player.sign-in') : href ? t('lobby.open') : verb}
+          label={barred ? t('shell.sign-in') : href ? t('lobby.open') : verb}
           look={barred ? 'quiet' : undefined}
           describedBy={id}
           disabled={attempt.busy}

@@ -1,38 +1,36 @@
 // The first screen: every way into a game.
-import { Bot, ChevronRight, Link2, type LucideIcon, Megaphone, Users } from 'lucide-preact';
+import { Bot, Link2, Megaphone, Users } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { hasAccount } from '../api/identity.ts';
 import { t } from '../language/translate.ts';
 import { OfflineNote } from '../shell/offline-pane.tsx';
+import { PageLinks } from '../shell/page-links.tsx';
 import { useTitle } from '../shell/tab.ts';
 import { OpenTournaments } from '../tournament/later.tsx';
 import { Button } from '../ui/controls.tsx';
+import { later } from '../ui/later.tsx';
+import { Way } from '../ui/page.tsx';
 import { LiveGames } from '../watch/live-games.tsx';
 import { Bots } from './bots.tsx';
 import { Friends } from './friends.tsx';
-import { InviteDialog } from './invite.tsx';
-import { TopPlayers } from './leaderboards.tsx';
+import { TopPlayers } from './leaders.tsx';
 import { useLiveLobby } from './live.ts';
 import { OpenGames } from './open-games.tsx';
 import { Pairing } from './pairing.tsx';
 import { WaitingList } from './waiting-list.tsx';
 
-const Way = ({ icon: Icon, title, note }: { icon: LucideIcon; title: string; note: string }): VNode => (
-  <>
-    <Icon class="emblem" size={44} />
-    <span>
-      <b>{title}</b> <small>{note}</small>
-    </span>
-    <ChevronRight class="soft onward" size={18} />
-  </>
-);
+const InvitePart = later(() => import('./invite.tsx'));
 
 export function Lobby(): VNode {
   useTitle(t('lobby.title'));
   /** The name to challenge while the dialog is open; blank makes a link. */
   const [invited, setInvited] = useState<string | undefined>(undefined);
   const [isPosting, setPosting] = useState(false);
+  const close = (): void => {
+    setInvited(undefined);
+    setPosting(false);
+  };
   useLiveLobby();
   return (
     <div class="page">
@@ -64,8 +62,12 @@ export function Lobby(): VNode {
           <TopPlayers />
         </div>
       </div>
-      {invited !== undefined && <InviteDialog name={invited} onClose={() => setInvited(undefined)} />}
-      {isPosting && <InviteDialog isPublic onClose={() => setPosting(false)} />}
+      <PageLinks />
+      {(invited !== undefined || isPosting) && (
+        <InvitePart onFailure={close}>
+          {({ InviteDialog }) => <InviteDialog name={invited} isPublic={isPosting} onClose={close} />}
+        </InvitePart>
+      )}
     </div>
   );
 }

@@ -4,7 +4,9 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { t } from '../language/translate.ts';
 import { changeSettings, settings } from '../shell/settings.ts';
+import { site } from '../shell/site.ts';
 import { Button, Form, Problem, TextField } from '../ui/controls.tsx';
+import { chatText } from './phrases.ts';
 import type { Seat } from './seat.ts';
 
 /** Stands beside the opponent's clock where the chat is out of sight, and leads to it. */
@@ -33,6 +35,16 @@ export function ChatPane({ seat }: { seat: Seat }): VNode {
     sight.observe(log.current);
     return () => sight.disconnect();
   }, [unread, chat]);
+  const { phrases } = site.value;
+  const mute = (
+    <Button
+      label={t('online.mute')}
+      icon={MessageSquareOff}
+      look="icon"
+      pressed={muteChat}
+      onClick={() => changeSettings({ muteChat: !muteChat })}
+    />
+  );
   return (
     <div class="chat">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it. */}
@@ -40,36 +52,39 @@ export function ChatPane({ seat }: { seat: Seat }): VNode {
         {lines.map((line) => (
           <p key={line.from + line.message_id} class={`bubble ${line.from === seat.color ? 'own' : ''}`} dir="auto">
             <span class="unseen">{game[line.from].name}: </span>
-            {line.text}
+            {chatText(line.text)}
           </p>
         ))}
         {unsent.map((line) => (
           <p key={seat.color + line.message_id} class="bubble own unsent" dir="auto">
             <span class="unseen">{t('online.unsent')}: </span>
-            {line.text}
+            {chatText(line.text)}
           </p>
         ))}
         {muteChat && <p class="empty">{t('online.muted')}</p>}
         {!muteChat && !newest && <p class="empty">{t('online.private')}</p>}
       </div>
       <Problem text={chat.problem.value} />
-      <Form class="row tight" onSubmit={() => chat.submit()}>
-        <TextField
-          label={t('online.message')}
-          unlabelled
-          placeholder={t('online.say')}
-          value={chat.draft.value.text}
-          onChange={(text) => chat.type(text)}
-        />
-        <Button label={t('online.send')} icon={SendHorizontal} look="icon" />
-        <Button
-          label={t('online.mute')}
-          icon={MessageSquareOff}
-          look="icon"
-          pressed={muteChat}
-          onClick={() => changeSettings({ muteChat: !muteChat })}
-        />
-      </Form>
+      {phrases ? (
+        <div class="phrases">
+          {phrases.map((phrase) => (
+            <Button key={phrase} label={chatText(phrase)} onClick={() => chat.say(phrase)} />
+          ))}
+          {mute}
+        </div>
+      ) : (
+        <Form class="row tight" onSubmit={() => chat.submit()}>
+          <TextField
+            label={t('online.message')}
+            unlabelled
+            placeholder={t('online.say')}
+            value={chat.draft.value.text}
+            onChange={(text) => chat.type(text)}
+          />
+          <Button label={t('online.send')} icon={SendHorizontal} look="icon" />
+          {mute}
+        </Form>
+      )}
     </div>
   );
 }

@@ -8,7 +8,7 @@ import type { Received, ServerMessage } from '../api/types.ts';
 import { t } from '../language/translate.ts';
 import { messageOf } from '../shell/notices.ts';
 import { settings } from '../shell/settings.ts';
-import { site } from '../shell/site.ts';
+import { refreshSite, site } from '../shell/site.ts';
 import { load, save } from '../shell/storage.ts';
 import { send } from './link.ts';
 
@@ -68,6 +68,11 @@ export class Chat {
     }
   }
 
+  say(phrase: string): void {
+    this.type(phrase);
+    this.submit();
+  }
+
   receive(message: ServerMessage): void {
     const { text, unsent } = this.draft.value;
     if (message.type === 'game.state') this.deliver();
@@ -76,6 +81,7 @@ export class Chat {
       // Nothing that was written is lost: it all returns to the box.
       this.setDraft({ text: [...unsent.map((line) => line.text), text].join(' ').trimEnd(), unsent: [] });
       this.problem.value = explain(message);
+      if (message.reason === 'phrases_only') void refreshSite();
     }
     if (message.type !== 'game.chat') return;
     const isKnown = this.lines.value.some(

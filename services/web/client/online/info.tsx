@@ -1,18 +1,11 @@
 // An online game's particulars, its link and its PGN.
-import { Download } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
-import { get, path } from '../api/http.ts';
+import { path } from '../api/http.ts';
 import type { Game } from '../api/types.ts';
 import { secondsText } from '../chess/clock.ts';
-import { listText, locale, t } from '../language/translate.ts';
-import { notifyFailure } from '../shell/notices.ts';
-import { Button } from '../ui/controls.tsx';
-import { CopyField, saveAsFile } from '../ui/share.tsx';
+import { listText, momentText, t } from '../language/translate.ts';
+import { CopyField, DownloadButton } from '../ui/share.tsx';
 import { delayText, terms } from './sides.tsx';
-
-/** A plain link would carry no token, and get a delayed game as the public sees it. */
-const download = (id: string): Promise<void> =>
-  get<string>(path`/chess/games/${id}/pgn`).then((pgn) => saveAsFile(`${id}.pgn`, pgn), notifyFailure);
 
 export function Info({ game, children }: { game: Game; children?: ComponentChildren }): VNode {
   const credits = [game.white, game.black]
@@ -25,9 +18,7 @@ export function Info({ game, children }: { game: Game; children?: ComponentChild
         <dt>{t('online.game')}</dt>
         <dd>{terms(game)}</dd>
         <dt>{t('online.began')}</dt>
-        <dd>
-          {new Date(game.created_at_ms).toLocaleString(locale.value, { dateStyle: 'medium', timeStyle: 'short' })}
-        </dd>
+        <dd>{momentText(game.created_at_ms)}</dd>
         <dt>{t('online.spectators')}</dt>
         <dd>{delayS ? t('online.behind', { delay: delayText(delayS) }) : t('online.see-it-live')}</dd>
         {game.tag && (
@@ -50,7 +41,11 @@ export function Info({ game, children }: { game: Game; children?: ComponentChild
         )}
       </dl>
       <CopyField label={t('online.link')} text={`${location.origin}/game/${game.game_id}`} />
-      <Button label={t('online.download')} icon={Download} onClick={() => download(game.game_id)} />
+      <DownloadButton
+        label={t('online.download')}
+        route={path`/chess/games/${game.game_id}/pgn`}
+        name={`${game.game_id}.pgn`}
+      />
       {children}
     </div>
   );

@@ -7,8 +7,8 @@ import { path, request } from '../api/http.ts';
 import type { Api } from '../api/types.ts';
 import { t } from '../language/translate.ts';
 import { notify } from '../shell/notices.ts';
-import { Button, Form, Problem, Segments, TextField } from '../ui/controls.tsx';
-import { type Closable, Dialog } from '../ui/dialog.tsx';
+import { Segments, TextField } from '../ui/controls.tsx';
+import { type Closable, DialogButton, FormDialog } from '../ui/dialog.tsx';
 import { useAttempt } from '../ui/lifetime.ts';
 import type { Seat } from './seat.ts';
 
@@ -31,30 +31,28 @@ function ReportDialog({ seat, onClose }: Closable & { seat: Seat }): VNode {
     onClose();
   };
   return (
-    <Dialog title={t('online.report-title', { name: seat.opponent.name })} onClose={onClose}>
-      <p class="soft">{t('online.report-note')}</p>
-      <Form onSubmit={() => attempt.run(send)}>
-        <Segments label={t('online.report-reason')} options={reasons} value={reason} onChange={setReason} />
-        <TextField
-          label={t('online.report-text')}
-          placeholder={t('online.report-most')}
-          value={text}
-          onChange={setText}
-          problem={attempt.at.text}
-        />
-        <Problem text={attempt.problem} />
-        <Button label={t('online.report-send')} look="primary" disabled={attempt.busy} />
-      </Form>
-    </Dialog>
+    <FormDialog
+      title={t('online.report-title', { name: seat.opponent.name })}
+      note={t('online.report-note')}
+      answer={t('online.report-send')}
+      attempt={attempt}
+      onSubmit={send}
+      onClose={onClose}
+    >
+      <Segments label={t('online.report-reason')} options={reasons} value={reason} onChange={setReason} />
+      <TextField
+        label={t('online.report-text')}
+        placeholder={t('online.report-most')}
+        value={text}
+        onChange={setText}
+        problem={attempt.at.text}
+      />
+    </FormDialog>
   );
 }
 
-export function ReportButton({ seat }: { seat: Seat }): VNode {
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <>
-      <Button label={t('online.report')} icon={ShieldAlert} look="quiet" onClick={() => setOpen(true)} />
-      {isOpen && <ReportDialog seat={seat} onClose={() => setOpen(false)} />}
-    </>
-  );
-}
+export const ReportButton = ({ seat }: { seat: Seat }): VNode => (
+  <DialogButton label={t('online.report')} icon={ShieldAlert} look="quiet">
+    {(close) => <ReportDialog seat={seat} onClose={close} />}
+  </DialogButton>
+);

@@ -1,39 +1,40 @@
-// The part of a profile that only its owner sees: privacy, blocks, password and API tokens.
+// The part of a profile that only its owner sees: privacy, blocks and API tokens.
 import { Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { checkLine, checkNewPassword } from '../api/checks.ts';
+import { account } from '../account/own.ts';
+import { checkLine } from '../api/checks.ts';
 import { get, path, request } from '../api/http.ts';
 import type { Api } from '../api/types.ts';
 import { dateText, rich, t } from '../language/translate.ts';
 import { useCurrent } from '../online/current.ts';
 import { PlayerLink } from '../online/sides.tsx';
-import { notify, notifyFailure } from '../shell/notices.ts';
+import { notifyFailure } from '../shell/notices.ts';
 import { Button, Form, outward, Problem, Segments, TextField } from '../ui/controls.tsx';
 import { CarefulButton } from '../ui/dialog.tsx';
 import { useAttempt } from '../ui/lifetime.ts';
-import { Await, Card } from '../ui/page.tsx';
+import { Card } from '../ui/page.tsx';
 import { CopyField } from '../ui/share.tsx';
 
 function Privacy(): VNode {
-  const account = useCurrent('me', () => get<Api['Me']>('/me'));
+  const settings = account.latest.value?.settings;
   const blocks = useCurrent('blocks', () => get<Api['BlockList']>('/me/blocks'));
   const allow = (challenges_from: Api['ChallengesFrom']): void =>
-    void request('PUT', '/me/settings', { challenges_from }).catch(notifyFailure).then(account.reload);
+    void request('PUT', '/me/settings', { challenges_from })
+      .catch(notifyFailure)
+      .then(() => account.refresh());
   const unblock = (name: string): void =>
     void request('DELETE', path`/me/blocks/${name}`).then(blocks.reload, notifyFailure);
   return (
     <Card title={t('player.privacy')}>
-      <Await loaded={account}>
-        {({ settings }) => (
-          <Segments
-            label={t('player.who-may')}
-            options={{ anyone: t('player.anyone'), friends: t('lobby.friends') }}
-            value={settings.challenges_from}
-            onChange={allow}
-          />
-        )}
-      </Await>
+      {settings && (
+        <Segments
+          label={t('player.who-may')}
+          options={{ anyone: t('player.anyone'), friends: t('lobby.friends') }}
+          value={settings.challenges_from}
+          onChange={allow}
+        />
+      )}
       <ul class="entries">
         {blocks.value?.blocked.map(({ id, name }) => (
           <li key={id} class="entry">
@@ -44,46 +45,6 @@ function Privacy(): VNode {
           </li>
         ))}
       </ul>
-    </Card>
-  );
-}
-
-function Password(): VNode {
-  const [current, setCurrent] = useState('');
-  const [next, setNext] = useState('');
-  const attempt = useAttempt('current_password', 'new_password');
-  const change = async (): Promise<void> => {
-    const body: Api['PasswordChange'] = {
-      current_password: current || undefined,
-      new_password: checkNewPassword('new_password', next),
-    };
-    await request('POST', '/auth/password', body);
-    setCurrent('');
-    setNext('');
-    notify(t('player.password-changed'));
-  };
-  return (
-    <Card title={t('player.password')}>
-      <Form onSubmit={() => attempt.run(change)}>
-        <TextField
-          label={t('player.current-password')}
-          secret
-          autocomplete="current-password"
-          value={current}
-          onChange={setCurrent}
-          problem={attempt.at.current_password}
-        />
-        <TextField
-          label={t('player.new-password')}
-          secret
-          autocomplete="new-password"
-          value={next}
-          onChange={setNext}
-          problem={attempt.at.new_password}
-        />
-        <Problem text={attempt.problem} />
-        <Button label={t('player.change-password')} disabled={attempt.busy} />
-      </Form>
     </Card>
   );
 }
@@ -145,7 +106,6 @@ function Tokens(): VNode {
 export const Account = (): VNode => (
   <>
     <Privacy />
-    <Password />
     <Tokens />
   </>
 );

@@ -1,6 +1,6 @@
 // A player's finished games, a page at a time.
 import { opposite } from 'chessops/util';
-import { Download, SearchCheck } from 'lucide-preact';
+import { SearchCheck } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { get, path } from '../api/http.ts';
 import type { Api, Game } from '../api/types.ts';
@@ -9,9 +9,10 @@ import { explanation, resultOf, winnerOf } from '../chess/result.ts';
 import { dateText, rich, t } from '../language/translate.ts';
 import { useCurrent } from '../online/current.ts';
 import { BotMark, Change, Rating, terms } from '../online/sides.tsx';
-import { useEntryState } from '../shell/entry-state.ts';
 import { Button } from '../ui/controls.tsx';
 import { Await, Card } from '../ui/page.tsx';
+import { Pager, usePages } from '../ui/pager.tsx';
+import { DownloadButton } from '../ui/share.tsx';
 
 const PAGE_SIZE = '10';
 
@@ -49,15 +50,12 @@ function GameRow({ game, playerId }: { game: Game; playerId: string }): VNode | 
 }
 
 export function History({ profile }: { profile: Api['Profile'] }): VNode {
-  /** The cursors of the pages up to the one on show. */
-  const [cursors, setCursors] = useEntryState<string[]>('cursors', []);
-  const cursor = cursors.at(-1);
+  const pages = usePages();
+  const { cursor } = pages;
   const route = path`/players/${profile.name}/games?limit=${PAGE_SIZE}` + (cursor ? path`&cursor=${cursor}` : '');
   const page = useCurrent(route, () => get<Api['HistoryPage']>(route));
   const download = (
-    <a class="button" href={path`/api/players/${profile.name}/pgn`} download={`${profile.name}.pgn`}>
-      <Download size={18} /> {t('player.pgn')}
-    </a>
+    <DownloadButton label={t('player.pgn')} route={path`/players/${profile.name}/pgn`} name={`${profile.name}.pgn`} />
   );
   return (
     <Card title={t('player.games')} aside={download}>
@@ -70,16 +68,7 @@ export function History({ profile }: { profile: Api['Profile'] }): VNode {
                 <GameRow key={game.game_id} game={game} playerId={profile.id} />
               ))}
             </ul>
-            {(cursor || next_cursor) && (
-              <div class="row even">
-                <Button label={t('player.newer')} disabled={!cursor} onClick={() => setCursors(cursors.slice(0, -1))} />
-                <Button
-                  label={t('player.older')}
-                  disabled={!next_cursor}
-                  onClick={() => setCursors([...cursors, next_cursor ?? ''])}
-                />
-              </div>
-            )}
+            <Pager pages={pages} next={next_cursor} />
           </>
         )}
       </Await>

@@ -1,7 +1,10 @@
 // A player's profile: ratings, results and games, and what a visitor or its owner can do there.
-import { LogOut, Swords } from 'lucide-preact';
+import '../styles/profile.css';
+import { KeyRound, LogOut, Swords } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { account } from '../account/own.ts';
+import { signOut } from '../account/session.ts';
 import { get, path } from '../api/http.ts';
 import { askToSignIn, me } from '../api/identity.ts';
 import { hasCode } from '../api/refusal.ts';
@@ -17,11 +20,11 @@ import { Button } from '../ui/controls.tsx';
 import { CarefulButton } from '../ui/dialog.tsx';
 import { Await, Card, DeadEnd, Page } from '../ui/page.tsx';
 import { Account } from './account.tsx';
+import { GroupLinks } from './groups.tsx';
 import { History } from './history.tsx';
 import { RatingGraph } from './rating-graph.tsx';
 import { categoriesOf, categoryName, favouriteCategory, ratingText } from './ratings.ts';
 import { Relations } from './relations.tsx';
-import { signOut } from './session.ts';
 
 type Props = { profile: Api['Profile'] };
 
@@ -76,10 +79,9 @@ function Profile({ profile }: Props): VNode {
   const actions = (
     <div class="row">
       <BotMark of={profile} />
-      {!isOwn && (
-        <Button label={t('player.challenge')} icon={Swords} look="primary" onClick={() => setInviting(true)} />
-      )}
+      {!isOwn && <Button label={t('shell.challenge')} icon={Swords} look="primary" onClick={() => setInviting(true)} />}
       {!isOwn && me.value && <Relations profile={profile} />}
+      {isOwn && !profile.guest && <Button label={t('player.your-account')} icon={KeyRound} href="/account" />}
       {isOwn && !profile.guest && <SignOut />}
       {isOwn && profile.guest && (
         <Button label={t('player.sign-in-rated')} look="primary" onClick={() => askToSignIn()} />
@@ -88,6 +90,7 @@ function Profile({ profile }: Props): VNode {
   );
   return (
     <Page title={profile.name} aside={actions}>
+      {isOwn && <GroupLinks names={account.latest.value?.groups ?? []} />}
       <div class="columns">
         <div class="stack">
           {!profile.guest && <Ratings profile={profile} />}

@@ -1,20 +1,31 @@
 // The frame around every screen: the header, notices, and the live region that screen readers listen to.
-import { CircleUserRound, Eye, LogIn, Medal, SearchCheck, Settings, Swords, Trophy } from 'lucide-preact';
+import {
+  CircleUserRound,
+  Eye,
+  LayoutDashboard,
+  LogIn,
+  Medal,
+  SearchCheck,
+  Settings,
+  Swords,
+  Trophy,
+} from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { AccountDialogs } from '../account/later.tsx';
+import { account } from '../account/own.ts';
 import { path } from '../api/http.ts';
-import { askToSignIn, hasAccount, me, signInReason } from '../api/identity.ts';
+import { askToSignIn, hasAccount, me } from '../api/identity.ts';
 import { t } from '../language/translate.ts';
 import { unanswered } from '../lobby/inbox.ts';
 import { gamesToMoveIn } from '../online/matches.ts';
-import { SignInDialog } from '../player/sign-in.tsx';
 import { Button } from '../ui/controls.tsx';
 import { address } from './location.ts';
 import { announcements, notice, notify } from './notices.ts';
 import { Ongoing } from './ongoing.tsx';
-import { screenAt } from './routes.tsx';
+import { needsSignIn, screenAt } from './routes.tsx';
 import { SettingsDialog } from './settings-dialog.tsx';
-import { site } from './site.ts';
+import { isMembersOnly, site } from './site.ts';
 import { storageFailed } from './storage.ts';
 
 const SECTIONS = [
@@ -29,33 +40,41 @@ function Header(): VNode {
   const [isSetting, setSetting] = useState(false);
   const player = me.value;
   const incoming = unanswered.value + gamesToMoveIn.value.length;
+  const own = account.latest.value;
+  const isShutOut = isMembersOnly.value && !hasAccount.value;
+  const isSigningIn = needsSignIn(address.value);
   return (
-    <header>
+    <header class={isShutOut ? 'bare' : undefined}>
       <a class="brand" href="/">
         <img src="/icon.svg" alt="" width="28" height="28" />
         <span>{site.value.name}</span>
       </a>
-      <nav aria-label={t('shell.sections')}>
-        {SECTIONS.map(({ name, href, icon: Icon, covers }) => (
-          <a key={href} href={href} aria-current={covers.test(address.value.pathname) ? 'page' : undefined}>
-            <Icon size={18} />
-            <span>{t(`shell.section-${name}`)}</span>
-            {href === '/' && incoming > 0 && <span class="badge strong">{incoming}</span>}
-          </a>
-        ))}
-        <Ongoing />
-      </nav>
+      {!isShutOut && (
+        <nav aria-label={t('shell.sections')}>
+          {SECTIONS.map(({ name, href, icon: Icon, covers }) => (
+            <a key={href} href={href} aria-current={covers.test(address.value.pathname) ? 'page' : undefined}>
+              <Icon size={18} />
+              <span>{t(`shell.section-${name}`)}</span>
+              {href === '/' && incoming > 0 && <span class="badge strong">{incoming}</span>}
+            </a>
+          ))}
+          <Ongoing />
+        </nav>
+      )}
       <div class="account">
+        {own && (own.roles.length > 0 || own.needs_second_factor) && (
+          <Button label={t('shell.console')} icon={LayoutDashboard} look="quiet" href="/console" />
+        )}
         {player && (
           <Button label={player.name} icon={CircleUserRound} look="quiet" href={path`/player/${player.name}`} />
         )}
-        {!hasAccount.value && (
-          <Button label={t('player.sign-in')} icon={LogIn} look="quiet" onClick={() => askToSignIn()} />
+        {!hasAccount.value && !isSigningIn && (
+          <Button label={t('shell.sign-in')} icon={LogIn} look="quiet" onClick={() => askToSignIn()} />
         )}
       </div>
       <Button label={t('shell.settings')} icon={Settings} look="icon" onClick={() => setSetting(true)} />
       {isSetting && <SettingsDialog onClose={() => setSetting(false)} />}
-      {signInReason.value && <SignInDialog />}
+      {!isSigningIn && <AccountDialogs />}
     </header>
   );
 }
@@ -98,7 +117,7 @@ export function App(): VNode {
     <>
       {!pathname.startsWith('/embed/') && <Header />}
       <main ref={main} tabIndex={-1}>
-        {screenAt(pathname)}
+        {screenAt(address.value)}
       </main>
       <Messages />
     </>

@@ -1,23 +1,28 @@
 // Which screen a path shows. All but the ways into an online game are fetched only when they are opened.
 // A new first segment also belongs in `SCREENS` in `src/lib.rs`.
 import type { FunctionComponent, VNode } from 'preact';
+import { hasAccount } from '../api/identity.ts';
 import { speakFully } from '../language/choice.ts';
 import { t } from '../language/translate.ts';
-import { LeaderboardsPage } from '../lobby/leaderboards.tsx';
 import { Lobby } from '../lobby/page.tsx';
 import { GamePage } from '../online/page.tsx';
 import { Button } from '../ui/controls.tsx';
 import { useLoaded } from '../ui/lifetime.ts';
 import { DeadEnd, Waiting } from '../ui/page.tsx';
 import { EmbedPage, TvPage } from '../watch/watching.tsx';
+import { isMembersOnly } from './site.ts';
 
-type Screen = FunctionComponent<{ id: string }>;
+type Screen = FunctionComponent<{ id: string; part: string }>;
 
-const lazy =
-  (load: () => Promise<Screen>): Screen =>
-  ({ id }) => {
-    const { value: Loaded, error } = useLoaded('screen', async () => (await Promise.all([load(), speakFully()]))[0]);
-    if (Loaded) return <Loaded id={id} />;
+function lazy(load: () => Promise<Screen>, words?: 'console'): Screen {
+  // Once it is here, going from one of its addresses to the next shows no blank frame.
+  let Loaded: Screen | undefined;
+  const fetchScreen = async (): Promise<void> => {
+    if (!Loaded) [Loaded] = await Promise.all([load(), speakFully(words)]);
+  };
+  return (props) => {
+    const { error } = useLoaded('screen', fetchScreen);
+    if (Loaded) return <Loaded {...props} />;
     if (!error) return <Waiting />;
     return (
       <DeadEnd title={t('shell.not-loaded')} why={t('shell.not-loaded-why')}>
@@ -25,6 +30,16 @@ const lazy =
       </DeadEnd>
     );
   };
+}
+
+const ofAccounts = (name: keyof typeof import('../account/parts.ts') & `${string}Page`): Screen =>
+  lazy(async () => (await import('../account/parts.ts'))[name]);
+
+const ofConsole = (name: keyof typeof import('../console/console.ts')): Screen =>
+  lazy(async () => (await import('../console/console.ts'))[name], 'console');
+
+const Console = ofConsole('ConsolePage');
+const SignIn = ofAccounts('SignInPage');
 
 const SCREENS: Record<string, Screen> = {
   '/': Lobby,
@@ -32,7 +47,8 @@ const SCREENS: Record<string, Screen> = {
   '/computer': lazy(async () => (await import('../computer/page.tsx')).ComputerPage),
   '/analysis': lazy(async () => (await import('../analysis/page.tsx')).AnalysisPage),
   '/editor': lazy(async () => (await import('../analysis/editor.tsx')).EditorPage),
-  '/leaderboards': LeaderboardsPage,
+  '/leaderboards': lazy(async () => (await import('../lobby/leaderboards.tsx')).LeaderboardsPage),
+  '/groups/:id': lazy(async () => (await import('../player/group-page.tsx')).GroupPage),
   '/tv': TvPage,
   '/events': lazy(async () => (await import('../watch/events.tsx')).EventsPage),
   '/events/:id': lazy(async () => (await import('../watch/events.tsx')).EventPage),
@@ -41,14 +57,37 @@ const SCREENS: Record<string, Screen> = {
   '/game/:id': GamePage,
   '/embed/:id': EmbedPage,
   '/player/:id': lazy(async () => (await import('../player/page.tsx')).PlayerPage),
+  '/account': ofAccounts('AccountPage'),
+  '/sign-in': SignIn,
+  '/sign-in/:id': ofAccounts('CallbackPage'),
+  '/recover': ofAccounts('RecoverPage'),
+  '/confirm': ofAccounts('ConfirmPage'),
+  '/privacy': ofAccounts('PrivacyPage'),
+  '/terms': ofAccounts('TermsPage'),
+  '/setup': ofConsole('SetupPage'),
+  '/console': Console,
+  '/console/:id': Console,
 };
 
 const NotFound: Screen = () => <DeadEnd title={t('shell.no-page')} why={t('shell.no-page-why')} />;
 
-export function screenAt(pathname: string): VNode {
-  const [first = '', escaped] = pathname.split('/').filter(Boolean);
-  // Unlike decodeURIComponent, this does not throw on a mangled link.
-  const id = new URLSearchParams(`id=${escaped?.replace(/[+&]/g, encodeURIComponent) ?? ''}`).get('id') ?? '';
-  const Shown = SCREENS[id ? `/${first}/:id` : `/${first}`] ?? NotFound;
-  return <Shown key={pathname} id={id} />;
+/** The screens that show nothing of the site's members. */
+const OPEN_TO_ALL = /^\/(local|computer|editor|analysis|setup|sign-in\/callback|recover|confirm|privacy|terms)$/;
+
+/** Whether the form for signing in stands in for the screen. The address stays, so signing in leads on to it. */
+export function needsSignIn({ pathname, searchParams }: URL): boolean {
+  if (hasAccount.value) return false;
+  if (/^\/(sign-in$|account|console)/.test(pathname)) return true;
+  return isMembersOnly.value && (!OPEN_TO_ALL.test(pathname) || searchParams.has('game'));
+}
+
+/** Unlike decodeURIComponent, this does not throw on a mangled link. */
+const unescaped = (segment: string): string =>
+  new URLSearchParams(`id=${segment.replace(/[+&]/g, encodeURIComponent)}`).get('id') ?? '';
+
+export function screenAt(url: URL): VNode {
+  const [first = '', id = '', part = ''] = url.pathname.split('/').filter(Boolean).map(unescaped);
+  const Shown = needsSignIn(url) ? SignIn : (SCREENS[id ? `/${first}/:id` : `/${first}`] ?? NotFound);
+  // A screen that began before the site turned out to be members-only has opened its sockets without the token.
+  return <Shown key={`${url.pathname} ${isMembersOnly.value}`} id={id} part={part} />;
 }

@@ -2,25 +2,17 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { LANGUAGES } from '../language/languages.ts';
-import { rich, t } from '../language/translate.ts';
+import { t } from '../language/translate.ts';
 import { regions } from '../region/choice.ts';
 import { RegionPicker } from '../region/picker.tsx';
-import { outward, Segments, Select, Switch } from '../ui/controls.tsx';
+import { Segments, Select, Switch } from '../ui/controls.tsx';
 import { type Closable, Dialog } from '../ui/dialog.tsx';
+import { later } from '../ui/later.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { OfflinePane } from './offline-pane.tsx';
 import { changeSettings, type Settings, settings } from './settings.ts';
 
 const SWITCHES = ['sound', 'premoves', 'autoQueen', 'confirmMoves', 'typedMoves', 'zen', 'advantageBar'] as const;
-
-const SHORTCUTS = [
-  ['← →', 'step'],
-  ['Home End', 'ends'],
-  ['F', 'flip'],
-  ['M', 'type'],
-  ['Z', 'zen'],
-  ['Esc', 'clear'],
-] as const;
 
 /** The props that tie a control to one setting. */
 const bound = <K extends keyof Settings>(key: K): { value: Settings[K]; onChange: (value: Settings[K]) => void } => ({
@@ -93,20 +85,7 @@ const Look = (): VNode => (
   </div>
 );
 
-const About = (): VNode => (
-  <div class="stack">
-    <dl class="facts">
-      {SHORTCUTS.map(([keys, effect]) => [
-        <dt key={keys}>
-          <bdi>{keys}</bdi>
-        </dt>,
-        <dd key={effect}>{t(`shell.key-${effect}`)}</dd>,
-      ])}
-    </dl>
-    <p class="soft">{rich('shell.credits', { link: outward('/licences.txt') })}</p>
-    {outward('/api/docs')(t('shell.api'))}
-  </div>
-);
+const AboutPart = later(() => import('./about.tsx'));
 
 export function SettingsDialog({ onClose }: Closable): VNode {
   const tabs = {
@@ -124,7 +103,7 @@ export function SettingsDialog({ onClose }: Closable): VNode {
           {tab === 'play' && SWITCHES.map((key) => <Switch key={key} label={t(`shell.set-${key}`)} {...bound(key)} />)}
           {tab === 'play' && regions.value.length > 0 && <RegionPicker />}
           {tab === 'offline' && <OfflinePane />}
-          {tab === 'about' && <About />}
+          {tab === 'about' && <AboutPart>{({ About }) => <About />}</AboutPart>}
         </Tabs>
       </div>
     </Dialog>

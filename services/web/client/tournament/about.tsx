@@ -1,13 +1,12 @@
 // A tournament's terms, its link, and the ways to take it off the screen: a projector, paper and files.
-import { Download, Presentation, Printer } from 'lucide-preact';
+import { Presentation, Printer } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { get } from '../api/http.ts';
+import { path } from '../api/http.ts';
 import { t } from '../language/translate.ts';
 import { delayText, PlayerLink } from '../online/sides.tsx';
-import { notifyFailure } from '../shell/notices.ts';
 import { Button } from '../ui/controls.tsx';
 import { Card } from '../ui/page.tsx';
-import { CopyField, saveAsFile } from '../ui/share.tsx';
+import { CopyField, DownloadButton } from '../ui/share.tsx';
 import { pageOf, routeOf, type Tournament } from './read.ts';
 
 export type Sheet = 'standings' | 'cross_table' | 'pairings';
@@ -20,26 +19,28 @@ function rangeText({ rating_min: min, rating_max: max }: Tournament): string | u
 
 /** `sheet` is the table on show, which is the one that goes to CSV. */
 export function About({ tournament, sheet }: { tournament: Tournament; sheet: Sheet }): VNode {
-  const { name, over_the_board, no_show_s, pause_s, broadcast_delay_s, entry_code } = tournament;
+  const { name, over_the_board, no_show_s, pause_s, broadcast_delay_s, entry_code, group } = tournament;
   const facts = [
     [t('tournament.arbiter'), <PlayerLink key="arbiter" name={tournament.arbiter} />],
     [t('tournament.code'), entry_code && <bdi>{entry_code}</bdi>],
+    [
+      t('player.group'),
+      group && (
+        <a key="group" href={path`/groups/${group}`}>
+          <bdi>{group}</bdi>
+        </a>
+      ),
+    ],
     [t('tournament.open-to'), rangeText(tournament)],
     [t('tournament.between-rounds'), !!pause_s && delayText(pause_s)],
     [t('tournament.no-show'), !over_the_board && delayText(no_show_s)],
     [t('online.spectators'), !!broadcast_delay_s && t('online.behind', { delay: delayText(broadcast_delay_s) })],
   ] as const;
-  // A plain link would carry no token, and get the arbiter what the public sees.
   const download = (kind: string, fileName = name, query = ''): VNode => (
-    <Button
+    <DownloadButton
       label={kind.toUpperCase()}
-      icon={Download}
-      onClick={() =>
-        get<Blob | string>(`${routeOf(tournament)}/${kind}${query}`).then(
-          (content) => saveAsFile(`${fileName}.${kind}`, content),
-          notifyFailure,
-        )
-      }
+      route={`${routeOf(tournament)}/${kind}${query}`}
+      name={`${fileName}.${kind}`}
     />
   );
   return (

@@ -7,13 +7,15 @@ import { t } from '../language/translate.ts';
 import { modes } from '../lobby/pairing.tsx';
 import { RangePicker } from '../lobby/rating-range.tsx';
 import { delayText } from '../online/sides.tsx';
+import { GroupChoice, useGroups } from '../player/groups.tsx';
 import { navigate } from '../shell/location.ts';
 import { ClockSliders } from '../ui/clock-picker.tsx';
 import { Button, Form, Problem, Segments, Select, Slider, Switch, TextField } from '../ui/controls.tsx';
 import { type Closable, Dialog } from '../ui/dialog.tsx';
+import { useDraft } from '../ui/draft.ts';
 import { useAttempt } from '../ui/lifetime.ts';
 import { VariantPicker } from '../ui/variant-picker.tsx';
-import { BLANK, type Draft, hasTieBreaks, isOverTheBoard, requestOf } from './draft.ts';
+import { BLANK, hasTieBreaks, isOverTheBoard, requestOf } from './draft.ts';
 import { pageOf, type Tournament } from './read.ts';
 import { StartField } from './start-field.tsx';
 import { SYSTEMS, systemName, TIE_BREAKS, tieBreakName } from './words.ts';
@@ -40,13 +42,10 @@ function TieBreaks({ value, onChange }: { value: string[]; onChange: (codes: str
 }
 
 export function CreateDialog({ onClose }: Closable): VNode {
-  const [draft, setDraft] = useState(BLANK);
+  const [draft, bind] = useDraft(BLANK);
   const attempt = useAttempt('name', 'rounds', 'home', 'away', 'starts_at_ms', 'entry_code');
   const [isUnfolded, setUnfolded] = useState(false);
-  const bind = <Key extends keyof Draft>(key: Key) => ({
-    value: draft[key],
-    onChange: (value: Draft[Key]) => setDraft((old) => ({ ...old, [key]: value })),
-  });
+  const groups = useGroups();
   const { system } = draft;
   const isArena = system === 'arena';
   const isOnline = !isOverTheBoard(draft);
@@ -89,6 +88,12 @@ export function CreateDialog({ onClose }: Closable): VNode {
           <Switch label={t('tournament.over-the-board')} {...bind('over_the_board')} />
         )}
         {isOnline && <ClockSliders {...bind('time_control')} />}
+        <GroupChoice
+          groups={groups.value?.groups}
+          label={t('tournament.open-to')}
+          none={t('player.anyone')}
+          {...bind('group')}
+        />
         <StartField {...bind('startsAt')} note={t('tournament.start-blank')} problem={attempt.at.starts_at_ms} />
         {draft.startsAt && <Switch label={t('tournament.weekly')} {...bind('repeat_weekly')} />}
         <details

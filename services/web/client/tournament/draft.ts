@@ -36,6 +36,7 @@ export const BLANK = {
   broadcast_delay_s: 0,
   range: {} as RatingRange,
   entry_code: '',
+  group: '',
   check_in: false,
   accelerated: false,
   simultaneous: false,
@@ -103,6 +104,7 @@ export function requestOf(draft: Draft, nowMs: number): Api['TournamentRequest']
     ...(system !== 'arena' && { check_in: draft.check_in }),
     ...(hasTieBreaks(draft) && draft.tie_breaks.length > 0 && { tie_breaks: draft.tie_breaks }),
     ...draft.range,
+    ...(draft.group && { group: draft.group }),
     entry_code: checkLine('entry_code', draft.entry_code, 0, MAX_LABEL) || undefined,
   };
 }

@@ -7,10 +7,10 @@ import { t } from '../language/translate.ts';
 import { navigate } from '../shell/location.ts';
 import { Button, Form, Problem, Select } from '../ui/controls.tsx';
 import { type Closable, Dialog } from '../ui/dialog.tsx';
-import { encodings } from '../ui/encodings.ts';
+import { encodings, guessEncoding } from '../ui/encodings.ts';
 import { useAttempt } from '../ui/lifetime.ts';
 import { pageOf, type Tournament } from './read.ts';
-import { guessEncoding, unusualNames } from './trf.ts';
+import { unusualNames } from './trf.ts';
 
 const MAX_KIB = 64;
 

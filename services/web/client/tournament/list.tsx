@@ -4,12 +4,14 @@ import '../styles/tournament-print.css';
 import { Plus, Upload } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
+import { hasRole } from '../account/own.ts';
 import { get } from '../api/http.ts';
 import { askToSignIn, hasAccount, myId } from '../api/identity.ts';
 import type { Api } from '../api/types.ts';
 import { t } from '../language/translate.ts';
 import { useCurrent } from '../online/current.ts';
 import { navigate } from '../shell/location.ts';
+import { site } from '../shell/site.ts';
 import { Button } from '../ui/controls.tsx';
 import { useLoaded } from '../ui/lifetime.ts';
 import { Await, Card, Page } from '../ui/page.tsx';
@@ -73,7 +75,8 @@ export function TournamentsPage(): VNode {
   const [dialog, setDialog] = useState<'create' | 'import' | undefined>(undefined);
   const open = (which: typeof dialog) => (): void => (hasAccount.value ? setDialog(which) : askToSignIn());
   const close = (): void => setDialog(undefined);
-  const ways = (
+  const mayMake = !site.value.tournaments_by_organisers || hasRole('organiser');
+  const ways = mayMake && (
     <div class="row">
       <Button label={t('tournament.new')} icon={Plus} look="primary" onClick={open('create')} />
       <Button label={t('tournament.import')} icon={Upload} look="quiet" onClick={open('import')} />
@@ -84,7 +87,11 @@ export function TournamentsPage(): VNode {
       <Await loaded={list}>
         {(all) => (
           <>
-            {all.length === 0 && <p class="card empty">{t('tournament.none')}</p>}
+            {all.length === 0 && (
+              <p class="card empty">
+                {site.value.tournaments_by_organisers ? t('tournament.none-yet') : t('tournament.none')}
+              </p>
+            )}
             <Group title={t('tournament.running')} of={all.filter(({ status }) => status === 'running')} />
             <Group title={t('tournament.coming')} of={all.filter(({ status }) => status === 'created')} />
             <Group title={t('tournament.recent')} of={all.filter(isOver)} />

@@ -5,6 +5,7 @@ import { myId } from '../api/identity.ts';
 import type { Api } from '../api/types.ts';
 import { useCurrent } from '../online/current.ts';
 import { notifyFailure } from '../shell/notices.ts';
+import { isMembersOnly } from '../shell/site.ts';
 import { type Loaded, useAttempt } from '../ui/lifetime.ts';
 
 export type Tournament = Api['Tournament'];
@@ -32,10 +33,16 @@ export const routeOf = ({ tournament_id }: Tournament): string => path`/tourname
 
 export const isOver = ({ status }: Tournament): boolean => status === 'finished' || status === 'cancelled';
 
-/** A `bearer` of null reads as the public does, behind the delay. */
+/** A `bearer` of null reads as the public does, behind the delay. A members-only site wants the token even so. */
+function read<T>(route: string, query: Record<string, string>, bearer?: null): Promise<T> {
+  const asMember = bearer === null && isMembersOnly.peek();
+  const search = new URLSearchParams({ ...query, ...(asMember && { public: 'true' }) });
+  return request<T>('GET', search.size ? `${route}?${search}` : route, undefined, asMember ? undefined : bearer);
+}
+
 export async function readTournament(id: string, limit: number, cursor?: string, bearer?: null): Promise<Reading> {
-  const query = new URLSearchParams({ limit: String(limit), ...(cursor && { cursor }) });
-  const tournament = await request<Tournament>('GET', `${path`/tournaments/${id}`}?${query}`, undefined, bearer);
+  const query = { limit: String(limit), ...(cursor && { cursor }) };
+  const tournament = await read<Tournament>(path`/tournaments/${id}`, query, bearer);
   return { ...tournament, readAt: performance.now() };
 }
 
@@ -46,13 +53,13 @@ export interface Paging {
 
 export function useTournament(id: string): [Loaded<Reading>, Paging] {
   const [cursors, setCursors] = useState<string[]>([]);
-  const read = async (): Promise<Reading> => {
+  const readPage = async (): Promise<Reading> => {
     const page = await readTournament(id, PAGE_ROWS, cursors.at(-1));
     // The arbiter prints the whole field, and picks players from it.
     const wantsAll = page.is_arbiter && page.next_cursor && page.system !== 'arena';
     return wantsAll ? readTournament(id, ARBITER_ROWS, cursors.at(-1)) : page;
   };
-  const loaded = useCurrent(`${id} ${myId.value}`, read, REFRESH_MS);
+  const loaded = useCurrent(`${id} ${myId.value}`, readPage, REFRESH_MS);
   const turnTo = (next: string[]) => (): void => {
     setCursors(next);
     loaded.reload();
@@ -71,7 +78,7 @@ export function useRound(tournament: Tournament, round: number, bearer?: null): 
   const route = `${routeOf(tournament)}/rounds/${round}`;
   // Only a correction changes an earlier round, and an arena's one round grows to thousands of boards.
   const refreshMs = round === tournament.round && tournament.system !== 'arena' ? REFRESH_MS : 4 * REFRESH_MS;
-  return useCurrent(route, () => request('GET', route, undefined, bearer), refreshMs);
+  return useCurrent(route, () => read(route, {}, bearer), refreshMs);
 }
 
 /** For a button outside a form: a refusal becomes a notice, and the screen is read again either way. */

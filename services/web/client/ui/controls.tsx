@@ -78,10 +78,18 @@ export function Select<T extends string>({ label, value, onChange, options, unla
   );
 }
 
-export function Switch({ label, value, onChange, disabled }: Choice<boolean> & { disabled?: boolean }): VNode {
+interface SwitchProps extends Choice<boolean> {
+  note?: string;
+  disabled?: boolean;
+}
+
+export function Switch({ label, note, value, onChange, disabled }: SwitchProps): VNode {
   return (
     <label class="switch">
-      <span>{label}</span>
+      <span>
+        {label}
+        {note && <small> {note}</small>}
+      </span>
       <input
         type="checkbox"
         checked={value}
@@ -119,40 +127,68 @@ export function Slider({ label, value, onChange, stops, text = String }: SliderP
   );
 }
 
-interface TextProps extends Choice<string>, Pick<InputHTMLAttributes, 'placeholder' | 'autocomplete' | 'maxLength'> {
+type NativeText = Pick<InputHTMLAttributes, 'placeholder' | 'autocomplete' | 'maxLength' | 'disabled'>;
+
+interface TextProps extends Choice<string>, NativeText {
   secret?: boolean;
+  /** Makes it a field of several lines. */
+  rows?: number;
+  /** The id of a `<datalist>`. */
+  list?: string;
   unlabelled?: boolean;
+  /** It takes the focus when it appears. */
+  focused?: boolean;
+  note?: string;
   /** Shown beneath the field, which takes the focus. */
   problem?: Error;
 }
 
-export function TextField({ label, onChange, secret, unlabelled, problem, ...native }: TextProps): VNode {
+export function TextField({
+  label,
+  onChange,
+  secret,
+  rows,
+  list,
+  unlabelled,
+  focused,
+  note,
+  problem,
+  ...native
+}: TextProps): VNode {
   const id = useId();
-  const input = useRef<HTMLInputElement>(null);
+  const input = useRef<HTMLInputElement & HTMLTextAreaElement>(null);
+  useLayoutEffect(() => {
+    if (focused) input.current?.focus();
+  }, [focused]);
   useLayoutEffect(() => {
     if (!problem) return;
     input.current?.focus();
     // In a long dialog the words beneath the field may be out of sight.
     input.current?.parentElement?.scrollIntoView({ block: 'nearest' });
   }, [problem]);
+  const shared = {
+    id,
+    ref: input,
+    dir: native.value ? 'auto' : undefined,
+    autocomplete: 'off',
+    autocapitalize: 'off',
+    spellcheck: false,
+    'aria-invalid': !!problem,
+    'aria-describedby': problem ? `${id}-problem` : note && `${id}-note`,
+    onInput: (event: Event) => onChange((event.currentTarget as HTMLInputElement).value),
+    ...native,
+  } as const;
   return (
     <div class="field">
       <label for={id} class={unlabelled ? 'unseen' : ''}>
         {label}
       </label>
-      <input
-        id={id}
-        ref={input}
-        {...(secret ? { type: 'password' } : { type: 'text' })}
-        dir={native.value ? 'auto' : undefined}
-        autocomplete="off"
-        autocapitalize="off"
-        spellcheck={false}
-        aria-invalid={!!problem}
-        aria-describedby={problem && `${id}-problem`}
-        onInput={(event) => onChange(event.currentTarget.value)}
-        {...native}
-      />
+      {rows ? (
+        <textarea rows={rows} {...shared} />
+      ) : (
+        <input {...(secret ? { type: 'password' } : { type: 'text', list })} {...shared} />
+      )}
+      {note && <small id={`${id}-note`}>{note}</small>}
       <Problem id={`${id}-problem`} text={problem?.message} />
     </div>
   );

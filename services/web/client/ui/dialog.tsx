@@ -3,7 +3,8 @@ import { X } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { t } from '../language/translate.ts';
-import { Button, type ButtonProps } from './controls.tsx';
+import { Button, type ButtonProps, Form, Problem } from './controls.tsx';
+import type { Attempt } from './lifetime.ts';
 
 export interface Closable {
   onClose: () => void;
@@ -67,13 +68,40 @@ export function Confirm({ question, detail, answer, look = 'danger', onConfirm, 
   );
 }
 
-/** A button for what cannot be undone: it asks first. */
-export function CarefulButton({ asks, ...button }: ButtonProps & { asks: Omit<ConfirmProps, 'onClose'> }): VNode {
-  const [isAsking, setAsking] = useState(false);
+export function DialogButton({ children, ...button }: ButtonProps & { children: (close: () => void) => VNode }): VNode {
+  const [isOpen, setOpen] = useState(false);
   return (
     <>
-      <Button {...button} onClick={() => setAsking(true)} />
-      {isAsking && <Confirm {...asks} onClose={() => setAsking(false)} />}
+      <Button {...button} onClick={() => setOpen(true)} />
+      {isOpen && children(() => setOpen(false))}
     </>
+  );
+}
+
+/** A button for what cannot be undone: it asks first. */
+export const CarefulButton = ({ asks, ...button }: ButtonProps & { asks: Omit<ConfirmProps, 'onClose'> }): VNode => (
+  <DialogButton {...button}>{(close) => <Confirm {...asks} onClose={close} />}</DialogButton>
+);
+
+export interface FormDialogProps extends Closable {
+  title: string;
+  note?: string;
+  answer: string;
+  look?: 'primary' | 'danger';
+  attempt: Attempt<string>;
+  onSubmit: () => unknown;
+  children?: ComponentChildren;
+}
+
+export function FormDialog({ title, note, answer, look = 'primary', attempt, ...rest }: FormDialogProps): VNode {
+  return (
+    <Dialog title={title} onClose={rest.onClose}>
+      {note && <p class="soft">{note}</p>}
+      <Form onSubmit={() => attempt.run(rest.onSubmit)}>
+        {rest.children}
+        <Problem text={attempt.problem} />
+        <Button label={answer} look={look} disabled={attempt.busy} />
+      </Form>
+    </Dialog>
   );
 }

@@ -9,3 +9,15 @@ export const encodings = (): Record<string, string> => ({
   'windows-1256': `${t('pgn.arabic')} (Windows-1256)`,
   'utf-16': 'UTF-16',
 });
+
+/** UTF-8 and UTF-16 give themselves away. Of the others, most programs write Windows-1252. */
+export function guessEncoding(bytes: ArrayBuffer): string {
+  const [first, second] = new Uint8Array(bytes);
+  if (first === 0xff && second === 0xfe) return 'utf-16';
+  try {
+    new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return 'utf-8';
+  } catch {
+    return 'windows-1252';
+  }
+}

@@ -1,4 +1,5 @@
 // The frames around content: a titled page, a card, and what stands in for content that is loading or missing.
+import { ChevronRight, type LucideIcon } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { t } from '../language/translate.ts';
 import { messageOf } from '../shell/notices.ts';
@@ -74,3 +75,14 @@ export function Await<T>({
     </div>
   );
 }
+
+/** The inside of a link or a button among `.ways`. */
+export const Way = ({ icon: Icon, title, note }: { icon: LucideIcon; title: string; note: string }): VNode => (
+  <>
+    <Icon class="emblem" size={44} />
+    <span>
+      <b>{title}</b> <small>{note}</small>
+    </span>
+    <ChevronRight class="soft onward" size={18} />
+  </>
+);

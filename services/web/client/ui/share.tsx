@@ -1,11 +1,12 @@
 // Ways to take text out of the page: copy it, show it as a QR code, or save it as a file.
-import { Copy } from 'lucide-preact';
+import { Copy, Download } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useId, useRef } from 'preact/hooks';
+import { requestPatiently } from '../api/http.ts';
 import { t } from '../language/translate.ts';
-import { notify } from '../shell/notices.ts';
-import { Button } from './controls.tsx';
-import { useLoaded } from './lifetime.ts';
+import { notify, notifyFailure } from '../shell/notices.ts';
+import { Button, type ButtonProps } from './controls.tsx';
+import { useAttempt, useLoaded } from './lifetime.ts';
 
 export function CopyField({ label, text, rows }: { label: string; text: string; rows?: number }): VNode {
   const id = useId();
@@ -31,12 +32,12 @@ export function CopyField({ label, text, rows }: { label: string; text: string; 
 }
 
 /** Few visitors need the encoder, so it comes apart. The link below serves meanwhile. */
-export function QrCode({ text }: { text: string }): VNode {
+export function QrCode({ text, label = t('lobby.qr') }: { text: string; label?: string }): VNode {
   const code = useLoaded(text, async () => (await import('uqr')).encode(text, { border: 3 }));
   const { size, data } = code.value ?? { size: 1, data: [] };
   const modules = data.flatMap((row, y) => row.map((isDark, x) => (isDark ? `M${x} ${y}h1v1h-1z` : '')));
   return (
-    <svg class="qr" viewBox={`0 0 ${size} ${size}`} role="img" aria-label={t('lobby.qr')}>
+    <svg class="qr" viewBox={`0 0 ${size} ${size}`} role="img" aria-label={label}>
       <path d={modules.join('')} />
     </svg>
   );
@@ -49,4 +50,12 @@ export function saveAsFile(name: string, content: string | Blob): void {
   link.download = name;
   link.click();
   URL.revokeObjectURL(link.href);
+}
+
+/** A plain link would carry no token, and get what a visitor gets. */
+export function DownloadButton({ route, name, ...button }: ButtonProps & { route: string; name: string }): VNode {
+  const { busy, run } = useAttempt();
+  const download = (): Promise<void> =>
+    requestPatiently<string | Blob>('GET', route).then((content) => saveAsFile(name, content), notifyFailure);
+  return <Button icon={Download} {...button} disabled={busy} onClick={() => run(download)} />;
 }

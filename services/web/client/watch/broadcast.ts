@@ -1,11 +1,13 @@
 // A spectator's socket, and the games that it shows: one, TV's current one, or all the boards of an event.
 import { signal } from '@preact/signals';
+import { token } from '../api/identity.ts';
 import { Socket } from '../api/socket.ts';
 import type { ServerMessage } from '../api/types.ts';
 import { hasRules } from '../chess/variants.ts';
 import { Mirror } from '../online/mirror.ts';
 import { socketOrigins } from '../region/choice.ts';
 import { notifyFailure } from '../shell/notices.ts';
+import { isMembersOnly } from '../shell/site.ts';
 import { loadKit } from '../variant/load.ts';
 
 const HEARTBEAT_MS = 8000;
@@ -26,9 +28,11 @@ export class Broadcast {
     path: string,
     private readonly keeps: 'latest' | 'all',
   ) {
+    const bearer = isMembersOnly.peek() ? token.peek() : undefined;
     this.socket = new Socket({
       origins: socketOrigins,
-      path,
+      path: bearer ? `${path}?auth=true` : path,
+      greeting: bearer ? { type: 'auth', token: bearer } : undefined,
       heartbeatMs: () => HEARTBEAT_MS,
       onMessage: (message) => this.receive(message),
     });

@@ -1,5 +1,5 @@
 // What there is to watch: events and live games, and all the boards and standings of one event.
-import { Download, Tv } from 'lucide-preact';
+import { Tv } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { get, path } from '../api/http.ts';
 import { hasCode } from '../api/refusal.ts';
@@ -13,6 +13,7 @@ import { PlayerLink } from '../online/sides.tsx';
 import { Button } from '../ui/controls.tsx';
 import { useOwned } from '../ui/lifetime.ts';
 import { Await, Card, DeadEnd, Page } from '../ui/page.tsx';
+import { DownloadButton } from '../ui/share.tsx';
 import { Broadcast } from './broadcast.ts';
 import { GameTile } from './game-tile.tsx';
 import { LiveGames } from './live-games.tsx';
@@ -103,9 +104,7 @@ export function EventPage({ id: tag }: { id: string }): VNode {
   const summary = useCurrent(tag, () => get<Api['EventSummary']>(path`/chess/events/${tag}`), REFRESH_MS);
   if (hasCode(summary.error, 'not_found')) return <DeadEnd title={t('watch.no-event')} why={t('watch.no-event-why')} />;
   const download = (
-    <a class="button" href={path`/api/chess/events/${tag}/pgn`} download={`${tag}.pgn`}>
-      <Download size={18} /> {t('player.pgn')}
-    </a>
+    <DownloadButton label={t('player.pgn')} route={path`/chess/events/${tag}/pgn`} name={`${tag}.pgn`} />
   );
   return (
     <Page title={tag} aside={download}>

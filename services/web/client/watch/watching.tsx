@@ -17,6 +17,7 @@ import type { Mirror } from '../online/mirror.ts';
 import { delayText, pairing, SideBar, terms } from '../online/sides.tsx';
 import { useIsStalled } from '../online/stall.ts';
 import { useEntryState } from '../shell/entry-state.ts';
+import { isMembersOnly } from '../shell/site.ts';
 import { useTitle } from '../shell/tab.ts';
 import { useCommentary } from '../table/commentary.ts';
 import { Moves } from '../table/moves.tsx';
@@ -30,7 +31,7 @@ import { CopyField } from '../ui/share.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { Broadcast } from './broadcast.ts';
 
-const useSpectatorBoard = (mirror: Mirror): BoardState =>
+export const useSpectatorBoard = (mirror: Mirror): BoardState =>
   useOwned(() => new BoardState({ line: mirror.line, mover: computed(() => undefined), play() {} }));
 
 export function DelayBadge({ game }: { game: Game }): VNode | null {
@@ -69,10 +70,12 @@ function Spectator({ mirror, socket, title }: { mirror: Mirror; socket: Socket; 
         {tab === 'moves' && <Moves board={board} result={result} />}
         {tab === 'info' && (
           <Info game={game}>
-            <CopyField
-              label={t('watch.embed')}
-              text={`<iframe src="${location.origin}/embed/${mirror.id}" width="400" height="${height}"></iframe>`}
-            />
+            {!isMembersOnly.value && (
+              <CopyField
+                label={t('watch.embed')}
+                text={`<iframe src="${location.origin}/embed/${mirror.id}" width="400" height="${height}"></iframe>`}
+              />
+            )}
           </Info>
         )}
       </Tabs>

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { LANGUAGES } from '../../client/language/languages.ts';
 import { server, visit } from './stage.ts';
-import { LAN_HOST, type Visitor } from './visitor.ts';
+import { LAN_HOST, PHONE, type Visitor } from './visitor.ts';
 
 const fetched = ({ page }: Visitor) =>
   page.evaluate(() =>
@@ -49,4 +49,23 @@ test('an Arabic game runs right to left around an unmirrored board, and fetches 
   await expect
     .poll(async () => (await x('.squares [aria-label*=a1]')) > (await x('.squares [aria-label*=h1]')))
     .toBe(true);
+});
+
+test('the console brings its own words, which fit a phone, and only staff fetch it', async () => {
+  const [admin] = await server.players({});
+  await server.appoint(admin, 'admin');
+  const visitor = await visit('/leaderboards', { as: admin, locale: 'ru', ...PHONE });
+  const { page } = visitor;
+  await visitor.control('Консоль').waitFor();
+  const stored = await (await fetch(`${server.url}/sw.js`)).text();
+  expect([stored, ...(await fetched(visitor)).map(({ name }) => name)].join()).not.toMatch(/console-[\w-]+\.(js|css)/);
+  await visitor.press('Консоль');
+  await visitor.sees('Импорт участников');
+  for (const section of await page.locator('.console > nav a').all()) {
+    await section.click();
+    await page.locator('.console h1').waitFor();
+    await expect.poll(() => page.locator('.waiting').count()).toBe(0);
+    expect(await page.locator('main').innerText()).not.toMatch(/\b[a-z]+\.[a-z-]{3,}/);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.viewport.width);
+  }
 });

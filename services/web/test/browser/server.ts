@@ -70,6 +70,10 @@ export class Site {
     return { ...player, token };
   }
 
+  appoint({ name }: Member, ...roles: Api['StaffRole'][]): Promise<void> {
+    return this.call(`/admin/members/${name}/roles`, { roles }, undefined, 'PUT');
+  }
+
   async history(name: string): Promise<Game[]> {
     return (await this.call<Api['HistoryPage']>(`/api/players/${name}/games`)).games;
   }
@@ -107,11 +111,18 @@ export class Server extends Site {
   private readonly dataDir = mkdtempSync(join(tmpdir(), 'flagfall-web-'));
   private child: ChildProcess | undefined;
   private settings: string[] = [];
+  /** All that it has written to its standard output. */
+  printed = '';
 
   /** `settings` are further flags. */
-  static async start(...settings: string[]): Promise<Server> {
+  static start(...settings: string[]): Promise<Server> {
+    return Server.startWith(async () => settings);
+  }
+
+  /** For flags that depend on the site's own address. */
+  static async startWith(settingsFor: (url: string) => Promise<string[]>): Promise<Server> {
     const server = new Server(`http://127.0.0.1:${await freePort()}`, `http://127.0.0.1:${await freePort()}`, TOKEN);
-    server.settings = settings;
+    server.settings = await settingsFor(server.url);
     await server.run();
     return server;
   }
@@ -119,9 +130,12 @@ export class Server extends Site {
   async run(): Promise<void> {
     const listeners = ['--listen', new URL(this.url).host, '--admin-listen', new URL(this.adminUrl).host];
     const flags = ['standalone', ...listeners, '--admin-token', TOKEN, '--data-dir', this.dataDir, ...this.settings];
-    const child = spawn(required('FLAGFALL_BIN'), flags, { stdio: ['ignore', 'ignore', 'pipe'] });
+    const child = spawn(required('FLAGFALL_BIN'), flags, { stdio: ['ignore', 'pipe', 'pipe'] });
     this.child = child;
     let log = '';
+    child.stdout.on('data', (text) => {
+      this.printed += text;
+    });
     child.stderr.on('data', (text) => {
       log = (log + text).slice(-4000);
     });

@@ -5,6 +5,7 @@ import type { Api } from '../../client/api/types.ts';
 import { startAt } from '../../client/chess/line.ts';
 import { afterWritten } from '../../client/chess/notation.ts';
 import { must } from '../must.ts';
+import { tourConsole } from './console-tour.ts';
 import type { Member, Site } from './server.ts';
 import { holdTournaments } from './tournament-tour.ts';
 import type { Visitor } from './visitor.ts';
@@ -173,7 +174,9 @@ export async function tour(
   await open('watch', '/events', 'Zugzwang');
   await open('event', '/events/Winter Open', 'Live');
   await open('tv', '/tv', 'to move');
-  await open('leaderboards', '/leaderboards', 'Rating');
+  await page.goto('/leaderboards');
+  await visitor.press('With provisional ratings');
+  await at('leaderboards', 'Zugzwang');
   await open('profile', `/player/${me.name}`, 'Won vs');
   await open('dead-link', '/nowhere', 'No such page');
   await visitor.press('Settings');
@@ -187,7 +190,9 @@ export async function tour(
   await visitor.control('queen').waitFor();
   await stop('promotion');
   await open('same-device', '/local', 'White to move');
+  await tourConsole(site, { me, rival, id }, visitor, at);
   await page.evaluate(() => localStorage.clear());
+  await open('door', '/sign-in', 'Forgot your password?');
   await page.goto('/');
   await visitor.press('Sign in');
   await at('sign-in', 'Your account');

@@ -1,6 +1,6 @@
 // A person at a browser: what they can do to a page, and what they can see on it.
 
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { PieceNode } from '@lichess-org/chessground/types';
 import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core';
@@ -98,6 +98,17 @@ export class Visitor {
   /** Of two controls with one name, the later is the one in a dialog or in the panel. */
   async press(...names: (string | RegExp)[]): Promise<void> {
     for (const name of names) await this.control(name).last().click();
+  }
+
+  /** Each field by its whole label. */
+  async fill(fields: Record<string, string>): Promise<void> {
+    for (const [label, text] of Object.entries(fields)) await this.page.getByLabel(label, { exact: true }).fill(text);
+  }
+
+  /** The text of the file that pressing this saves. */
+  async download(name: string): Promise<string> {
+    const [saved] = await Promise.all([this.page.waitForEvent('download'), this.press(name)]);
+    return readFileSync(await saved.path(), 'utf8');
   }
 
   async sees(text: string | RegExp): Promise<void> {

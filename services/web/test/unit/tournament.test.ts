@@ -5,7 +5,8 @@ import { isKnockedOut } from '../../client/tournament/place.ts';
 import type { Pairing } from '../../client/tournament/read.ts';
 import { outcomeOfKey } from '../../client/tournament/result-keys.ts';
 import { swapped } from '../../client/tournament/seating.ts';
-import { guessEncoding, unusualNames } from '../../client/tournament/trf.ts';
+import { unusualNames } from '../../client/tournament/trf.ts';
+import { guessEncoding } from '../../client/ui/encodings.ts';
 
 const NOW = new Date('2027-03-01T12:00').getTime();
 const request = (draft: Partial<Draft>) => requestOf({ ...BLANK, name: 'Open', ...draft }, NOW);

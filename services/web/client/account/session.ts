@@ -7,6 +7,14 @@ import { withdraw } from '../lobby/inbox.ts';
 import { endAnySearch } from '../lobby/queue.ts';
 import { address, navigate } from '../shell/location.ts';
 import { notifyFailure } from '../shell/notices.ts';
+import { remembered } from '../shell/storage.ts';
+
+const HOUR_S = 3600;
+
+/** It is the computer's to remember, so that the next person to sit there is spared the question. */
+export const [computer, changeComputer] = remembered('shared-computer', { isShared: false });
+
+export const idleLimitS = (): number => (computer.peek().isShared ? 12 * HOUR_S : 30 * 24 * HOUR_S);
 
 async function withdrawInvitations(): Promise<void> {
   const { outgoing } = await get<Api['ChallengeList']>('/chess/challenges');
@@ -21,9 +29,9 @@ async function tidyUp(): Promise<void> {
 }
 
 /** A guest stays the same player, with their games, seats, search and invitations. */
-export async function signUp(login: Api['Login']): Promise<void> {
+export async function signUp(login: Pick<Api['Registration'], 'name' | 'password'>): Promise<void> {
   const guest = me.peek();
-  const body: Api['Registration'] = { ...login, keep_guest: !!guest };
+  const body: Api['Registration'] = { ...login, keep_guest: !!guest, refuse_common: true, idle_limit_s: idleLimitS() };
   const identity = await request<Api['SignedIn']>('POST', '/auth/register', body);
   adopt(identity);
   // The guest's name leads nowhere now.
@@ -31,11 +39,15 @@ export async function signUp(login: Api['Login']): Promise<void> {
     navigate(path`/player/${identity.player.name}`, 'replace');
 }
 
-export async function signIn(login: Api['Login']): Promise<void> {
+/** Signs in by any route that answers with a session. */
+export async function signInBy(route: string, proof: object): Promise<void> {
   // A wrong password is `unauthorized` too, and must not cost the guest's token.
-  const identity = await request<Api['SignedIn']>('POST', '/auth/login', login, null);
-  await tidyUp();
+  const identity = await request<Api['SignedIn']>('POST', route, { ...proof, idle_limit_s: idleLimitS() }, null);
+  const replaced = hasAccount.peek() ? token.peek() : undefined;
+  if (identity.player.id !== me.peek()?.id) await tidyUp();
   adopt(identity);
+  // If this fails, the session that no browser has any more expires by itself.
+  if (replaced) await request('POST', '/auth/logout', undefined, replaced).catch(() => undefined);
 }
 
 export async function signOut(): Promise<void> {

@@ -1,0 +1,8 @@
+// The console and the first start. The service worker leaves out the files of this name: see `vite.config.ts`.
+import '../styles/account.css';
+import '../styles/profile.css';
+import '../styles/console.css';
+import '../styles/cards.css';
+
+export { ConsolePage } from './page.tsx';
+export { SetupPage } from './setup.tsx';

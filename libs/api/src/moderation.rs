@@ -62,13 +62,6 @@ pub struct Cards {
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
-pub struct Sanction {
-    pub reason: Option<Remark>,
-    /// By default it lasts until it is lifted.
-    pub for_s: Option<u32>,
-}
-
-#[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub struct WarningRequest {
     /// The player is shown it.
     pub text: Remark,
@@ -104,6 +97,9 @@ pub struct Refund {
 #[derive(Debug, Default, Serialize, Deserialize, ToSchema)]
 pub struct Grounds {
     pub reason: Option<Remark>,
+    /// How long a ban or a mute lasts. By default, until it is lifted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub for_s: Option<u32>,
 }
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]

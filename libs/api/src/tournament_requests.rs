@@ -91,7 +91,7 @@ impl TournamentRequest {
 }
 
 /// What is left out stays as it is.
-#[derive(Debug, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Deserialize, ToSchema)]
 pub struct TournamentSettings {
     pub name: Option<Tag>,
     pub starts_at_ms: Option<i64>,

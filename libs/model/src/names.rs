@@ -91,6 +91,9 @@ impl Name {
 
     fn reads_as(&self, (word, tail_length): (&str, usize)) -> bool {
         let name = String::from_iter(self.as_str().nfkc().filter(|&c| !is_invisible(c)));
+        if !looks(&name).iter().any(|it| it.starts_with(&look(word))) {
+            return false;
+        }
         let mut splits = (1..=name.len()).filter(|&at| name.is_char_boundary(at)).map(|at| name.split_at(at));
         let Some((_, rest)) = splits.find(|(head, _)| looks(head).contains(&look(word))) else { return false };
         // After a comma it is a family name.

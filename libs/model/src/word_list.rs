@@ -17,11 +17,13 @@ fn spaced(text: &str) -> String {
     format!(" {} ", Vec::from_iter(words).join(" "))
 }
 
-/// Names run their words together, as in `BigWord99`.
-fn parted(text: &str) -> String {
+/// Names run their words together, as in `BigWord99`. A digit may also stand for a letter.
+fn parted(text: &str, at_digits: bool) -> String {
     let mut parted = String::new();
     for c in text.chars() {
-        let parts = |last: char| (last.is_lowercase() && c.is_uppercase()) || last.is_numeric() != c.is_numeric();
+        let parts = |last: char| {
+            (last.is_lowercase() && c.is_uppercase()) || (at_digits && last.is_numeric() != c.is_numeric())
+        };
         if parted.ends_with(parts) {
             parted.push(' ');
         }
@@ -43,7 +45,8 @@ impl WordList {
 
     pub fn finds(&self, text: &str) -> bool {
         let is_in = |text: String| self.0.iter().any(|pattern| text.contains(pattern));
-        !self.0.is_empty() && (is_in(spaced(text)) || is_in(spaced(&parted(text))))
+        !self.0.is_empty()
+            && [text, &parted(text, false), &parted(text, true)].into_iter().any(|text| is_in(spaced(text)))
     }
 }
 
@@ -54,7 +57,8 @@ mod tests {
     #[test]
     fn an_entry_is_found_as_whole_words_in_any_spelling_and_a_star_opens_it() {
         let list = WordList::new(&["toad", "go away", "patz*", "*笨*", "*"].map(|entry| entry.parse().unwrap()));
-        for found in ["TOAD!", "a tóad", "t0ad", "tоad", "BigToad99", "Go,  away", "patzer", "你真笨啊"] {
+        for found in ["TOAD!", "a tóad", "t0ad", "tоad", "BigToad99", "BigT0ad", "Go,  away", "patzer", "你真笨啊"]
+        {
             assert!(list.finds(found), "{found}");
         }
         for clean in ["toadstool", "go on, away", "spatz", "good game", ""] {

@@ -110,6 +110,7 @@ CREATE TABLE identities (
     issuer    id_text NOT NULL,
     subject   id_text NOT NULL,
     player_id id_text NOT NULL REFERENCES players ON DELETE CASCADE,
+    linked    BIGINT  NOT NULL, -- to an account that was there before
     PRIMARY KEY (issuer, subject)
 );
 CREATE INDEX identities_by_player ON identities (player_id);

@@ -17,7 +17,7 @@ mod lists;
 mod lobby;
 mod mail;
 pub(crate) mod moderation;
-pub(crate) mod names;
+mod names;
 mod notes;
 mod particulars;
 pub(crate) mod players;

@@ -36,7 +36,13 @@ pub(crate) fn check_origin(app: &App, headers: &HeaderMap) -> Result<(), ApiErro
     let Some(origin) = headers.get(ORIGIN) else { return Ok(()) };
     let origin = origin.to_str().unwrap_or_default();
     let host = headers.get(HOST).and_then(|host| host.to_str().ok());
-    let is_own = origin.split_once("://").zip(host).is_some_and(|((_, site), host)| site.eq_ignore_ascii_case(host));
+    // A proxy may add the default port, which a browser leaves out.
+    let usual_port = if origin.starts_with("https:") { ":443" } else { ":80" };
+    let host = host.map(|host| host.strip_suffix(usual_port).unwrap_or(host));
+    let is_own = origin
+        .split_once("://")
+        .zip(host)
+        .is_some_and(|((_, site), host)| site.strip_suffix(usual_port).unwrap_or(site).eq_ignore_ascii_case(host));
     if is_own || app.config.public_url.iter().chain(&app.cells.urls()).any(|url| url.eq_ignore_ascii_case(origin)) {
         return Ok(());
     }

@@ -17,12 +17,13 @@ const SWEEP_EVERY_MS: u32 = 3_600_000;
 
 impl Matchmaker {
     pub(crate) async fn keep_accounts(&self) {
-        tokio::join!(repeat("end sanctions and sessions", EXPIRE_EVERY, || self.expire()), self.keep_sweeping());
-    }
-
-    async fn expire(&self) -> Result<bool> {
-        self.directory.end_sanctions(self.clock.now()).await?;
-        self.directory.expire_sessions(self.clock.now()).await.map(|()| false)
+        let end = || async { self.directory.end_sanctions(self.clock.now()).await.map(|()| false) };
+        let expire = || async { self.directory.expire_sessions(self.clock.now()).await.map(|()| false) };
+        tokio::join!(
+            repeat("end sanctions", EXPIRE_EVERY, end),
+            repeat("expire sessions", EXPIRE_EVERY, expire),
+            self.keep_sweeping()
+        );
     }
 
     /// Each matchmaker sweeps as it starts and when the settings change, and one of them every hour.
@@ -44,6 +45,7 @@ impl Matchmaker {
             return Ok(swept_revision);
         };
         if is_due || swept_revision.is_none() {
+            self.bridge.finish_closures().await?;
             let mut next = Some(String::new());
             while let Some(after) = next {
                 next = self.directory.index_names(&after).await?;

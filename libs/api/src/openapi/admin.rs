@@ -32,9 +32,9 @@ fn for_staff(prefix: &str) -> Vec<Route> {
         route("POST /cards", "New passwords for sign-in cards").takes::<CardRequest>().gives::<Cards>(),
         moderate("POST /members/{name}/rename", "Rename a member").takes::<Renaming>(),
         moderate("POST /members/{name}/warn", "Show a player a warning").takes::<WarningRequest>(),
-        moderate("POST /members/{name}/ban", "Sign a player out everywhere, and keep them out").takes::<Sanction>(),
+        moderate("POST /members/{name}/ban", "Sign a player out everywhere, and keep them out"),
         moderate("POST /members/{name}/unban", "Let a banned player sign in again"),
-        moderate("POST /members/{name}/mute", "Keep a player from chatting").takes::<Sanction>(),
+        moderate("POST /members/{name}/mute", "Keep a player from chatting"),
         moderate("POST /members/{name}/unmute", "Let a muted player chat again"),
         route("POST /members/{name}/refund", "Give a player's opponents back the rating that they lost")
             .takes::<RefundRequest>()

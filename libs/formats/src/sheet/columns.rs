@@ -170,7 +170,10 @@ pub(super) fn likely_header(rows: &[Row]) -> Option<usize> {
     let at = rows.iter().take(3).position(|row| row.filled().count() > 1).unwrap_or(0);
     let (row, below) = rows.get(at..)?.split_first()?;
     let is_number = |cell: &str| cells::number(cell).is_some();
-    let heads_numbers = |place: usize| 2 * below.iter().filter(|it| is_number(it.cell(place))).count() > below.len();
+    let heads_numbers = |place: usize| {
+        let filled = Vec::from_iter(below.iter().map(|it| it.cell(place)).filter(|cell| !cell.is_empty()));
+        2 * filled.iter().filter(|cell| is_number(cell)).count() > filled.len()
+    };
     let is_heading = |(place, cell): (usize, &str)| {
         member_column(cell) != Ignore || cells::rating(cell).is_err() && heads_numbers(place)
     };

@@ -9,19 +9,20 @@ use crate::{
     directory::{
         TokenHash, Warrant,
         moderation::{begin_moderation, shut_out},
-        names::unindex,
         tokens::revoke_all,
         tournaments::rename_entrant,
     },
-    sql::{Database, Result, Rows, Sql, Transaction, Value, sql},
+    sql::{Database, MAX_ROWS, Result, Row, Rows, Sql, StoreError, Transaction, Value, sql},
 };
 
 /// The tables whose rows are one player's alone.
-const PERSONAL: [&str; 11] = [
+const PERSONAL: [&str; 13] = [
     "addresses",
     "former_names",
     "identities",
     "memberships",
+    "name_keys",
+    "name_looks",
     "notes",
     "outbox",
     "roles",
@@ -32,60 +33,46 @@ const PERSONAL: [&str; 11] = [
 ];
 const THEIR_GAMES: &str = "game_id IN (SELECT game_id FROM seats WHERE player_id = ?)";
 
-/// A column in which others may have written a player's name.
-struct Mentions {
-    table: &'static str,
-    key: &'static str,
-    column: &'static str,
-}
+/// The actions whose detail is what staff have typed. No other is touched, or a member called Admin could rewrite the
+/// log by leaving.
+const TYPED: &str =
+    "action IN ('ban', 'unban', 'mute', 'unmute', 'warn', 'rename', 'reset_password', 'refund', 'close',
+    'remove_second_factor', 'resolve_reports', 'end_game', 'correct_result')";
 
-const CHAT: Mentions = Mentions { table: "chat", key: "game_id", column: "text" };
-const REPORTS: Mentions = Mentions { table: "reports", key: "game_id", column: "text" };
-const EARLIER_REPORTS: Mentions = Mentions { table: "earlier_reports", ..REPORTS };
-const AUDIT_LOG: Mentions = Mentions { table: "audit_log", key: "at", column: "detail" };
+/// A table, the start of its key, and a column in which others may have written a player's name.
+type Mentions = [&'static str; 3];
+
+const CHAT: Mentions = ["chat", "game_id", "text"];
 
 /// Every name that the player has had, and what stands in their place.
-struct Scrubbing<'a> {
-    player: PlayerId,
+#[derive(Clone)]
+struct Scrubbing {
     names: Vec<String>,
-    anonymous: &'a str,
+    anonymous: String,
 }
 
-impl Scrubbing<'_> {
+impl Scrubbing {
     fn clean(&self, text: &str) -> String {
-        self.names.iter().fold(text.into(), |text, name| without_name(&text, name, self.anonymous))
+        self.names.iter().fold(text.into(), |text, name| without_name(&text, name, &self.anonymous))
     }
 
-    fn in_their_games(&self) -> Sql {
-        sql!("{THEIR_GAMES}", self.player)
-    }
-
-    /// It reads outside any transaction, because a long log takes a while and a transaction holds up SQLite's commits.
-    async fn updates(&self, db: &Database, Mentions { table, key, column }: Mentions, among: Sql) -> Result<Vec<Sql>> {
-        let text = format!("SELECT DISTINCT {key}, {column} FROM {table} WHERE {column} <> '' AND ({})", among.text);
+    /// It searches on another thread and writes row by row, so that no move waits for it.
+    async fn scrub(&self, db: &Database, [table, key, column]: Mentions, among: Sql) -> Result<()> {
+        let text = format!("SELECT DISTINCT {key}, {column} FROM {table} WHERE {column} <> '' AND {}", among.text);
         let rows = db.read(Sql { text, values: among.values }).await?;
-        let updates = rows.all(|row| {
+        let this = self.clone();
+        let update = move |row: &Row| {
             let before: &str = row.get(column)?;
             let place = if key == "at" { Value::from(row.moment(key)?) } else { row.get::<String>(key)?.into() };
             let update =
                 |after| sql!("UPDATE {table} SET {column} = ? WHERE {key} = ? AND {column} = ?", after, place, before);
-            Ok(Some(self.clean(before)).filter(|after| after != before).map(update))
-        });
-        Ok(updates?.into_iter().flatten().collect())
-    }
-
-    async fn directory_updates(&self, db: &Database) -> Result<Vec<Sql>> {
-        let mut updates = Vec::new();
-        for mentions in [CHAT, REPORTS, EARLIER_REPORTS] {
-            updates.extend(self.updates(db, mentions, self.in_their_games()).await?);
+            Ok(Some(this.clean(before)).filter(|after| after != before).map(update))
+        };
+        let updates = tokio::task::spawn_blocking(move || rows.all(update)).await.or(Err(StoreError::TimedOut))??;
+        for update in updates.into_iter().flatten() {
+            db.write(update).await?;
         }
-        let mut entries = sql!("player_id = ? OR {THEIR_GAMES}", self.player, self.player);
-        for name in &self.names {
-            entries.text += " OR REPLACE(LOWER(detail), LOWER(?), '') <> LOWER(detail)";
-            entries.values.push(name.as_str().into());
-        }
-        updates.extend(self.updates(db, AUDIT_LOG, entries).await?);
-        Ok(updates)
+        Ok(())
     }
 }
 
@@ -107,7 +94,6 @@ async fn anonymise(transaction: &mut Transaction, player: PlayerId, name: &str) 
     for statement in [rename, unsay, devices, labels, part("friendships"), part("blocks")].into_iter().chain(personal) {
         transaction.run(statement).await?;
     }
-    unindex(transaction, player).await?;
     rename_entrant(transaction, player, name).await
 }
 
@@ -115,32 +101,47 @@ impl Bridge {
     /// Closes the account and logs that, in one transaction. Gives the tokens that this revoked.
     pub async fn close_account(&self, player: PlayerId, anonymous: &str, warrant: &Warrant) -> Result<Vec<TokenHash>> {
         let names = sql!(
-            "SELECT name FROM players WHERE id = ? UNION SELECT name FROM former_names WHERE player_id = ?",
+            "SELECT name FROM players WHERE id = ? AND kind = 'member' UNION SELECT name FROM former_names WHERE player_id = ?",
             player,
             player
         );
-        let scrubbing = Scrubbing { player, names: self.db.read(names).await?.column("name")?, anonymous };
-        for cell in self.cells.further() {
-            let scrub = async {
-                for update in scrubbing.updates(&cell.db, CHAT, scrubbing.in_their_games()).await? {
-                    cell.db.write(update).await?;
-                }
-                Ok(())
-            };
-            let warn =
-                |error| tracing::warn!(%error, "a closed account's name may stay in its opponents' chat in a cell");
-            cell.unless_away(scrub).await.unwrap_or_else(warn);
+        let scrubbing = Scrubbing { names: self.db.read(names).await?.column("name")?, anonymous: anonymous.into() };
+        // First, because afterwards the names are not known.
+        if !scrubbing.names.is_empty() {
+            self.scrub_mentions(player, &scrubbing).await?;
         }
-        let updates = scrubbing.directory_updates(&self.db).await?;
-
         let mut transaction = begin_moderation(&self.db, player, warrant).await?;
         shut_out(&mut transaction, player, Admission::Closed).await?;
-        for update in updates {
-            transaction.run(update).await?;
-        }
         anonymise(&mut transaction, player, anonymous).await?;
         let revoked = revoke_all(&mut transaction, player).await?;
         let warrant = Warrant { reason: scrubbing.clean(&warrant.reason), ..warrant.clone() };
         transaction.commit_with(Some(warrant.entry("close", player))).await.map(|()| revoked)
+    }
+
+    async fn scrub_mentions(&self, player: PlayerId, scrubbing: &Scrubbing) -> Result<()> {
+        for cell in self.cells.further() {
+            let warn = |error| tracing::warn!(%error, "a closed account's name may stay in opponents' chat in a cell");
+            cell.unless_away(scrubbing.scrub(&cell.db, CHAT, sql!("{THEIR_GAMES}", player))).await.unwrap_or_else(warn);
+        }
+        for mentions in [CHAT, ["reports", "game_id", "text"], ["earlier_reports", "game_id", "text"]] {
+            scrubbing.scrub(&self.db, mentions, sql!("{THEIR_GAMES}", player)).await?;
+        }
+        // A minute, because the two times are from different clocks.
+        let in_their_time = "at >= (SELECT created_at - 60000 FROM players WHERE id = ?)";
+        scrubbing.scrub(&self.db, ["warnings", "player_id", "text"], sql!("{in_their_time}", player)).await?;
+        scrubbing.scrub(&self.db, ["audit_log", "at", "detail"], sql!("{in_their_time} AND {TYPED}", player)).await
+    }
+
+    /// During a rollout, release 0.1.0 closes accounts without knowing these tables.
+    pub async fn finish_closures(&self) -> Result<()> {
+        let closed = "player_id IN (SELECT player_id FROM marks WHERE admission = 'closed')";
+        for table in PERSONAL {
+            let select = sql!("SELECT DISTINCT player_id FROM {table} WHERE {closed} LIMIT {MAX_ROWS}");
+            let players: Vec<PlayerId> = self.db.read(select).await?.column("player_id")?;
+            if !players.is_empty() {
+                self.db.write(sql!("DELETE FROM {table} WHERE player_id IN ?", Value::list(players))).await?;
+            }
+        }
+        Ok(())
     }
 }

@@ -19,12 +19,13 @@ pub struct Identity {
     pub subject: String,
 }
 
-async fn link(transaction: &mut Transaction, player: PlayerId, identity: &Identity) -> Result<()> {
+async fn link(transaction: &mut Transaction, player: PlayerId, identity: &Identity, is_linked: bool) -> Result<()> {
     let insert = sql!(
-        "INSERT INTO identities (issuer, subject, player_id) VALUES (?, ?, ?) ON CONFLICT DO NOTHING RETURNING player_id",
+        "INSERT INTO identities (issuer, subject, player_id, linked) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING player_id",
         &*identity.issuer,
         &*identity.subject,
-        player
+        player,
+        is_linked
     );
     if transaction.run(insert).await?.is_empty() { Err(Denial::IdentityTaken.into()) } else { Ok(()) }
 }
@@ -41,7 +42,7 @@ impl Directory {
         let player = member.id;
         players::insert(&mut transaction, &[member], LookAlike::Refused, now).await?;
         transaction.run(sql!("DELETE FROM tokens WHERE player_id = ?", player)).await?;
-        link(&mut transaction, player, identity).await?;
+        link(&mut transaction, player, identity, false).await?;
         transaction.commit().await
     }
 
@@ -50,7 +51,7 @@ impl Directory {
         let mut transaction = self.db.begin().await?;
         lock_players(&mut transaction, &[player]).await?;
         transaction.run(sql!("DELETE FROM identities WHERE player_id = ?", player)).await?;
-        link(&mut transaction, player, identity).await?;
+        link(&mut transaction, player, identity, true).await?;
         transaction.commit().await
     }
 

@@ -3,11 +3,12 @@
 use flagfall_game::{GameId, Moment, PlayerId};
 
 use super::{
+    account_row::lock_players,
     handle::Directory,
-    tickets::{self, Purpose},
+    tickets::{self, Purpose, Ticket},
     tokens::{TokenHash, replace_password},
 };
-use crate::sql::{Denial, NOW, Result, Rows, Sql, Value, check_room, sql};
+use crate::sql::{NOW, Result, Rows, Sql, Value, check_room, sql};
 
 /// Of one kind and for one account, while they are valid. So nobody can be flooded through the site.
 const MAX_OPEN_LINKS: usize = 3;
@@ -41,8 +42,8 @@ pub struct Mail {
     pub tries: u32,
 }
 
-fn delete(mail: &Mail) -> Sql {
-    sql!("DELETE FROM outbox WHERE {KEY}", mail.player, Value::word(mail.kind), &*mail.game, &*mail.address)
+fn keyed(verb: &str, mail: &Mail) -> Sql {
+    sql!("{verb} FROM outbox WHERE {KEY}", mail.player, Value::word(mail.kind), &*mail.game, &*mail.address)
 }
 
 fn open_links(purpose: &str, player: &str) -> String {
@@ -69,14 +70,13 @@ impl Directory {
 
     pub async fn confirm_address(&self, ticket: &TokenHash) -> Result<()> {
         let mut transaction = self.db.begin().await?;
-        let ticket = tickets::take(&mut transaction, ticket, Purpose::Confirm).await?;
-        let player = ticket.player.ok_or(Denial::DeadTicket)?;
+        let (player, address) = tickets::take_players(&mut transaction, ticket, Purpose::Confirm).await?;
         let upsert = sql!(
             "INSERT INTO addresses (player_id, address, lowered, notify) VALUES (?, ?, ?, 1)
              ON CONFLICT (player_id) DO UPDATE SET address = excluded.address, lowered = excluded.lowered",
             player,
-            &*ticket.detail,
-            ticket.detail.to_lowercase()
+            &*address,
+            address.to_lowercase()
         );
         transaction.run(upsert).await?;
         tickets::void(&mut transaction, player).await?;
@@ -85,6 +85,7 @@ impl Directory {
 
     pub async fn remove_address(&self, player: PlayerId) -> Result<()> {
         let mut transaction = self.db.begin().await?;
+        lock_players(&mut transaction, &[player]).await?;
         transaction.run(sql!("DELETE FROM addresses WHERE player_id = ?", player)).await?;
         tickets::void(&mut transaction, player).await?;
         transaction.commit().await
@@ -110,8 +111,7 @@ impl Directory {
     /// Gives whose password it was, and the tokens that this revoked.
     pub async fn recover(&self, ticket: &TokenHash, password_hash: &str) -> Result<(PlayerId, Vec<TokenHash>)> {
         let mut transaction = self.db.begin().await?;
-        let player =
-            tickets::take(&mut transaction, ticket, Purpose::Recover).await?.player.ok_or(Denial::DeadTicket)?;
+        let (player, _) = tickets::take_players(&mut transaction, ticket, Purpose::Recover).await?;
         let revoked = replace_password(&mut transaction, player, password_hash).await?;
         transaction.commit().await.map(|()| (player, revoked))
     }
@@ -141,8 +141,20 @@ impl Directory {
         })
     }
 
+    /// Makes a claimed mail's link valid. Says whether the mail is still wanted: a new password or address voids it.
+    pub async fn issue_link(&self, mail: &Mail, hash: &TokenHash, purpose: Purpose) -> Result<bool> {
+        let mut transaction = self.db.begin().await?;
+        lock_players(&mut transaction, &[mail.player]).await?;
+        let is_wanted = !transaction.run(keyed("SELECT tries", mail)).await?.is_empty();
+        if is_wanted {
+            let ticket = Ticket { player: Some(mail.player), detail: mail.address.clone() };
+            transaction.run(tickets::insert(hash, purpose, ticket)).await?;
+        }
+        transaction.commit().await.map(|()| is_wanted)
+    }
+
     pub async fn forget_mail(&self, mail: &Mail) -> Result<()> {
-        self.db.write(delete(mail)).await.map(drop)
+        self.db.write(keyed("DELETE", mail)).await.map(drop)
     }
 
     /// Each wait is twice the last, from 2 s, so that it is given up after about an hour.

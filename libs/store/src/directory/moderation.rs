@@ -109,7 +109,11 @@ async fn take(
             set_end(transaction, player, "ban", *until).await?;
             return revoke_all(transaction, player).await;
         }
-        ModerationAction::ResetPassword { hash } => return replace_password(transaction, player, hash).await,
+        ModerationAction::ResetPassword { hash } => {
+            // Whoever knew the old password may have given their own.
+            transaction.run(sql!("DELETE FROM addresses WHERE player_id = ?", player)).await?;
+            return replace_password(transaction, player, hash).await;
+        }
         ModerationAction::Unban => {
             transaction.run(mark(player, "admission", Value::word(Admission::Admitted))).await?;
             set_end(transaction, player, "ban", None).await
@@ -154,7 +158,8 @@ impl Directory {
     }
 
     pub async fn end_sanctions(&self, now: Moment) -> Result<()> {
-        let due = "SELECT player_id, kind FROM sanctions WHERE ends_at <= ?";
+        let due = "SELECT player_id, kind FROM sanctions JOIN marks USING (player_id)
+            WHERE admission <> 'closed' AND ends_at <= ?";
         let warrant = Warrant { reason: "its time was up".into(), ..Warrant::default() };
         for player in self.db.read(sql!("{due} LIMIT 100", now)).await?.column("player_id")? {
             let mut transaction = begin_moderation(&self.db, player, &warrant).await?;

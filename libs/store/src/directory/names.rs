@@ -43,7 +43,7 @@ pub(super) async fn index(transaction: &mut Transaction, names: &[(PlayerId, &Na
     }
 }
 
-pub(crate) async fn unindex(transaction: &mut Transaction, player: PlayerId) -> Result<()> {
+pub(super) async fn unindex(transaction: &mut Transaction, player: PlayerId) -> Result<()> {
     transaction.run(sql!("DELETE FROM name_keys WHERE player_id = ?", player)).await?;
     transaction.run(sql!("DELETE FROM name_looks WHERE player_id = ?", player)).await.map(drop)
 }

@@ -28,7 +28,8 @@ pub struct SessionRow {
 impl Directory {
     pub async fn describe_session(&self, token: &TokenHash, Device { agent, idle_limit_ms }: Device) -> Result<()> {
         let insert = sql!(
-            "INSERT INTO session_details (token_hash, agent, seen_at, idle_limit_ms, expires_at) VALUES (?, ?, {NOW}, ?, {NOW} + ?)",
+            "INSERT INTO session_details (token_hash, agent, seen_at, idle_limit_ms, expires_at) VALUES (?, ?, {NOW}, ?, {NOW} + ?)
+             ON CONFLICT DO NOTHING",
             token,
             agent,
             idle_limit_ms,

@@ -2,8 +2,8 @@
 
 use flagfall_game::PlayerId;
 
-use super::{handle::Directory, tokens::TokenHash};
-use crate::sql::{Denial, NOW, Result, Row, Rows, Transaction, Value, sql};
+use super::{account_row::lock_players, handle::Directory, tokens::TokenHash};
+use crate::sql::{Denial, NOW, Result, Row, Rows, Sql, Transaction, Value, sql};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -37,6 +37,21 @@ pub struct Ticket {
 
 const VALID: &str = "hash = ? AND purpose = ? AND expires_at > {now}";
 
+pub(super) fn insert(hash: &TokenHash, purpose: Purpose, Ticket { player, detail }: Ticket) -> Sql {
+    sql!(
+        "INSERT INTO tickets (hash, purpose, player_id, detail, expires_at) VALUES (?, ?, ?, ?, {NOW} + ?)",
+        hash,
+        Value::word(purpose),
+        player,
+        detail,
+        purpose.lasts_ms()
+    )
+}
+
+fn select(hash: &TokenHash, purpose: Purpose) -> Sql {
+    sql!("SELECT player_id, detail FROM tickets WHERE {VALID}", hash, Value::word(purpose))
+}
+
 fn found(rows: Vec<Row>) -> Result<Ticket> {
     let ticket = rows.one(|row| Ok(Ticket { player: row.maybe_parse("player_id")?, detail: row.get("detail")? }))?;
     Ok(ticket.ok_or(Denial::DeadTicket)?)
@@ -47,6 +62,17 @@ pub(super) async fn take(transaction: &mut Transaction, hash: &TokenHash, purpos
     found(transaction.run(delete).await?)
 }
 
+/// Locks its player first, as all do who void a player's tickets. Gives them, and its detail.
+pub(super) async fn take_players(
+    transaction: &mut Transaction,
+    hash: &TokenHash,
+    purpose: Purpose,
+) -> Result<(PlayerId, String)> {
+    let player = found(transaction.run(select(hash, purpose)).await?)?.player.ok_or(Denial::DeadTicket)?;
+    lock_players(transaction, &[player]).await?;
+    Ok((player, take(transaction, hash, purpose).await?.detail))
+}
+
 /// For when the account's password or address changes: what was begun with the old one ends.
 pub(super) async fn void(transaction: &mut Transaction, player: PlayerId) -> Result<()> {
     transaction.run(sql!("DELETE FROM outbox WHERE player_id = ?", player)).await?;
@@ -54,30 +80,13 @@ pub(super) async fn void(transaction: &mut Transaction, player: PlayerId) -> Res
 }
 
 impl Directory {
-    pub async fn issue_ticket(
-        &self,
-        hash: &TokenHash,
-        purpose: Purpose,
-        Ticket { player, detail }: Ticket,
-    ) -> Result<()> {
-        let insert = sql!(
-            "INSERT INTO tickets (hash, purpose, player_id, detail, expires_at) VALUES (?, ?, ?, ?, {NOW} + ?)",
-            hash,
-            Value::word(purpose),
-            player,
-            detail,
-            purpose.lasts_ms()
-        );
-        self.db.write(insert).await.map(drop)
+    pub async fn issue_ticket(&self, hash: &TokenHash, purpose: Purpose, ticket: Ticket) -> Result<()> {
+        self.db.write(insert(hash, purpose, ticket)).await.map(drop)
     }
 
     /// It stays valid.
     pub async fn ticket(&self, hash: &TokenHash, purpose: Purpose) -> Result<Ticket> {
-        found(
-            self.db
-                .read(sql!("SELECT player_id, detail FROM tickets WHERE {VALID}", hash, Value::word(purpose)))
-                .await?,
-        )
+        found(self.db.read(select(hash, purpose)).await?)
     }
 
     pub async fn take_ticket(&self, hash: &TokenHash, purpose: Purpose) -> Result<Ticket> {

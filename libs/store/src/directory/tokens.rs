@@ -94,6 +94,8 @@ pub(super) async fn replace_password(
     hash: &str,
 ) -> Result<Vec<TokenHash>> {
     store_password(transaction, player, hash).await?;
+    // Whoever knew the old one may have linked their own.
+    transaction.run(sql!("DELETE FROM identities WHERE player_id = ? AND linked = 1", player)).await?;
     revoke_all(transaction, player).await
 }
 

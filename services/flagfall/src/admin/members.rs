@@ -103,7 +103,7 @@ fn print_passwords(style: Style, cards: Vec<PasswordReset>) -> Result<()> {
 }
 
 pub async fn reset_password(server: &Server, style: Style, Subject { name, reason }: Subject) -> Result<()> {
-    let reset = server.post(&["members", name.as_str(), "password"], &Grounds { reason }).await?;
+    let reset = server.post(&["members", name.as_str(), "password"], &Grounds { reason, for_s: None }).await?;
     print_passwords(style, vec![reset.json().await?])
 }
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use flagfall_api::{
-    Grounds, Moderated, Name, RefundRequest, Refunds, Remark, Renaming, Roles, Sanction, StaffRole, WarningRequest,
+    Grounds, Moderated, Name, RefundRequest, Refunds, Remark, Renaming, Roles, StaffRole, WarningRequest,
 };
 use serde::Serialize;
 
@@ -23,11 +23,11 @@ async fn send(server: &Server, name: &Name, action: &str, body: &impl Serialize,
 }
 
 pub async fn act(server: &Server, Subject { name, reason }: Subject, action: &str, outcome: &str) -> Result<()> {
-    send(server, &name, action, &Grounds { reason }, outcome).await
+    send(server, &name, action, &Grounds { reason, for_s: None }, outcome).await
 }
 
 pub async fn impose(server: &Server, Term { subject, for_s }: Term, action: &str, outcome: &str) -> Result<()> {
-    send(server, &subject.name, action, &Sanction { reason: subject.reason, for_s }, outcome).await
+    send(server, &subject.name, action, &Grounds { reason: subject.reason, for_s }, outcome).await
 }
 
 pub async fn warn(server: &Server, name: &Name, text: Remark) -> Result<()> {

@@ -47,7 +47,7 @@ fn facts(Report { at_ms, by, reason, text, resolved, earlier, game, chat }: &Rep
 }
 
 pub async fn resolve(server: &Server, Case { game, reason }: Case) -> Result<()> {
-    server.post(&["reports", game.as_str(), "resolve"], &Grounds { reason }).await?;
+    server.post(&["reports", game.as_str(), "resolve"], &Grounds { reason, for_s: None }).await?;
     print(format!("The reports of game {game} are resolved.\n"))
 }
 

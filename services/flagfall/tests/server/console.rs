@@ -159,11 +159,15 @@ async fn a_new_backup_pushes_the_oldest_out_and_no_other_file() {
     std::fs::create_dir(&folder).unwrap();
     let old = ["flagfall-2020-01-01-000000.backup", "flagfall-2021-01-01-000000.backup", "mine.backup"];
     old.iter().for_each(|name| std::fs::write(folder.join(name), "").unwrap());
+    let abandoned = folder.join(".flagfall-scratch");
+    std::fs::create_dir(&abandoned).unwrap();
+    std::fs::File::open(&abandoned).unwrap().set_modified(std::time::SystemTime::UNIX_EPOCH).unwrap();
     site.administer(&["settings", "backups-kept=2"]).await.ok();
     site.administer(&["backups", "--now"]).await.ok();
     let done = async || Some(site.admin.get("/admin/backups").await.ok()).filter(|list| list["running"] == false);
     assert_eq!(each(&eventually("the backup", done).await["backups"], "/name")[1..], [old[1]]);
     assert_eq!(old.map(|name| folder.join(name).exists()), [false, true, true]);
+    assert!(!abandoned.exists());
 }
 
 #[tokio::test]

@@ -3,7 +3,7 @@
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::harness::{Caller, FOOLS_MATE, Site, Tournament, each, unique};
+use crate::harness::{Caller, FOOLS_MATE, Site, Tournament, each, eventually, unique};
 
 in_both_modes!(
     importing_again_updates_and_keeps_passwords,
@@ -76,7 +76,12 @@ async fn a_group_has_a_leaderboard_and_a_tournament_that_any_organiser_directs(s
     assert_eq!(outsider.post(&tournament.path("/join"), Value::Null).await.reason(), "not_in_group");
     let organiser = site.staff("organiser").await;
     let directs = async || (organiser.get(&tournament.path("")).await.ok()["is_arbiter"] == true).then_some(());
-    crate::harness::eventually("the organiser to be an arbiter", directs).await;
+    eventually("the organiser to be an arbiter", directs).await;
+    let rename = async || {
+        Some(organiser.put(&tournament.path("/settings"), json!({"name": "Ours"})).await).filter(|it| it.status < 300)
+    };
+    eventually("every gateway to know that", rename).await;
+    assert!(site.admin.get("/admin/audit?limit=10000").await.text.contains(&format!("{}: settings", tournament.id)));
     assert_eq!(organiser.get(&tournament.path("?public=true")).await.ok()["is_arbiter"], false);
     assert_eq!(
         site.staff("moderator").await.post(&tournament.path("/start"), Value::Null).await.reason(),

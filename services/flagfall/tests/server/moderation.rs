@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{FOOLS_MATE, Site, each, eventually, unique};
+use crate::harness::{FOOLS_MATE, Site, Tournament, each, eventually, unique};
 
 const PASSWORD: &str = "a long password";
 
@@ -69,7 +69,7 @@ async fn staff_are_safe_from_each_other_and_an_admin_from_themselves(site: Site)
     let admin = site.staff("admin").await;
     let path = |what: &str| format!("/api/console/members/{}/{what}", admin.name);
     assert_eq!(moderator.post(&path("ban"), Value::Null).await.reason(), "protected_account");
-    for action in ["ban", "close", "remove-second-factor"] {
+    for action in ["ban", "close", "password", "remove-second-factor"] {
         assert_eq!(admin.post(&path(action), Value::Null).await.reason(), "protected_account");
     }
     assert_eq!(admin.put(&path("roles"), json!({"roles": []})).await.reason(), "protected_account");
@@ -84,6 +84,11 @@ async fn the_word_list_screens_names_and_chat_and_set_phrases_leave_nothing_else
     let register =
         async |name| site.visitor.post("/api/auth/register", json!({"name": name, "password": PASSWORD})).await;
     assert_eq!([register("BigT0ad").await.reason(), register("Toadstool").await.reason()], ["screened", "ok"]);
+    let tournament = Tournament::of::<1>(&site, json!({})).await;
+    assert_eq!(
+        tournament.arbiter.put(&tournament.path("/settings"), json!({"name": "Toad Cup"})).await.reason(),
+        "screened"
+    );
     let game = site.game(json!({})).await;
     assert_eq!([game.say(&game.white, "you TOAD").await, game.say(&game.white, "hi").await], ["screened", "ok"]);
     site.administer(&["settings", "phrases_only=on"]).await.ok();

@@ -40,8 +40,8 @@ async fn an_export_has_all_of_a_players_own_and_nothing_of_anothers(site: Site) 
 /// Has a member's two names written wherever anyone can write, and the member close their account.
 async fn leave(site: &Site) -> [String; 2] {
     let member = site.register(PASSWORD).await;
-    let names = [member.name.clone(), unique("Ann ")];
-    let gossip = format!("{} is {}!", names[0].to_uppercase(), names[1]);
+    let names = [member.name.clone(), unique("Иван ")];
+    let gossip = format!("{} is {}!", names[0].to_uppercase(), names[1].to_uppercase());
     let [other] = site.players().await;
     let mut game = site.game_between(&member, &other, json!({"mode": "rated"})).await;
     assert_eq!(game.say(&other, &gossip).await, "ok");
@@ -53,7 +53,7 @@ async fn leave(site: &Site) -> [String; 2] {
     crate::harness::Tournament::make(&other, std::slice::from_ref(&member), json!({})).await;
     site.administer(&["rename", &names[0], &names[1], "--reason", &gossip]).await.ok();
     site.administer(&["warn", &names[1], &gossip]).await.ok();
-    site.administer(&["mute", &other.name, "--reason", &gossip]).await.ok();
+    site.administer(&["warn", &other.name, &gossip]).await.ok();
     assert_eq!(member.post("/api/me/close", Value::Null).await.reason(), "wrong_password");
     member.post("/api/me/close", json!({"password": PASSWORD})).await.ok();
     assert!(site.admin.get("/admin/audit").await.text.contains(" is Anonymous-"));
@@ -83,6 +83,15 @@ async fn a_closed_accounts_names_are_in_no_later_backup_of_postgres() {
     let services = Services::fresh().await;
     let (site, _roles) = services.site(&[]).await;
     assert_not_in_a_backup(leave(&site).await, &["--database-url", &services.database_url]).await;
+}
+
+#[tokio::test]
+async fn a_member_called_admin_rewrites_no_record_by_leaving() {
+    let site = Site::standalone(&[]).await;
+    let member = site.visitor.post("/api/auth/register", json!({"name": "Admin", "password": PASSWORD})).await.ok();
+    site.staff("admin").await;
+    site.visitor.signed_in(&member).post("/api/me/close", json!({"password": PASSWORD})).await.ok();
+    assert_eq!(each(&site.admin.get("/admin/audit").await.ok()["entries"], "/detail")[1], "admin");
 }
 
 #[tokio::test]

@@ -136,6 +136,8 @@ async fn a_closed_site_takes_nobody_new_but_a_member_can_link_their_account() {
     assert_eq!(sign_in(&site.visitor, json!({})).await.ok()["player"]["name"], member.name);
     site.administer(&["ban", &member.name]).await.ok();
     assert_eq!(sign_in(&site.visitor, json!({})).await.reason(), "banned");
+    site.administer(&["reset-password", &member.name]).await.ok();
+    assert_eq!(sign_in(&site.visitor, json!({})).await.reason(), "provider_refused");
 }
 
 #[tokio::test]

@@ -116,6 +116,7 @@ pub async fn register(
         None => app.directory.sign_up(player, app.clock.now()).await?,
         Some(guest) => {
             app.directory.promote_guest(player, app.clock.now()).await?;
+            app.directory.describe_session(&guest.session.token.hash, arrival.device.clone()).await?;
             notices::account_changed(app, &guest).await;
         }
     }

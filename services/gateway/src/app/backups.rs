@@ -18,8 +18,10 @@ use tokio::{fs, time::sleep};
 
 use super::{actor::Actor, error::Result, gateway::App};
 
-/// In UTC. No other file in the folder is listed, served or deleted.
+/// In UTC. No other file in the folder is listed or served.
 const FILE_NAME: &str = "flagfall-%Y-%m-%d-%H%M%S.backup";
+const SCRATCH_PREFIX: &str = ".flagfall-";
+const ABANDONED_AFTER: Duration = Duration::from_secs(6 * 3_600);
 const LOOK_EVERY: Duration = Duration::from_secs(10);
 const HOUR_MS: u32 = 3_600_000;
 /// How long another gateway's attempt is waited for, and so how soon a failed one is repeated.
@@ -73,6 +75,19 @@ impl BackupFolder {
         Ok(files)
     }
 
+    /// A process that stops during a backup leaves its scratch folder, with a copy of the database.
+    async fn remove_leftovers(&self) -> io::Result<()> {
+        let mut entries = fs::read_dir(&self.path).await?;
+        while let Some(entry) = entries.next_entry().await? {
+            if entry.file_name().to_string_lossy().starts_with(SCRATCH_PREFIX)
+                && entry.metadata().await?.modified()?.elapsed().is_ok_and(|age| age > ABANDONED_AFTER)
+            {
+                fs::remove_dir_all(entry.path()).await?;
+            }
+        }
+        Ok(())
+    }
+
     /// Older ones go only once the new one is there.
     async fn add(&self, now: Moment, kept: usize) -> io::Result<()> {
         fs::DirBuilder::new().recursive(true).mode(0o700).create(&self.path).await?;
@@ -82,6 +97,7 @@ impl BackupFolder {
         if !fs::try_exists(&file).await? {
             tokio::task::spawn_blocking(move || write(&file)).await?.map_err(io::Error::other)?;
         }
+        self.remove_leftovers().await?;
         for old in self.files().await?.into_iter().skip(kept) {
             fs::remove_file(self.path.join(old.name)).await?;
         }

@@ -13,6 +13,7 @@ use super::{
     actor::Actor,
     error::Result,
     gateway::App,
+    moderation::check_not_self,
     notices, players,
 };
 
@@ -56,6 +57,8 @@ async fn holders(app: &App, rows: &[(usize, ListedMember)], manner: Manner) -> R
     let holders = app.directory.accounts_named(&Vec::from_iter(rows.iter().map(|(_, member)| &member.name))).await?;
     let mut faults = Faults::default();
     for ((row, member), holder) in rows.iter().zip(&holders) {
+        // A long list must hold up no move.
+        tokio::task::consume_budget().await;
         match holder {
             Some(holder) if manner.updates && holder.kind == Kind::Member => {}
             Some(holder) => faults.add(*row, format!("\"{}\" has an account already", holder.name)),
@@ -126,6 +129,7 @@ async fn new_password(app: &App, actor: &Actor, account: Account, reason: &str) 
         let message = format!("\"{}\" is a guest, and guests have no password.", account.name);
         return Err(Code::Forbidden.because(message).into());
     }
+    check_not_self(actor, &account)?;
     let (password, hash) = app.passwords.make_up().await?;
     let action = ModerationAction::ResetPassword { hash };
     notices::revoked(app, account.id, app.directory.moderate(account.id, &action, &actor.warrant(reason)).await?).await;

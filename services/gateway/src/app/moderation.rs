@@ -35,8 +35,8 @@ fn check_allowed(actor: &Actor, action: &ModerationAction) -> Result<()> {
     }
 }
 
-/// So that a site cannot lose its last admin by a slip, and a stolen session cannot shed a second factor.
-fn check_not_self(actor: &Actor, account: &Account) -> Result<()> {
+/// So that a site cannot lose its last admin by a slip, and a stolen session cannot take a new password.
+pub(super) fn check_not_self(actor: &Actor, account: &Account) -> Result<()> {
     let refusal = || ErrorReason::ProtectedAccount.because("You cannot do this to yourself. Ask another admin.").into();
     (actor.member() != Some(account.id)).then_some(()).ok_or_else(refusal)
 }

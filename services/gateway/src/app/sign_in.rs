@@ -44,8 +44,18 @@ pub(super) async fn check_login(app: &App, peer: Peer, name: &str, password: &st
     app.limits.login(peer)?;
     let name: Name = name.parse().map_err(|_| wrong_login())?;
     app.limits.password_attempt(peer, name.as_str())?;
-    let account = app.directory.account_meant(&name).await?.ok_or_else(wrong_login)?;
-    let stored = app.directory.password_hash(account.id).await?.ok_or_else(wrong_login)?;
+    let account = app.directory.account_meant(&name).await?;
+    let stored = match &account {
+        Some(account) => app.directory.password_hash(account.id).await?,
+        None => None,
+    };
+    let Some((account, stored)) = account.zip(stored) else {
+        // It waits in the same line as a real account's check.
+        if !app.settings.get().admits_visitors() {
+            app.passwords.hash(password).await?;
+        }
+        return Err(wrong_login().into());
+    };
     if app.passwords.verify(password, &stored).await? { Ok((account, stored)) } else { Err(wrong_login().into()) }
 }
 

@@ -84,17 +84,17 @@ async fn create(app: &App, player: &Player, head: Head, contents: &Changes) -> R
     Ok(head.id)
 }
 
+fn screen(app: &App, name: &str) -> Result<()> {
+    let refusal = || ErrorReason::Screened.because("This site does not allow that name. Choose another.").at("name");
+    Ok((!app.settings.get().words.finds(name)).then_some(()).ok_or_else(refusal)?)
+}
+
 pub async fn make(app: &App, player: &Player, plan: Plan, terms: Terms) -> Result<TournamentId> {
     let mut plan = plan.checked(&terms, app.clock.now())?;
     if let Some(group) = &mut plan.group {
         *group = app.directory.group(group).await?.ok_or_else(|| ApiError::no_such_group().at("group"))?.0;
     }
-    if app.settings.get().words.finds(&plan.name) {
-        return Err(ErrorReason::Screened
-            .because("This site does not allow that name. Choose another.")
-            .at("name")
-            .into());
-    }
+    screen(app, &plan.name)?;
     let terms = checked_terms(app, terms).await?;
     let id = TournamentId::from_entropy(rand::random());
     let head = Head { id, arbiter: player.id(), terms, plan, progress: Progress::default() };
@@ -108,6 +108,7 @@ pub async fn import(app: &App, player: &Player, trf: String) -> Result<Tournamen
         Ok(Sheet::import(&trf, TournamentId::from_entropy(rand::random()), arbiter, replayer.app.clock.now())?)
     });
     let (head, contents) = read.await?;
+    screen(app, &head.plan.name)?;
     create(app, player, head, &contents).await
 }
 

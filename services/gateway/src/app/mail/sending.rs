@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use flagfall_game::{GameId, PlayerId};
 use flagfall_model::Viewer;
-use flagfall_store::{Mail, MailKind, Purpose, Ticket};
+use flagfall_store::{Mail, MailKind, Purpose};
 use flagfall_telemetry::warn_rarely;
 use lettre::{
     AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor,
@@ -84,9 +84,10 @@ async fn send_some(app: &App, mailer: &Mailer) -> Result<bool> {
             MailKind::Recover => Some(Purpose::Recover),
             MailKind::Move => None,
         };
-        if let Some(purpose) = purpose {
-            let ticket = Ticket { player: Some(mail.player), detail: mail.address.clone() };
-            app.directory.issue_ticket(&hash, purpose, ticket).await?;
+        if let Some(purpose) = purpose
+            && !app.directory.issue_link(mail, &hash, purpose).await?
+        {
+            continue;
         }
         let failure = match timeout(PATIENCE, mailer.transport.send(message)).await {
             Ok(sent) => sent.err().map(|error| error.to_string().replace(&mail.address, "(address)")),

@@ -10,8 +10,10 @@ use flagfall_model::Kind;
 use flagfall_store::Snapshot;
 use futures::{StreamExt, TryStreamExt};
 
-use super::{SHARED_FOR, applicant, change, directs, find, find_current, mark_who_is_online};
-use crate::app::{App, Player, Result, notices, play::ask_owner, players, staff::is_organiser, starting::check_room};
+use super::{SHARED_FOR, applicant, change, directs, find, find_current, mark_who_is_online, screen};
+use crate::app::{
+    Actor, App, Player, Result, notices, play::ask_owner, players, staff::is_organiser, starting::check_room,
+};
 
 const TOLD_AT_ONCE: usize = 200;
 
@@ -20,6 +22,15 @@ async fn own(app: &App, player: &Player, id: TournamentId) -> Result<Snapshot> {
         return Err(ErrorReason::NotArbiter.because("Only the tournament's arbiter can do this.").into());
     }
     find_current(app, id).await
+}
+
+/// What an organiser sets out to do in another's tournament goes into the audit log.
+async fn to_change(app: &App, player: &Player, id: TournamentId, what: &str) -> Result<Snapshot> {
+    let snapshot = own(app, player, id).await?;
+    if snapshot.sheet.head.arbiter != player.id() {
+        app.directory.audit(Actor::Player(player.clone()).entry("direct_tournament", format!("{id}: {what}"))).await?;
+    }
+    Ok(snapshot)
 }
 
 /// A game that has just ended needs nothing more.
@@ -36,8 +47,13 @@ async fn pause_games(app: &App, sheet: &Sheet, is_paused: bool) -> Result<()> {
     futures::stream::iter(games).map(tell).buffer_unordered(TOLD_AT_ONCE).try_collect().await
 }
 
-pub async fn replan(app: &App, player: &Player, id: TournamentId, edit: impl FnOnce(&mut Plan)) -> Result<()> {
-    own(app, player, id).await?;
+pub async fn replan(app: &App, player: &Player, id: TournamentId, edit: impl FnOnce(&mut Plan) + Clone) -> Result<()> {
+    let before = to_change(app, player, id, "settings").await?.sheet.head.plan.clone();
+    let mut after = before.clone();
+    edit.clone()(&mut after);
+    if after.name != before.name {
+        screen(app, &after.name)?;
+    }
     change(app, id, |sheet| sheet.replan(edit, app.clock.now())).await
 }
 
@@ -52,7 +68,7 @@ async fn check_known(app: &App, arbiter: &Player, other: PlayerId) -> Result<()>
 }
 
 pub async fn add(app: &App, player: &Player, id: TournamentId, mut wanted: Applicant) -> Result<()> {
-    let snapshot = own(app, player, id).await?;
+    let snapshot = to_change(app, player, id, "add an entrant").await?;
     let head = &snapshot.sheet.head;
     if !head.plan.over_the_board {
         let name = wanted.name.parse().map_err(|cause| ApiError::invalid("name", &format!("{cause}")))?;
@@ -79,7 +95,7 @@ pub async fn change_entrant(
     entrant: Number,
     wanted: EntrantChange,
 ) -> Result<()> {
-    let before = own(app, player, id).await?.sheet.find_entrant(entrant)?.clone();
+    let before = to_change(app, player, id, "change an entrant").await?.sheet.find_entrant(entrant)?.clone();
     if let Some(left) = before.player.filter(|_| before.has_left && wanted.is_withdrawn == Some(false)) {
         check_known(app, player, left).await?;
     }
@@ -99,7 +115,7 @@ pub async fn start(
     round: Option<u32>,
     seats: Option<Vec<Seats>>,
 ) -> Result<()> {
-    let Snapshot { sheet, .. } = own(app, player, id).await?;
+    let Snapshot { sheet, .. } = to_change(app, player, id, "start").await?;
     let next = sheet.head.progress.round + 1;
     match round.unwrap_or(next) {
         0 => return Err(ApiError::invalid("round", "rounds count from 1").into()),
@@ -138,7 +154,7 @@ pub async fn enter_result(
     (round, number): (u32, u32),
     result: BoardResult,
 ) -> Result<TournamentBoard> {
-    let Snapshot { sheet, .. } = own(app, player, id).await?;
+    let Snapshot { sheet, .. } = to_change(app, player, id, "enter a result").await?;
     sheet.enter_result(round, number, result, app.clock.now())?;
     let mut ended = None;
     let mut game = sheet.running_game(round, number)?;
@@ -172,7 +188,7 @@ pub async fn add_time(
     (round, number): (u32, u32),
     wanted: TimeRequest,
 ) -> Result<()> {
-    let Snapshot { sheet, .. } = own(app, player, id).await?;
+    let Snapshot { sheet, .. } = to_change(app, player, id, "add time").await?;
     let game = sheet.running_game(round, number)?;
     let favoured = sheet.players_at(sheet.board(round, number)?).map(|players| players[Color::from(wanted.color)]);
     if sheet.head.terms.mode == Mode::Rated && favoured == Some(player.id()) {
@@ -188,7 +204,7 @@ pub async fn add_time(
 
 /// If it fails halfway, in either direction, the tournament shows as paused, and the arbiter can try again.
 pub async fn pause(app: &App, player: &Player, id: TournamentId, is_paused: bool) -> Result<()> {
-    own(app, player, id).await?;
+    to_change(app, player, id, "pause or resume").await?;
     if is_paused {
         change(app, id, |sheet| sheet.pause(true)).await?;
     }
@@ -198,7 +214,7 @@ pub async fn pause(app: &App, player: &Player, id: TournamentId, is_paused: bool
 
 /// Games that run are played out, so none may stay paused.
 pub async fn end(app: &App, player: &Player, id: TournamentId, is_cancelled: bool) -> Result<()> {
-    let Snapshot { sheet, .. } = own(app, player, id).await?;
+    let Snapshot { sheet, .. } = to_change(app, player, id, "end").await?;
     if sheet.head.progress.is_paused {
         pause_games(app, &sheet, false).await?;
     }

@@ -1,9 +1,7 @@
 //! What staff can do to one account.
 
 use axum::{Json, extract::State, http::StatusCode};
-use flagfall_api::{
-    Grounds, Moderated, Name, Refund, RefundRequest, Refunds, Renaming, Roles, Sanction, WarningRequest,
-};
+use flagfall_api::{Grounds, Moderated, Name, Refund, RefundRequest, Refunds, Renaming, Roles, WarningRequest};
 use flagfall_game::Moment;
 use flagfall_http::{Body, Reply, Routes, Segment, Shows};
 
@@ -23,7 +21,7 @@ pub(super) fn routes() -> Routes<App> {
         }
     };
     let impose = |action: fn(Option<Moment>) -> ModerationAction| {
-        move |State(app): State<App>, Staff(actor): Staff, Segment(name): Segment<Name>, Body(body): Body<Sanction>| async move {
+        move |State(app): State<App>, Staff(actor): Staff, Segment(name): Segment<Name>, Body(body): Body<Grounds>| async move {
             let action = action(moderation::end_of(&app, body.for_s)?);
             Reply::Ok(shown(moderate(&app, &actor, &name, &action, stated(&body.reason)).await?))
         }

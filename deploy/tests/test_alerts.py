@@ -25,7 +25,9 @@ class Alerts(unittest.TestCase):
         # A listed metric is in every scrape, so a scrape cannot show that nothing writes it any more.
         catalogue = tools.ROOT / "libs/telemetry/src/catalogue.rs"
         sources = [path for folder in ("libs", "services") for path in tools.ROOT.glob(f"{folder}/*/src/**/*.rs")]
-        written = re.findall(r'(?:counter|gauge|histogram)!\(\s*"(\w+)"', "".join(path.read_text() for path in sources))
+        code = "".join(path.read_text() for path in sources)
+        written = re.findall(r'(?:counter|gauge|histogram)!\(\s*"(\w+)"', code)
+        written += re.findall(r'"(\w+)"', "".join(re.findall(r"const OF_A_CELL[^=]*=([^;]*);", code)))
         self.assertEqual(set(re.findall(r'"(flagfall_\w+)"', catalogue.read_text())), set(written))
 
     def test_the_rules_and_the_dashboard_name_only_listed_metrics(self) -> None:

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{Caller, Game, Process, Response, Socket, process::ADMIN_TOKEN, services::cluster_setting, unique};
+use super::{
+    Caller, Game, Process, Response, Socket, eventually, process::ADMIN_TOKEN, services::cluster_setting, unique,
+};
 
 pub struct Site {
     pub admin: Caller,
@@ -80,7 +82,11 @@ impl Site {
     pub async fn game_between(&self, white: &Caller, black: &Caller, terms: Value) -> Game {
         let mut round = json!({"pairs": [{"white": white.name, "black": black.name}], "time_control": "5+3"});
         round.as_object_mut().unwrap().extend(terms.as_object().unwrap().clone());
-        let started = self.admin.post("/admin/games", round).await.ok();
+        // A site refuses new games while one commit takes a second, as it may beside other tests' writes.
+        let start = async || {
+            Some(self.admin.post("/admin/games", round.clone()).await).filter(|it| it.reason() != "server_busy")
+        };
+        let started = eventually("room for a game", start).await.ok();
         Game::new(started["games"][0]["game_id"].as_str().unwrap(), white, black)
     }
 

@@ -34,6 +34,9 @@ pub enum Notice {
         game: Option<GameId>,
         at_ms: i64,
         by: u64,
+        /// Their clients should open them again.
+        #[serde(default)]
+        is_cut: bool,
     },
 }
 

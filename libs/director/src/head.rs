@@ -67,6 +67,8 @@ pub struct Plan {
     /// The name of the group whose members alone may enter themselves.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
+    /// Bots cannot enter themselves.
+    pub bars_bots: bool,
     pub needs_check_in: bool,
     pub is_accelerated: bool,
     /// Whether a player who is in another live game is seated all the same.

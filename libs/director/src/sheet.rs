@@ -105,6 +105,17 @@ impl Sheet {
         later.filter(move |board| sight.knows(board.public_at))
     }
 
+    /// The latest first.
+    pub fn boards_before(&self, place: Place, sight: Sight) -> impl Iterator<Item = &Board> {
+        let earlier = self.boards.range(..place).rev().map(|(_, board)| board);
+        earlier.filter(move |board| sight.knows(board.public_at))
+    }
+
+    /// How many games are being played.
+    pub fn ongoing(&self, sight: Sight) -> usize {
+        self.boards(sight).filter(|board| board.has_game && board.verdict(sight).is_none()).count()
+    }
+
     pub fn round(&self, round: u32) -> impl DoubleEndedIterator<Item = &Board> {
         self.boards.range((round, 0)..=(round, u32::MAX)).map(|(_, board)| board)
     }

@@ -127,6 +127,17 @@ impl Sheet {
         rows
     }
 
+    /// The mean of the rated opponents' ratings, with 500 more for a win and 500 less for a loss.
+    pub fn performance(&self, entrant: Number, sight: Sight) -> Option<i32> {
+        let worth = |board: &Board| {
+            let result = board.result(sight).filter(|result| result.is_played())?;
+            let rating = self.entrant(board.opponent_of(entrant)?).rating?;
+            Some(i32::from(rating) + 500 * (result.points(board.color_of(entrant)).halves as i32 - 1))
+        };
+        let games = Vec::from_iter(self.card(entrant).filter_map(worth));
+        games.iter().sum::<i32>().checked_div(games.len() as i32)
+    }
+
     /// An entrant's row of the cross table.
     pub fn encounters(&self, standings: &Standings, entrant: Number, sight: Sight) -> Vec<Encounter> {
         let mut streak = Streak::default();

@@ -8,6 +8,14 @@ use shakmaty::Position;
 
 const LINE_LENGTH: usize = 79;
 
+/// What to write of a game. Its result is always written.
+#[derive(Debug, Clone, Copy)]
+pub struct Parts {
+    pub tags: bool,
+    pub moves: bool,
+    pub clocks: bool,
+}
+
 /// Ends with an empty line, so that games can follow each other.
 pub fn write(visible: &VisibleGame) -> String {
     write_in_round(visible, None, "-".into())
@@ -30,16 +38,22 @@ pub(crate) fn boards(visible_games: &[VisibleGame]) -> impl Iterator<Item = (&Vi
 
 /// Under this event's name, or else its own.
 pub fn write_in_round(visible: &VisibleGame, event: Option<&str>, round: String) -> String {
+    write_parts(visible, event, round, Parts { tags: true, moves: true, clocks: true })
+}
+
+pub fn write_parts(visible: &VisibleGame, event: Option<&str>, round: String, parts: Parts) -> String {
     let mut pgn = String::new();
-    for (name, value) in tags(visible, event, round) {
+    for (name, value) in if parts.tags { tags(visible, event, round) } else { Vec::new() } {
         let value = value.replace('\\', r"\\").replace('"', r#"\""#);
         writeln!(pgn, "[{name} \"{value}\"]").expect("a string takes any text");
     }
     let mut column = LINE_LENGTH;
-    for word in movetext(visible) {
+    for word in movetext(visible, parts) {
         let fits = column + 1 + word.len() <= LINE_LENGTH;
         column = word.len() + if fits { column + 1 } else { 0 };
-        pgn.push(if fits { ' ' } else { '\n' });
+        if !pgn.is_empty() {
+            pgn.push(if fits { ' ' } else { '\n' });
+        }
         pgn.push_str(&word);
     }
     pgn + "\n\n"
@@ -110,14 +124,14 @@ fn tags(visible: &VisibleGame, event: Option<&str>, round: String) -> Vec<(&'sta
     tags
 }
 
-fn movetext(visible: &VisibleGame) -> Vec<String> {
+fn movetext(visible: &VisibleGame, parts: Parts) -> Vec<String> {
     let game = &visible.game;
     let mut words = Vec::new();
     let start = game.setup().terms.position();
-    let is_timed = game.setup().terms.timing.is_live();
+    let is_timed = parts.clocks && game.setup().terms.timing.is_live();
     let mut mover = start.turn();
     let mut number = start.fullmoves().get();
-    for ply in game.plies() {
+    for ply in game.plies().iter().filter(|_| parts.moves) {
         words.push(match mover {
             Color::White => format!("{number}. {}", ply.san),
             Color::Black if is_timed || words.is_empty() => format!("{number}... {}", ply.san),

@@ -24,6 +24,8 @@ pub enum Action {
     Resign,
     Abort,
     Claim,
+    /// A claim that asks for half the point only.
+    ClaimDraw,
     Takeover,
     Berserk,
     Draw(Answer),
@@ -52,7 +54,7 @@ impl Action {
             Action::Move(_) | Action::Premove(_) => Verb::Move,
             Action::Resign => Verb::Resign,
             Action::Abort => Verb::Abort,
-            Action::Claim => Verb::Claim,
+            Action::Claim | Action::ClaimDraw => Verb::Claim,
             Action::Berserk => Verb::Berserk,
             Action::Takeover => Verb::Takeover,
             Action::Draw(Answer::Offer) => Verb::OfferDraw,

@@ -1,14 +1,16 @@
 //! The lines of a game's stream.
 
 use flagfall_api::{Color, GameView, Mode, Reason, Speed, Status, TimeControl, Timing};
-use flagfall_game::{DAY_MS, StartPosition, Variant, fen_of};
+use flagfall_game::{DAY_MS, Origin, RatingKey, Setup, Stakes, StartPosition, Variant, fen_of};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::Named;
 
 /// What Lichess puts on the clocks of an untimed game.
-const UNTIMED_MS: u32 = i32::MAX as u32;
+pub(super) const UNTIMED_MS: u32 = i32::MAX as u32;
+/// What a clock that is all increment starts with. No other clock of Lichess's does.
+pub const NO_LIMIT_MS: u32 = 3_000;
 
 /// What games and challenges alike say of how they are played.
 #[derive(Debug, Serialize, ToSchema)]
@@ -29,6 +31,38 @@ pub struct Terms {
 pub struct Label {
     pub key: &'static str,
     pub name: &'static str,
+    /// Of a `perf`, and always empty: Lichess's are letters of its own font.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub icon: Option<&'static str>,
+}
+
+/// Where a game came from.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+#[schema(as = LichessSource)]
+pub enum Source {
+    /// A challenge or a rematch.
+    #[default]
+    Friend,
+    /// The queue.
+    Lobby,
+    /// An administrator's round.
+    Api,
+    Arena,
+    /// Any other tournament.
+    Swiss,
+}
+
+impl Source {
+    pub fn of(setup: &Setup) -> Self {
+        match setup.origin {
+            Origin::Challenge | Origin::Rematch => Self::Friend,
+            Origin::Queue => Self::Lobby,
+            Origin::Round => Self::Api,
+            Origin::Tournament if setup.terms.stakes() == Stakes::Berserkable => Self::Arena,
+            Origin::Tournament => Self::Swiss,
+        }
+    }
 }
 
 impl Terms {
@@ -40,10 +74,11 @@ impl Terms {
             Some(Speed::Classical) => ("classical", "Classical"),
             Some(Speed::Correspondence) | None => ("correspondence", "Correspondence"),
         };
-        let own = Label { key: variant_key(variant), name: variant.title() };
-        let perf = if variant == Variant::Standard { Label { key, name } } else { own };
+        let own = Label { key: variant_key(variant), name: variant.title(), icon: None };
+        let (perf_key, perf_name) = if variant == Variant::Standard { (key, name) } else { (own.key, own.name) };
+        let perf = Label { key: perf_key, name: perf_name, icon: Some("") };
         let variant = match (variant, fen) {
-            (Variant::Standard, Some(_)) => Label { key: "fromPosition", name: "From Position" },
+            (Variant::Standard, Some(_)) => Label { key: "fromPosition", name: "From Position", icon: None },
             _ => own,
         };
         let initial_fen = fen.unwrap_or("startpos").into();
@@ -56,6 +91,24 @@ impl Terms {
             variant != Variant::Chess960 && game.initial_fen == fen_of(&StartPosition::default().position(variant));
         Self::new(game.mode, variant, game.speed, Some(&*game.initial_fen).filter(|_| !is_usual))
     }
+}
+
+pub fn perf_key(key: RatingKey) -> &'static str {
+    match key {
+        RatingKey::Standard(speed) => speed.name(),
+        RatingKey::Variant(variant) => variant_key(variant),
+    }
+}
+
+/// The base time and the increment, as Lichess would name them.
+pub(super) fn limit_and_increment(TimeControl { base_ms, increment_ms }: TimeControl, unit_ms: u32) -> (u32, u32) {
+    let limit_ms = if base_ms == NO_LIMIT_MS && increment_ms > 0 { 0 } else { base_ms };
+    (limit_ms / unit_ms, increment_ms / unit_ms)
+}
+
+/// The id of the game's tournament, if that is an arena.
+pub(super) fn arena_of(game: &GameView) -> Option<String> {
+    game.tournament_id.clone().filter(|_| game.berserkable)
 }
 
 pub(super) fn variant_key(variant: Variant) -> &'static str {
@@ -107,6 +160,9 @@ pub struct GameFull {
     pub clock: Option<Clock>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub days_per_turn: Option<u32>,
+    /// Of an arena.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tournament_id: Option<String>,
     pub white: Named,
     pub black: Named,
     /// A `gameState` line, with its `type`.
@@ -119,6 +175,9 @@ pub struct GameFull {
 pub struct Clock {
     pub initial: u32,
     pub increment: u32,
+    /// In an export: what a side has for 40 moves.
+    #[serde(rename = "totalTime", skip_serializing_if = "Option::is_none")]
+    pub total_time: Option<u32>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -141,26 +200,35 @@ pub struct GameState {
     pub btakeback: bool,
 }
 
-pub(super) fn status(game: &GameView) -> &'static str {
-    match game.reason {
-        None => "started",
-        Some(Reason::Checkmate) => "mate",
-        Some(Reason::VariantEnd) => "variantEnd",
-        Some(Reason::Resign) => "resign",
-        Some(Reason::Stalemate) => "stalemate",
-        Some(Reason::Timeout | Reason::TimeoutVsInsufficientMaterial) => "outoftime",
-        Some(Reason::DisconnectForfeit) => "timeout",
-        Some(Reason::Aborted) => "aborted",
-        Some(Reason::NoFirstMove | Reason::Forfeit) => "noStart",
-        Some(Reason::Adjudication) if winner(game).is_some() => "unknownFinish",
+/// How a game stands, by number and by name.
+#[derive(Debug, Clone, Copy, Serialize, ToSchema)]
+#[schema(as = LichessGameStatus)]
+pub struct GameStatus {
+    pub id: u8,
+    pub name: &'static str,
+}
+
+pub(super) fn status(game: &GameView) -> GameStatus {
+    let (id, name) = match game.reason {
+        None => (20, "started"),
+        Some(Reason::Aborted) => (25, "aborted"),
+        Some(Reason::Checkmate) => (30, "mate"),
+        Some(Reason::Resign) => (31, "resign"),
+        Some(Reason::Stalemate) => (32, "stalemate"),
+        Some(Reason::DisconnectForfeit) => (33, "timeout"),
+        Some(Reason::Timeout | Reason::TimeoutVsInsufficientMaterial) => (35, "outoftime"),
+        Some(Reason::NoFirstMove | Reason::Forfeit) => (37, "noStart"),
+        Some(Reason::Adjudication) if winner(game).is_some() => (38, "unknownFinish"),
+        Some(Reason::VariantEnd) => (60, "variantEnd"),
         Some(
             Reason::Agreement
             | Reason::InsufficientMaterial
             | Reason::Threefold
             | Reason::FiftyMoves
             | Reason::Adjudication,
-        ) => "draw",
-    }
+        ) => (34, "draw"),
+    };
+    GameStatus { id, name }
 }
 
 pub(super) fn winner(game: &GameView) -> Option<Color> {
@@ -173,8 +241,8 @@ pub(super) fn winner(game: &GameView) -> Option<Color> {
 
 impl Clock {
     pub(super) fn in_units_of(game: &GameView, unit_ms: u32) -> Option<Self> {
-        let TimeControl { base_ms, increment_ms } = game.time_control?.control()?;
-        Some(Self { initial: base_ms / unit_ms, increment: increment_ms / unit_ms })
+        let (initial, increment) = limit_and_increment(game.time_control?.control()?, unit_ms);
+        Some(Self { initial, increment, total_time: None })
     }
 }
 
@@ -186,6 +254,7 @@ impl GameLine {
             terms: Terms::of(game),
             clock: Clock::in_units_of(game, 1),
             days_per_turn: days_per_turn(game.time_control),
+            tournament_id: arena_of(game),
             white: (&game.white).into(),
             black: (&game.black).into(),
             state: Self::state(game),
@@ -200,7 +269,7 @@ impl GameLine {
             btime: game.clock.map_or(UNTIMED_MS, |clock| clock.black_ms),
             winc: increment_ms,
             binc: increment_ms,
-            status: status(game),
+            status: status(game).name,
             winner: winner(game),
             wdraw: game.draw_offer == Some(Color::White),
             bdraw: game.draw_offer == Some(Color::Black),

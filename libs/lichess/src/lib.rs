@@ -1,12 +1,13 @@
-//! The shapes of Lichess's Board and Bot API, as far as its clients read them.
+//! The shapes of Lichess's Board and Bot API, as its specification has them.
 //!
-//! An absent field is left out, because a null crashes those clients.
+//! An absent field is left out, because a null crashes its clients. Only the specification's own nulls are written.
 
+mod export;
 mod game;
 mod lobby;
 mod mirror;
 pub mod openapi;
-mod records;
+mod own_game;
 mod replies;
 mod tournament;
 mod user;
@@ -14,10 +15,11 @@ mod user;
 #[cfg(test)]
 mod tests;
 
+pub use export::*;
 pub use game::*;
 pub use lobby::*;
 pub use mirror::Mirror;
-pub use records::*;
-pub use replies::{Done, Error, Seek};
+pub use own_game::*;
+pub use replies::*;
 pub use tournament::*;
 pub use user::*;

@@ -1,17 +1,20 @@
 //! Challenges, and the lines of a player's event stream.
 
-use flagfall_api::{self as api, Color, ColorChoice};
+use flagfall_api::{self as api, ChallengeStatus, Color, ColorChoice};
 use flagfall_model::DeclineReason;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{Named, OwnGame, Terms, game::days_per_turn};
+use crate::{
+    Compat, Named, OwnGame, Terms,
+    game::{days_per_turn, limit_and_increment},
+};
 
 #[derive(Debug, Serialize, ToSchema)]
 #[serde(tag = "type", rename_all = "camelCase")]
 #[schema(as = LichessEvent)]
 pub enum Event {
-    Challenge { challenge: Box<Challenge> },
+    Challenge { challenge: Box<Challenge>, compat: Compat },
     ChallengeCanceled { challenge: Box<Challenge> },
     ChallengeDeclined { challenge: Box<Challenge> },
     GameStart { game: Box<OwnGame> },
@@ -28,7 +31,7 @@ pub struct Challenge {
     /// `created`, `accepted`, `declined` or `canceled`.
     pub status: &'static str,
     pub challenger: Named,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    /// Null if it names nobody.
     pub dest_user: Option<Named>,
     #[serde(flatten)]
     pub terms: Terms,
@@ -41,6 +44,43 @@ pub struct Challenge {
     pub decline_reason: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub decline_reason_key: Option<String>,
+    /// `in` or `out`, for one of its players.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub direction: Option<&'static str>,
+    /// The game that it would follow.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rematch_of: Option<String>,
+    /// These three are in the reply that makes an open challenge. Only one seat is free, so both links are `url`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub open: Option<Reserved>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url_white: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url_black: Option<String>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+#[serde(rename_all = "camelCase")]
+#[schema(as = LichessReserved)]
+pub struct Reserved {
+    /// White and Black, if only they may play.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub user_ids: Option<Vec<String>>,
+}
+
+/// The last line of a challenge that is kept alive.
+#[derive(Debug, Serialize)]
+pub struct Answered {
+    pub done: &'static str,
+}
+
+pub fn challenge_status(status: ChallengeStatus) -> &'static str {
+    match status {
+        ChallengeStatus::Open => "created",
+        ChallengeStatus::Accepted => "accepted",
+        ChallengeStatus::Declined => "declined",
+        ChallengeStatus::Cancelled | ChallengeStatus::Expired => "canceled",
+    }
 }
 
 /// In seconds.
@@ -65,8 +105,7 @@ impl From<Option<api::Timing>> for Timing {
         let slow =
             days_per_turn(timing).map_or(Self::Unlimited, |days_per_turn| Self::Correspondence { days_per_turn });
         timing.and_then(api::Timing::control).map_or(slow, |control| {
-            let limit = control.base_ms / 1_000;
-            let increment = control.increment_ms / 1_000;
+            let (limit, increment) = limit_and_increment(control, 1_000);
             Self::Clock { limit, increment, show: format!("{}+{increment}", f64::from(limit) / 60.0) }
         })
     }

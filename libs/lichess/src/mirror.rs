@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use flagfall_api::{Color, GameView, ServerMessage, Status};
+use flagfall_api::{Color, GameView, Mode, ServerMessage, Status};
 use flagfall_game::PlayerId;
 
-use crate::{GameLine, OwnGame};
+use crate::{GameLine, OwnGame, Source};
 
 /// One player's picture of one game, kept current from the messages of their subscription.
 #[derive(Debug)]
@@ -27,8 +27,23 @@ impl Mirror {
         GameLine::full(&self.game)
     }
 
-    pub fn brief(&self) -> Box<OwnGame> {
-        Box::new(OwnGame::new(&self.game, self.color))
+    pub fn brief(&self, source: Source) -> Box<OwnGame> {
+        Box::new(OwnGame::new(&self.game, self.color, source))
+    }
+
+    pub fn has_clock(&self) -> bool {
+        self.game.time_control.is_some_and(|timing| timing.control().is_some())
+    }
+
+    /// Whether the game could be claimed, if the opponent had been away for long enough.
+    pub fn waits_for_opponent(&self) -> bool {
+        self.game.turn != self.color && (self.game.both_have_moved || self.game.moves.len() >= 2)
+    }
+
+    /// Whether its end is about to change ratings. Behind a delay, that happens only when the end is public.
+    pub fn awaits_ratings(&self) -> bool {
+        let GameView { mode, status, broadcast_delay_s, white, .. } = &self.game;
+        *mode == Mode::Rated && *status != Status::Aborted && *broadcast_delay_s == 0 && white.rating_change.is_none()
     }
 
     pub fn is_over(&self) -> bool {
@@ -53,6 +68,10 @@ impl Mirror {
             ServerMessage::Credit { clock, .. } => game.clock = Some(clock),
             ServerMessage::ClockSync { clock, .. } => {
                 game.clock = Some(clock);
+                return None;
+            }
+            ServerMessage::Rated { white, black, .. } => {
+                (game.white.rating_change, game.black.rating_change) = (Some(white), Some(black));
                 return None;
             }
             ServerMessage::Chat { from, text, message_id, .. } => {

@@ -1,4 +1,4 @@
-//! The replies that any route may give.
+//! The small replies.
 
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -24,4 +24,15 @@ pub struct Seek {
 #[schema(as = LichessError)]
 pub struct Error {
     pub error: String,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+#[schema(as = LichessChat)]
+pub struct Chat(pub Vec<Said>);
+
+#[derive(Debug, Serialize, ToSchema)]
+#[schema(as = LichessSaid)]
+pub struct Said {
+    pub user: String,
+    pub text: String,
 }

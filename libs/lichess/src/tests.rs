@@ -74,7 +74,7 @@ fn an_untimed_game_from_a_position_has_numbers_for_clocks_and_no_null() {
     let full = json!(mirror.full());
     assert_eq!([&full["variant"]["name"], &full["speed"]], ["From Position", "correspondence"]);
     assert!(full["state"]["wtime"].is_u64() && full["state"]["binc"] == 0);
-    for shown in [full, json!(mirror.brief()), json!(Export::new(&visible, Moment(0)))] {
+    for shown in [full, json!(mirror.brief(Source::Friend)), json!(Export::new(&visible))] {
         assert!(!has_null(&shown), "{shown}");
     }
 }

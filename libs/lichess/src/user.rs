@@ -1,13 +1,14 @@
 //! Players.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
-use flagfall_api::{Player, Profile, Ratings, Side};
-use flagfall_game::{Speed, Variant};
+use flagfall_api::{self as api, Player, Side};
+use flagfall_game::{self as game, GameId, Moment, RatingKey};
+use flagfall_model::{Account, Ratings};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::game::variant_key;
+use crate::game::{limit_and_increment, perf_key, variant_key};
 
 /// Every token may do all that the API offers.
 const SCOPES: &str = "board:play,bot:play,challenge:read,challenge:write";
@@ -25,26 +26,62 @@ pub struct Named {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rating: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub provisional: Option<bool>,
+    /// These three are in a status.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub online: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub playing: Option<AtBoard>,
+    #[serde(rename = "playingId", skip_serializing_if = "Option::is_none")]
+    pub playing_id: Option<String>,
+}
+
+/// That a player is in a game with a clock, or with `withGameMetas` which.
+#[derive(Debug, Clone, Serialize, ToSchema)]
+#[serde(untagged)]
+#[schema(as = LichessAtBoard)]
+pub enum AtBoard {
+    Flag(bool),
+    Game { id: String, clock: String, variant: &'static str },
+}
+
+impl AtBoard {
+    pub fn game(id: GameId, terms: &game::Terms) -> Self {
+        let control = terms.timing.control().map(|control| limit_and_increment(api::TimeControl::from(control), 1_000));
+        let (limit, increment) = control.unwrap_or_default();
+        let clock = format!("{}+{increment}", f64::from(limit) / 60.0);
+        Self::Game { id: id.into(), clock, variant: variant_key(terms.variant) }
+    }
 }
 
 impl Named {
-    fn new(name: &str, is_bot: bool, rating: Option<i32>) -> Self {
-        Self { id: name.to_lowercase(), name: name.into(), title: is_bot.then_some("BOT"), rating, online: None }
+    fn new(name: &str, is_bot: bool) -> Self {
+        Self {
+            id: name.to_lowercase(),
+            name: name.into(),
+            title: is_bot.then_some("BOT"),
+            rating: None,
+            provisional: None,
+            online: None,
+            playing: None,
+            playing_id: None,
+        }
     }
 
-    pub fn rated(player: &Player, rating: i32) -> Self {
-        Self::new(&player.name, player.bot, Some(rating))
+    pub fn rated(self, rating: i32, is_provisional: bool) -> Self {
+        Self { rating: Some(rating), provisional: is_provisional.then_some(true), ..self }
     }
+}
 
-    pub fn with_presence(player: &Player, online: bool) -> Self {
-        Self { online: Some(online), ..Self::new(&player.name, player.bot, None) }
+impl From<Player> for Named {
+    fn from(player: Player) -> Self {
+        Self::new(&player.name, player.bot)
     }
 }
 
 impl From<&Side> for Named {
     fn from(side: &Side) -> Self {
-        Self::new(&side.name, side.bot, Some(side.rating))
+        Self::new(&side.name, side.bot).rated(side.rating, side.provisional)
     }
 }
 
@@ -57,6 +94,9 @@ pub struct User {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<&'static str>,
     pub created_at: i64,
+    /// Of their profile page. A list has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub url: Option<String>,
     /// By speed, and by each variant that they have a rated game in.
     pub perfs: BTreeMap<String, Performance>,
 }
@@ -66,24 +106,30 @@ pub struct User {
 pub struct Performance {
     pub rating: i32,
     pub games: u32,
+    /// Its deviation.
+    pub rd: u32,
+    /// How far it has moved over the last 12 games. In a list, 0.
+    pub prog: i32,
     /// The rating is provisional.
     pub prov: bool,
 }
 
-impl From<Profile> for User {
-    fn from(profile: Profile) -> Self {
-        let Named { id, name: username, title, .. } = Named::new(&profile.name, profile.bot, None);
-        let Ratings { bullet, blitz, rapid, classical, correspondence, .. } = &profile.ratings;
-        let Ratings { chess960, crazyhouse, atomic, antichess, king_of_the_hill, .. } = &profile.ratings;
-        let Ratings { three_check, racing_kings, horde, .. } = &profile.ratings;
-        let speeds = Speed::ALL.map(Speed::name).into_iter().zip([bullet, blitz, rapid, classical, correspondence]);
-        let [_standard, variants @ ..] = Variant::ALL.map(variant_key);
-        let ratings = [chess960, crazyhouse, atomic, antichess, king_of_the_hill, three_check, racing_kings, horde];
-        let played = variants.into_iter().zip(ratings).filter(|(_, rating)| rating.games > 0);
-        let perfs = speeds.chain(played).map(|(key, rating)| {
-            (key.into(), Performance { rating: rating.rating, games: rating.games, prov: rating.provisional })
+impl User {
+    pub fn new(account: &Account, ratings: &Ratings, progress: &HashMap<RatingKey, i32>, now: Moment) -> Self {
+        let Named { id, name: username, title, .. } = Named::new(&account.name, account.is_bot);
+        let shown = RatingKey::all().filter(|&key| matches!(key, RatingKey::Standard(_)) || ratings[key].games > 0);
+        let perfs = shown.map(|key| {
+            let rating = ratings[key];
+            let perf = Performance {
+                rating: rating.shown(),
+                games: rating.games,
+                rd: rating.deviation(now),
+                prog: progress.get(&key).copied().unwrap_or(0),
+                prov: rating.is_provisional(now),
+            };
+            (perf_key(key).into(), perf)
         });
-        Self { id, username, title, created_at: profile.created_at_ms, perfs: perfs.collect() }
+        Self { id, username, title, created_at: account.created_at.0, url: None, perfs: perfs.collect() }
     }
 }
 
@@ -99,11 +145,13 @@ pub struct Grant {
     pub user_id: String,
     /// Separated by commas.
     pub scopes: &'static str,
+    /// Always null: a token lasts until it is revoked.
+    pub expires: Option<i64>,
 }
 
 impl Grant {
     pub fn to(name: &str) -> Self {
-        Self { user_id: Named::new(name, false, None).id, scopes: SCOPES }
+        Self { user_id: Named::new(name, false).id, scopes: SCOPES, expires: None }
     }
 }
 

@@ -154,6 +154,7 @@ fn write_command(command: Command) -> v1::Command {
         verb: v1::Verb::number(command.action.verb()),
         played: played.map(|PlayedMove { ply, uci, seen }| v1::PlayedMove { ply, uci: pack_uci(uci), seen }),
         is_premove: matches!(command.action, Action::Premove(_)),
+        is_for_draw: command.action == Action::ClaimDraw,
     }
 }
 
@@ -165,6 +166,7 @@ fn read_command(command: v1::Command, Caller { player, device }: Caller) -> Resu
         Verb::Move => Action::Move(played.ok_or(Undecodable::Field("move"))?),
         Verb::Resign => Action::Resign,
         Verb::Abort => Action::Abort,
+        Verb::Claim if command.is_for_draw => Action::ClaimDraw,
         Verb::Claim => Action::Claim,
         Verb::Berserk => Action::Berserk,
         Verb::Takeover => Action::Takeover,

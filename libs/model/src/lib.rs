@@ -22,7 +22,7 @@ mod words;
 mod tests;
 
 pub use account::{Account, Admission, ChallengesFrom, Kind, Person, StaffRole, guest_name};
-pub use lobby::{Challenge, ChallengeStatus, ColorChoice, DeclineReason, EntryStatus, RatingRange};
+pub use lobby::{Challenge, ChallengeStatus, ColorChoice, DeclineReason, EntryStatus, RatingRange, Wish};
 pub use names::{folded, unaccented, without_name};
 pub use rating::{InitialRating, Rating, Ratings};
 pub use report::{Complaint, Report};

@@ -24,6 +24,16 @@ pub struct Challenge {
     pub challenger_color: Color,
     pub status: ChallengeStatus,
     pub expires_at: Moment,
+    /// An offer of a rematch can be seen as a challenge. It is not stored as one.
+    pub rematch_of: Option<GameId>,
+}
+
+/// What a search asks of its game, beyond the terms.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Wish {
+    /// Of the opponent's rating.
+    pub range: RatingRange,
+    pub color: Option<Color>,
 }
 
 /// Whose rating may accept a challenge. The bounds are inside it.
@@ -61,6 +71,18 @@ pub enum ChallengeStatus {
     Declined,
     Cancelled,
     Expired,
+}
+
+impl From<Option<Color>> for ColorChoice {
+    fn from(color: Option<Color>) -> Self {
+        color.map_or(Self::Random, |color| color.fold_wb(Self::White, Self::Black))
+    }
+}
+
+impl ColorChoice {
+    pub fn color(self) -> Option<Color> {
+        (self != Self::Random).then(|| Color::from_white(self == Self::White))
+    }
 }
 
 /// Why a challenge was declined. A bot's matchmaking learns from it what not to offer again.

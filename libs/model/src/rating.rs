@@ -34,6 +34,10 @@ impl Rating {
         self.glicko.rating.round() as i32
     }
 
+    pub fn deviation(&self, now: Moment) -> u32 {
+        self.at(now).deviation.round() as u32
+    }
+
     pub fn is_provisional(&self, now: Moment) -> bool {
         self.at(now).deviation > PROVISIONAL_ABOVE
     }

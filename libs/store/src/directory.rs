@@ -4,6 +4,7 @@
 pub(crate) mod account_row;
 pub(crate) mod audit;
 mod bots;
+mod careers;
 mod cells;
 pub(crate) mod challenges;
 mod events;
@@ -35,6 +36,8 @@ pub(crate) mod tokens;
 pub(crate) mod tournaments;
 
 pub use audit::{AuditEntry, AuditId, NewAuditEntry};
+pub use bots::GameStream;
+pub use careers::{Outline, Stretch};
 pub use cells::{CellEntry, CellSettings, CellStores};
 pub use handle::Directory;
 pub use health::Vitals;

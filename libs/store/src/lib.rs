@@ -33,6 +33,7 @@ pub use directory::{
     ModerationAction, NewAuditEntry, NewEntry, NewPlayer, Particulars, PresenceChanges, Purpose, QueueEntry, Refunded,
     Role, SecondFactor, SessionRow, Share, SignOut, Standing, Ticket, Token, TokenHash, Traces, Vitals, Warrant,
 };
+pub use directory::{GameStream, Outline, Stretch};
 pub use overview::{Overview, ShardOverview};
 pub use sql::{
     ADDRESSED_NOTICES_LEVEL, Access, CellId, Database, Denial, FORMAT_LEVEL, JOURNAL_LEVEL, PREMOVES_LEVEL, RaiseError,

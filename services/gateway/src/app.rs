@@ -18,6 +18,7 @@ mod views;
 // What anyone, or a player, can do.
 pub mod accounts;
 pub mod attendance;
+pub mod careers;
 pub mod challenges;
 pub mod friends;
 pub mod games;

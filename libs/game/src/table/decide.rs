@@ -32,7 +32,7 @@ impl Table {
 
         let change = match command.action {
             Action::Premove(None) => return Ok(Decision::Premove(None)),
-            Action::Move(_) | Action::Premove(_) | Action::Claim if self.game.is_paused() => {
+            Action::Move(_) | Action::Premove(_) | Action::Claim | Action::ClaimDraw if self.game.is_paused() => {
                 return Err(Rejection::Paused);
             }
             Action::Abort | Action::Takeback(_) if self.game.setup().terms.strict.is_some() => {
@@ -51,7 +51,8 @@ impl Table {
             Action::Resign => self.end(Outcome::won(!color, Reason::Resign), now),
             Action::Abort if self.game.both_have_moved() => return Err(Rejection::TooLateToAbort),
             Action::Abort => self.end(Outcome::without_winner(Reason::Aborted), now),
-            Action::Claim => self.claim(color, now)?,
+            Action::Claim => self.claim(color, Outcome::claim(self.game.position()), now)?,
+            Action::ClaimDraw => self.claim(color, Outcome::without_winner(Reason::DisconnectForfeit), now)?,
             Action::Takeover if self.is_correspondence() => self.check_quota(color).map(|()| Change::Noted)?,
             Action::Takeover => self.check_quota(color).map(|()| self.lease_for(color, command.device))?,
             Action::Draw(answer) => self.draw(color, answer, now)?,
@@ -149,10 +150,10 @@ impl Table {
         Change::Leased { color, device, epoch: lease.epoch + u32::from(lease.device.is_some()) }
     }
 
-    fn claim(&self, color: Color, now: Moment) -> Result<Change, Rejection> {
+    fn claim(&self, color: Color, outcome: Outcome, now: Moment) -> Result<Change, Rejection> {
         let has_left = matches!(self.presence(!color), Presence::Absent { claimable_at: Some(at) } if at <= now);
         if has_left && self.game.both_have_moved() && self.game.turn() != color {
-            Ok(self.end(Outcome::claim(self.game.position()), now))
+            Ok(self.end(outcome, now))
         } else {
             Err(Rejection::TooEarlyToClaim)
         }

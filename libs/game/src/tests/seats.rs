@@ -123,6 +123,17 @@ fn an_absent_side_to_move_can_be_claimed_after_its_speeds_wait() {
 }
 
 #[test]
+fn a_draw_can_be_claimed_just_when_a_win_can() {
+    let mut play = Play::opened("2+0");
+    play.leave(White, HOME);
+    play.wait(14_999);
+    assert_eq!(play.act(Black, Action::ClaimDraw), Err(Rejection::TooEarlyToClaim));
+    play.wait(1);
+    play.act(Black, Action::ClaimDraw).unwrap();
+    assert_eq!(play.end(), Some((None, Reason::DisconnectForfeit)));
+}
+
+#[test]
 fn a_claim_needs_a_clock_two_moves_and_the_absent_sides_turn() {
     for (time_control, moves, absent) in [("", "e2e4 e7e5", White), ("2+0", "e2e4", Black), ("2+0", "e2e4 e7e5", Black)]
     {

@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use flagfall_game::{ByColor, DeviceId, EntryId, GameId, Moment, Origin, PlayerId, Terms};
+use flagfall_game::{ByColor, Color, DeviceId, EntryId, GameId, Moment, Origin, PlayerId, Terms};
+use flagfall_model::Wish;
 use flagfall_pairing::{Entry, PoolKey};
 
 use super::{
@@ -11,7 +12,7 @@ use super::{
 };
 use crate::{
     cell::StartedGame,
-    directory::queue::WAITING,
+    directory::queue::{WAITING, wishes},
     sql::{CellId, MAX_ROWS, Result, Rows, Value, sql, values},
 };
 
@@ -19,8 +20,19 @@ use crate::{
 pub struct Claimed {
     /// A further cell has yet to be given its own.
     pub games: Vec<(StartedGame, CellId)>,
-    /// Those who still wait, because their partner had left or one has blocked the other.
+    /// Those who still wait, because their partner had left, or one has blocked the other or wishes for someone else.
     pub unpaired: Vec<Entry>,
+}
+
+/// Gives each the colour that they wish for, and says whether both have all that they wish.
+fn grant(pair: &mut ByColor<Entry>, wishes: &HashMap<EntryId, Wish>) -> bool {
+    let wish = |entry: &Entry| wishes.get(&entry.id).copied().unwrap_or_default();
+    let has_colors =
+        |pair: &ByColor<Entry>| Color::ALL.into_iter().all(|color| wish(&pair[color]).color != Some(!color));
+    if !has_colors(pair) {
+        pair.swap();
+    }
+    has_colors(pair) && Color::ALL.into_iter().all(|color| wish(&pair[color]).range.admits(pair[!color].rating))
 }
 
 impl Bridge {
@@ -39,6 +51,7 @@ impl Bridge {
                  SELECT 1 FROM marks WHERE marks.player_id = queue_entries.player_id AND (admission <> 'admitted' OR bot = 1))", players.clone());
         let waiting = transaction.run(lock).await?.all(|row| Ok((row.parse("id")?, row.device("device")?)))?;
         let waiting = HashMap::<EntryId, Option<DeviceId>>::from_iter(waiting);
+        let wishes = wishes(&mut transaction, players.clone()).await?;
         let blocks =
             transaction.run(sql!("SELECT player_id, other_id FROM blocks WHERE player_id IN ?", players)).await?;
         let blocks = blocks.all(|row| Ok((row.parse("player_id")?, row.parse("other_id")?)))?;
@@ -47,9 +60,10 @@ impl Bridge {
         let mut new_games = Vec::new();
         let mut unpaired = Vec::new();
         for (id, mut pair) in pairs {
+            let is_granted = grant(&mut pair, &wishes);
             let white = pair.white.player;
             let black = pair.black.player;
-            if blocks.contains(&(white, black)) || blocks.contains(&(black, white)) {
+            if !is_granted || blocks.contains(&(white, black)) || blocks.contains(&(black, white)) {
                 pair.white.blocked.push(black);
             } else if pair.iter().all(|entry| waiting.contains_key(&entry.id)) {
                 let PoolKey { timing, variant, mode, .. } = pair.white.pool;

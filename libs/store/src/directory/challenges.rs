@@ -55,6 +55,7 @@ fn read_challenge(row: &Row, now: Moment) -> Result<Challenge> {
             status => status,
         },
         expires_at,
+        rematch_of: None,
     })
 }
 

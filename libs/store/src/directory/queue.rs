@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use flagfall_game::{DeviceId, EntryId, GameId, Moment, PlayerId, RatingKey, Timing, Variant};
-use flagfall_model::{EntryStatus, Mode};
+use flagfall_model::{Color, EntryStatus, Mode, RatingRange, Wish};
 use flagfall_pairing::{Entry, PoolKey};
 
 use super::handle::Directory;
@@ -25,6 +25,7 @@ pub struct NewEntry {
     pub device: DeviceId,
     pub pool: PoolKey,
     pub free_first_move: bool,
+    pub wish: Wish,
     pub region: String,
 }
 
@@ -44,6 +45,7 @@ pub struct Share {
 
 const ENTRY: &str = "id, player_id, base_ms, increment_ms, mode, synthetic, region, rating, whites, last_opponent, \
     joined_at, status, game_id";
+const WISH: &str = "rating_min, rating_max, color";
 pub(super) const WITH_OPTIONS: &str = "queue_entries LEFT JOIN entry_options ON owner_id = player_id AND entry_id = id";
 
 pub(super) fn read_pool(row: &Row) -> Result<PoolKey> {
@@ -83,6 +85,16 @@ pub(crate) async fn cancel_waiting(transaction: &mut Transaction, players: &[Pla
         transaction.run(cancel).await?;
     }
     Ok(())
+}
+
+/// Of those entries of a list of players that have one.
+pub(crate) async fn wishes(transaction: &mut Transaction, players: Value) -> Result<HashMap<EntryId, Wish>> {
+    let read = |row: &Row| {
+        let range = RatingRange { min: row.maybe_int("rating_min")?, max: row.maybe_int("rating_max")? };
+        Ok((row.parse("entry_id")?, Wish { range, color: row.maybe_parse::<Color>("color")?.map(Into::into) }))
+    };
+    let select = sql!("SELECT entry_id, {WISH} FROM entry_wishes WHERE owner_id IN ?", players);
+    Ok(transaction.run(select).await?.all(read)?.into_iter().collect())
 }
 
 impl Directory {
@@ -140,6 +152,18 @@ impl Directory {
             Value::rows(unusual.map(|new| values![new.player, new.id, new.pool.variant.name(), new.free_first_move]))
         );
         transaction.run(options).await?;
+        let choosy = once.values().filter(|new| new.wish != Wish::default());
+        let wishes = sql!(
+            "WITH wanted (player, entry, {WISH}) AS (VALUES ?)
+             INSERT INTO entry_wishes (owner_id, entry_id, {WISH})
+             SELECT player, entry, {WISH} FROM wanted JOIN queue_entries ON player_id = player WHERE id = entry
+             ON CONFLICT (owner_id) DO UPDATE SET entry_id = excluded.entry_id,
+                 rating_min = excluded.rating_min, rating_max = excluded.rating_max, color = excluded.color",
+            Value::rows(choosy.map(|NewEntry { player, id, wish, .. }| {
+                values![*player, *id, wish.range.min, wish.range.max, wish.color]
+            }))
+        );
+        transaction.run(wishes).await?;
         let select =
             sql!("SELECT {ENTRY}, {OPTIONS} FROM {WITH_OPTIONS} WHERE player_id IN ?", Value::list(once.keys()));
         let entries = transaction.run(select).await?.all(read_entry)?;

@@ -37,6 +37,7 @@ const MIGRATIONS: &[(i64, Dialect, &str)] = &[
     (13, Dialect::Both, include_str!("../../migrations/0013_ways_to_play.sql")),
     (14, Dialect::Both, include_str!("../../migrations/0014_tournaments.sql")),
     (15, Dialect::Both, include_str!("../../migrations/0015_accounts.sql")),
+    (16, Dialect::Both, include_str!("../../migrations/0016_lichess.sql")),
 ];
 pub(crate) const VERSION: i64 = MIGRATIONS[MIGRATIONS.len() - 1].0;
 

@@ -125,6 +125,10 @@ async fn answers(site: &Site, banned: &Caller, verb: &str, what: &str) -> String
     let mut line = vec![verb.to_owned(), what.to_owned()];
     for caller in &scene.callers {
         let mut body = scene.body();
+        if path.starts_with("/api/challenge") {
+            // These routes would refuse them.
+            body.as_object_mut().unwrap().retain(|name, _| name != "name" && name != "color");
+        }
         line.push(if verb == "SEND" {
             body["type"] = what.into();
             tell(caller, body).await

@@ -13,7 +13,7 @@ use crate::harness::{Caller, FOOLS_MATE, Game, Site, Socket, Tournament, eventua
 
 const TAG: &str = "Final";
 /// Fields that change with the time of day, the audience or this test's own signals, whatever is played.
-const RESTLESS: [&str; 4] = ["server_now_ms", "viewers", "players_online", "challenges"];
+const RESTLESS: [&str; 5] = ["server_now_ms", "secondsToFinish", "viewers", "players_online", "challenges"];
 
 pub fn declared() -> Vec<Route> {
     [flagfall_gateway::declared_routes(), flagfall_fanout::declared_routes()].concat()
@@ -114,7 +114,9 @@ async fn read(site: &Site, caller: &Caller, route: &Route, game: &Game, tourname
         // It never ends. What it says after its status is of the caller's own games, and they have none.
         return caller.request(Method::GET, &path, &Value::Null).send().await.unwrap().status().as_u16().into();
     }
-    let reply = caller.get(&path).await;
+    let query =
+        if path == "/api/users/status" { format!("?ids={}&withGameIds=true", game.white.name) } else { "".into() };
+    let reply = caller.get(&(path + &query)).await;
     calm(serde_json::from_str(&reply.text).unwrap_or(reply.text.into()))
 }
 
@@ -197,6 +199,7 @@ async fn routes_that_change(broadcast_delay_s: u16) -> Vec<Route> {
 fn readable_routes() -> Vec<Route> {
     let queried = [
         ("/api/chess/games?tag={tag}", Shows::PublicGames),
+        ("/api/games/user/{name}?ongoing=true", Shows::PublicGames),
         ("/api/leaderboards/{speed}?season=current", Shows::PublicResults),
     ];
     let queried = queried.map(|(path, shows)| Route { method: Method::GET, path: path.into(), shows });

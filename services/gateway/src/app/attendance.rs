@@ -5,7 +5,7 @@ use std::time::Duration;
 use flagfall_cache::Notice;
 use flagfall_game::{GameId, Moment, PlayerId};
 use flagfall_link::{Caller, Client, Deliveries, Delivery, Echo, Greeting};
-use flagfall_store::TokenHash;
+use flagfall_store::{GameStream, TokenHash};
 use tokio::time::timeout;
 
 use super::{actor::Player, error::Result, gateway::App, notices, reaching, streams::Open};
@@ -64,12 +64,40 @@ pub async fn disconnect(app: &App, client: &Client, player: PlayerId, evicted: b
     app.routers.close(client, evicted).await;
 }
 
-/// Ends, on every gateway, the other streams that this token had opened by `at`: those of `game`, or without one its
+/// Ends, on every gateway, the streams that this token had opened before this one: those of `game`, or without one its
 /// event streams.
-pub async fn dismiss_streams(app: &App, player: &Player, by: &Open, game: Option<GameId>, at: Moment) {
+pub async fn dismiss_earlier_streams(app: &App, player: &Player, by: &Open, game: Option<GameId>) {
+    dismiss(app, player, by, game, by.opened_at, false).await;
+}
+
+/// Has this token's client open its event stream again, on whichever gateway that is.
+pub async fn cut_event_streams(app: &App, player: &Player, by: &Open) {
+    dismiss(app, player, by, None, app.clock.now(), true).await;
+}
+
+async fn dismiss(app: &App, player: &Player, by: &Open, game: Option<GameId>, at: Moment, is_cut: bool) {
     let token_hash = player.session.token.hash.0.clone();
-    notices::announce(app, vec![Notice::Dismissed { player: player.id(), token_hash, game, at_ms: at.0, by: by.id }])
-        .await;
+    let notice = Notice::Dismissed { player: player.id(), token_hash, game, at_ms: at.0, by: by.id, is_cut };
+    notices::announce(app, vec![notice]).await;
+}
+
+fn game_stream(player: &Player, game: GameId, open: &Open) -> GameStream {
+    GameStream { player: player.id(), device: player.caller.device, game, opened_at: open.opened_at }
+}
+
+/// Lets [`lost_game_streams`] find this stream, should this gateway crash. The game goes on if that cannot be stored.
+pub async fn note_game_stream(app: &App, player: &Player, game: GameId, open: &Open) {
+    app.directory.note_game_stream(game_stream(player, game, open), &app.run).await.ok();
+}
+
+pub async fn forget_game_stream(app: &App, player: &Player, game: GameId, open: &Open) {
+    app.directory.forget_game_stream(game_stream(player, game, open)).await.ok();
+}
+
+/// The games whose stream this device opened after `since`, on a gateway that has crashed. Each is given once.
+pub async fn lost_game_streams(app: &App, player: &Player, since: Moment) -> Result<Vec<GameId>> {
+    let lost = app.directory.take_lost_game_streams(player.id(), player.caller.device).await?;
+    Ok(lost.into_iter().filter_map(|(game, opened_at)| (opened_at >= since).then_some(game)).collect())
 }
 
 /// Whether a crowd has just connected at once, so that every queue on the way to a player is longer than usual.

@@ -1,21 +1,23 @@
 //! Challenges: to a named player, or to whoever comes first, by a link or from the lobby.
 
 use flagfall_api::{self as api, ApiError, Code, ErrorReason, ServerMessage};
-use flagfall_game::{Color, DAY_MS, GameId, Mode, Terms};
-use flagfall_model::{Challenge, ChallengeStatus, ColorChoice, DeclineReason, Kind, Name, Person, RatingRange};
-use flagfall_store::NewSeat;
+use flagfall_game::{Action, Color, DAY_MS, GameId, Mode, Moment, Outcome, Reason, Terms};
+use flagfall_link::Ask;
+use flagfall_model::{Challenge, ChallengeStatus, ColorChoice, DeclineReason, Kind, Name, Person, RatingRange, Wish};
+use flagfall_store::{NewSeat, TokenHash};
 
 use super::{
     actor::Player,
     error::{Error, Result},
+    games,
     gateway::App,
-    notices, players,
+    notices, play, players, rematch,
     sessions::unauthorized,
     starting::{check_mode, check_room, checked_terms, has_all_ways, upgrade_unfinished},
 };
 
 const OPEN_FOR_MS: u32 = DAY_MS;
-const CORRESPONDENCE_OPEN_FOR_MS: u32 = 14 * DAY_MS;
+const LONGEST_OPEN_MS: u32 = 14 * DAY_MS;
 
 pub struct Offer {
     pub terms: Terms,
@@ -24,6 +26,8 @@ pub struct Offer {
     pub opponent: Option<Name>,
     pub is_public: bool,
     pub range: RatingRange,
+    /// By default in a day, or for correspondence in two weeks.
+    pub expires_at: Option<Moment>,
 }
 
 async fn check_audience(app: &App, Offer { opponent, is_public, range, .. }: &Offer) -> Result<()> {
@@ -48,7 +52,7 @@ async fn check_range(app: &App, player: &Player, Challenge { range, terms, .. }:
     Ok(range.admits(rating).then_some(()).ok_or_else(refusal)?)
 }
 
-fn too_late(status: ChallengeStatus) -> Error {
+pub(super) fn too_late(status: ChallengeStatus) -> Error {
     let status = <&str>::from(status);
     let message = format!("This challenge is {status}. Make a new one.");
     ErrorReason::ChallengeClosed.because(message).with_text("status", status).into()
@@ -65,9 +69,19 @@ async fn tell_both(app: &App, challenge: &Challenge) {
 }
 
 pub async fn find(app: &App, id: GameId) -> Result<Challenge> {
-    let found = app.directory.challenge(id, app.clock.now()).await?;
-    Ok(found
-        .ok_or_else(|| ErrorReason::NoSuchChallenge.because("There is no challenge with this id. Check the link."))?)
+    app.directory.challenge(id, app.clock.now()).await?.ok_or_else(no_such_challenge)
+}
+
+fn no_such_challenge() -> Error {
+    ErrorReason::NoSuchChallenge.because("There is no challenge with this id. Check the link.").into()
+}
+
+/// It may also be the offer of a rematch of one of this player's games.
+pub async fn find_for(app: &App, player: &Player, id: GameId) -> Result<Challenge> {
+    match app.directory.challenge(id, app.clock.now()).await? {
+        Some(challenge) => Ok(challenge),
+        None => rematch::find(app, player, id).await?.ok_or_else(no_such_challenge),
+    }
 }
 
 /// Those from and to this player, newest first.
@@ -95,7 +109,10 @@ async fn opponent(app: &App, player: &Player, name: &Name, mode: Mode) -> Result
 
 pub async fn offer(app: &App, player: &Player, offer: Offer) -> Result<Challenge> {
     check_audience(app, &offer).await?;
-    let Offer { terms, color, opponent: name, is_public, range } = offer;
+    let Offer { terms, color, opponent: name, is_public, range, expires_at } = offer;
+    if expires_at.is_some_and(|at| at <= app.clock.now() || at > app.clock.now() + LONGEST_OPEN_MS) {
+        return Err(ApiError::invalid("expiresAt", "give a time within the next 14 days, in milliseconds").into());
+    }
     let terms = checked_terms(app, terms).await?;
     check_mode(player, terms.mode)?;
     let opponent = match &name {
@@ -108,7 +125,7 @@ pub async fn offer(app: &App, player: &Player, offer: Offer) -> Result<Challenge
     let (account, ratings) = app.directory.rated_account(player.id()).await?.ok_or_else(unauthorized)?;
     let now = app.clock.now();
     let rating = ratings[terms.shown_rating()];
-    let open_for_ms = if terms.timing.is_correspondence() { CORRESPONDENCE_OPEN_FOR_MS } else { OPEN_FOR_MS };
+    let open_for_ms = if terms.timing.is_correspondence() { LONGEST_OPEN_MS } else { OPEN_FOR_MS };
     let challenge = Challenge {
         id: GameId::from_entropy(rand::random()),
         challenger: account.person(),
@@ -120,13 +137,10 @@ pub async fn offer(app: &App, player: &Player, offer: Offer) -> Result<Challenge
         range,
         terms,
         color_choice: color,
-        challenger_color: match color {
-            ColorChoice::White => Color::White,
-            ColorChoice::Black => Color::Black,
-            ColorChoice::Random => Color::from_white(rand::random()),
-        },
+        challenger_color: color.color().unwrap_or_else(|| Color::from_white(rand::random())),
         status: ChallengeStatus::Open,
-        expires_at: now + open_for_ms,
+        expires_at: expires_at.unwrap_or(now + open_for_ms),
+        rematch_of: None,
     };
     app.directory.create_challenge(&challenge, now).await?;
     tell_both(app, &challenge).await;
@@ -135,7 +149,24 @@ pub async fn offer(app: &App, player: &Player, offer: Offer) -> Result<Challenge
 
 /// Succeeds again for the player who has the seat.
 pub async fn accept(app: &App, player: &Player, id: GameId) -> Result<()> {
-    let mut challenge = find(app, id).await?;
+    take_seat(app, player, find(app, id).await?).await
+}
+
+/// For a client that then waits for the game to start, and so must not be told yes of one that is over. With a
+/// colour, only that seat is taken.
+pub async fn accept_and_play(app: &App, player: &Player, id: GameId, color: Option<Color>) -> Result<()> {
+    let challenge = find_for(app, player, id).await?;
+    if color == Some(challenge.challenger_color) {
+        return Err(ApiError::invalid("color", "the challenger has that seat").into());
+    }
+    if challenge.status == ChallengeStatus::Accepted && app.bridge.game(id).await?.is_some_and(|game| game.has_ended) {
+        return Err(too_late(challenge.status));
+    }
+    take_seat(app, player, challenge).await
+}
+
+async fn take_seat(app: &App, player: &Player, mut challenge: Challenge) -> Result<()> {
+    let id = challenge.id;
     if challenge.challenger.id == player.id() {
         return Err(ErrorReason::OwnChallenge
             .because("This is your own challenge. Send its link to your opponent.")
@@ -146,6 +177,9 @@ pub async fn accept(app: &App, player: &Player, id: GameId) -> Result<()> {
     }
     check_mode(player, challenge.terms.mode)?;
     if challenge.status == ChallengeStatus::Open {
+        if let Some(game) = challenge.rematch_of {
+            return rematch::accept(app, player, game).await;
+        }
         check_range(app, player, &challenge).await?;
         check_room(app)?;
         let seat = NewSeat { player: player.id(), device: Some(player.caller.device) };
@@ -165,25 +199,26 @@ pub async fn accept(app: &App, player: &Player, id: GameId) -> Result<()> {
     Ok(())
 }
 
-/// Takes the oldest public challenge on just these terms that the player may, or else posts one. Gives its id.
-pub async fn take_or_offer(app: &App, player: &Player, terms: Terms) -> Result<GameId> {
+/// Takes the oldest public challenge on just these terms that the player may and wishes to, or else posts one. Gives
+/// its id.
+pub async fn take_or_offer(app: &App, player: &Player, terms: Terms, Wish { range, color }: Wish) -> Result<GameId> {
+    let suits =
+        |it: &&Challenge| it.terms == terms && range.admits(it.challenger_rating) && color != Some(it.challenger_color);
     let listed = app.directory.public_challenges(app.clock.now()).await?;
-    for challenge in listed.iter().rev().filter(|challenge| challenge.terms == terms) {
+    for challenge in listed.iter().rev().filter(suits) {
         match accept(app, player, challenge.id).await {
             Err(error) if error.code() != Code::Unavailable => {}
             taken => return taken.map(|()| challenge.id),
         }
     }
-    let range = RatingRange::default();
-    let posted =
-        offer(app, player, Offer { terms, color: ColorChoice::Random, opponent: None, is_public: true, range });
-    Ok(posted.await?.id)
+    let posted = Offer { terms, color: color.into(), opponent: None, is_public: true, range, expires_at: None };
+    Ok(offer(app, player, posted).await?.id)
 }
 
 pub async fn decline(app: &App, player: &Player, id: GameId, reason: Option<DeclineReason>) -> Result<()> {
-    let challenge = find(app, id).await?;
+    let challenge = find_for(app, player, id).await?;
     if challenge.opponent.as_ref().is_some_and(|opponent| opponent.id == player.id()) {
-        close(app, challenge, ChallengeStatus::Declined, reason).await
+        close(app, player, challenge, ChallengeStatus::Declined, reason).await
     } else if challenge.status != ChallengeStatus::Open {
         Err(too_late(challenge.status))
     } else {
@@ -191,15 +226,52 @@ pub async fn decline(app: &App, player: &Player, id: GameId, reason: Option<Decl
     }
 }
 
-pub async fn cancel(app: &App, player: &Player, id: GameId) -> Result<()> {
-    let challenge = find(app, id).await?;
+async fn own(app: &App, player: &Player, id: GameId) -> Result<Challenge> {
+    let challenge = find_for(app, player, id).await?;
     if challenge.challenger.id != player.id() {
         return Err(not_yours("Only the challenger can cancel a challenge."));
     }
-    close(app, challenge, ChallengeStatus::Cancelled, None).await
+    Ok(challenge)
 }
 
-async fn close(app: &App, challenge: Challenge, status: ChallengeStatus, reason: Option<DeclineReason>) -> Result<()> {
+pub async fn cancel(app: &App, player: &Player, id: GameId) -> Result<()> {
+    close(app, player, own(app, player, id).await?, ChallengeStatus::Cancelled, None).await
+}
+
+/// Cancels the challenge, or aborts its game: until both have moved, or with the opponent's token at any time.
+pub async fn call_off(app: &App, player: &Player, id: GameId, opponents_token: Option<&str>) -> Result<()> {
+    let refusal = match cancel(app, player, id).await {
+        Err(refusal) if refusal.code() == Code::TooLate => refusal,
+        done => return done,
+    };
+    match (find_for(app, player, id).await?.status, opponents_token) {
+        (ChallengeStatus::Cancelled, _) => Ok(()),
+        (ChallengeStatus::Accepted, None) => play::write_from_wished_seat(app, player, id, Action::Abort).await,
+        (ChallengeStatus::Accepted, Some(token)) => {
+            let (setup, color) = games::own(app, player, id).await?;
+            let holders = app.directory.authenticate(&[TokenHash::of(token)]).await?;
+            if !holders.values().any(|(_, account)| account.id == setup.seats[!color].player) {
+                return Err(ApiError::invalid("opponentToken", "it must be a token of your opponent's").into());
+            }
+            play::ask_owner(app, id, Ask::Adjudicate(Outcome::without_winner(Reason::Aborted), None)).await.map(drop)
+        }
+        _ => Err(refusal),
+    }
+}
+
+async fn close(
+    app: &App,
+    player: &Player,
+    challenge: Challenge,
+    status: ChallengeStatus,
+    reason: Option<DeclineReason>,
+) -> Result<()> {
+    if let Some(game) = challenge.rematch_of {
+        return match challenge.status {
+            ChallengeStatus::Open => play::ask_owner(app, game, Ask::DeclineRematch(player.caller)).await.map(drop),
+            status => Err(too_late(status)),
+        };
+    }
     if !app.directory.close_challenge(challenge.id, status, reason, app.clock.now()).await? {
         return Err(too_late(find(app, challenge.id).await?.status));
     }

@@ -101,7 +101,7 @@ pub async fn running<T: Send + 'static>(
 }
 
 /// A game that the player plays in, and their side.
-pub(super) async fn own(app: &App, player: &Player, id: GameId) -> Result<(Setup, Color)> {
+pub async fn own(app: &App, player: &Player, id: GameId) -> Result<(Setup, Color)> {
     let setup = app.bridge.game(id).await?.ok_or_else(ApiError::no_such_game)?.setup;
     let color = setup.color_of(player.id()).ok_or(Rejection::NotAPlayer)?;
     Ok((setup, color))

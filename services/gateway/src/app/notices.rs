@@ -109,9 +109,9 @@ async fn act_on(app: &App, notice: Notice) {
             app.streams.revoke(player, &token);
             app.hub.clients(player, Some(&token)).iter().for_each(|client| client.offer(Delivery::Revoked));
         }
-        Notice::Dismissed { player, token_hash, game, at_ms, by } => {
+        Notice::Dismissed { player, token_hash, game, at_ms, by, is_cut } => {
             let purpose = game.map_or(Purpose::Events, Purpose::Game);
-            app.streams.dismiss(player, &TokenHash(token_hash), purpose, Moment(at_ms), by);
+            app.streams.dismiss(player, &TokenHash(token_hash), purpose, Moment(at_ms), by, is_cut);
         }
     }
 }

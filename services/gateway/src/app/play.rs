@@ -13,6 +13,7 @@ use super::{
     error::Result,
     gateway::App,
     reaching, settings,
+    starting::{has_all_ways, upgrade_unfinished},
 };
 
 /// In a game's JSON. Reading it costs its player as much as replaying that many events would.
@@ -99,6 +100,14 @@ pub async fn write_from_wished_seat(app: &App, player: &Player, game: GameId, ac
         }
         answer => answer.map(drop),
     }
+}
+
+/// A shard of an older release would take it for the claim of a win.
+pub async fn claim_draw(app: &App, player: &Player, game: GameId) -> Result<()> {
+    if !has_all_ways(app).await? {
+        return Err(upgrade_unfinished().into());
+    }
+    write_from_wished_seat(app, player, game, Action::ClaimDraw).await
 }
 
 pub(super) async fn check_not_blocked(app: &App, caller: Caller, game: GameId) -> Result<()> {

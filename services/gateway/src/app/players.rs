@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bytes::Bytes;
 use flagfall_api::{Code, ErrorReason};
 use flagfall_game::{Moment, PlayerId, RatingKey};
-use flagfall_model::{Account, Name, Person, Ratings, Viewer, VisibleGame};
+use flagfall_model::{Account, Name, Ratings, Viewer, VisibleGame};
 use flagfall_store::Cursor;
 
 use super::{
@@ -33,13 +33,6 @@ pub async fn rated(app: &App, player: PlayerId) -> Result<(Account, Ratings)> {
 
 pub async fn all_rated(app: &App, players: &[PlayerId]) -> Result<HashMap<PlayerId, (Account, Ratings)>> {
     Ok(app.directory.rated_accounts(players).await?)
-}
-
-/// Those of these players who exist, each with whether they are online.
-pub async fn presence(app: &App, names: &[Name]) -> Result<Vec<(Person, bool)>> {
-    let accounts = Vec::from_iter(app.directory.accounts_named(&Vec::from_iter(names)).await?.into_iter().flatten());
-    let online = app.directory.online(&Vec::from_iter(accounts.iter().map(|account| account.id))).await?;
-    Ok(accounts.iter().map(|account| (account.person(), online.contains(&account.id))).collect())
 }
 
 /// `form` names what `render` writes, because callers share its result.

@@ -2,7 +2,7 @@
 
 use flagfall_api::Code;
 use flagfall_game::{EntryId, Terms};
-use flagfall_model::{EntryStatus, Region};
+use flagfall_model::{EntryStatus, Region, Wish};
 use flagfall_pairing::PoolKey;
 pub use flagfall_store::QueueEntry;
 use flagfall_store::{Activity, NewEntry};
@@ -12,7 +12,7 @@ use super::{
     error::Result,
     gateway::App,
     sessions::unauthorized,
-    starting::{check_mode, check_room, checked_terms},
+    starting::{check_mode, check_room, checked_terms, has_all_ways, upgrade_unfinished},
 };
 
 pub struct Search {
@@ -20,6 +20,7 @@ pub struct Search {
     pub terms: Terms,
     pub region: Option<Region>,
     pub default_region: Region,
+    pub wish: Wish,
 }
 
 /// The player's entry, and whether this request made it.
@@ -29,6 +30,10 @@ pub async fn join(app: &App, player: &Player, search: Search) -> Result<(QueueEn
     }
     check_mode(player, search.terms.mode)?;
     let Terms { timing, variant, mode, free_first_move, .. } = checked_terms(app, search.terms).await?;
+    let has_wish = search.wish != Wish::default();
+    if has_wish && !has_all_ways(app).await? {
+        return Err(upgrade_unfinished().into());
+    }
     check_room(app)?;
     let id = EntryId::from_entropy(rand::random());
     let names_region = search.region.is_some();
@@ -40,6 +45,7 @@ pub async fn join(app: &App, player: &Player, search: Search) -> Result<(QueueEn
         device: player.caller.device,
         pool,
         free_first_move,
+        wish: search.wish,
         region: region.clone(),
     };
     let mut latest = app.joins.ask(entry.clone()).await?.ok_or_else(unauthorized)?;
@@ -49,7 +55,7 @@ pub async fn join(app: &App, player: &Player, search: Search) -> Result<(QueueEn
         latest = app.joins.ask(entry).await?.ok_or_else(unauthorized)?;
     }
     // A retry may have come through a gateway with another default region.
-    let is_same = latest.entry.pool == pool && (latest.entry.region == region || !names_region);
+    let is_same = latest.entry.pool == pool && (latest.entry.region == region || !names_region) && !has_wish;
     match latest.status {
         _ if latest.entry.id == id => Ok((latest, true)),
         EntryStatus::Waiting if is_same => Ok((latest, false)),

@@ -16,7 +16,8 @@ const MAX_STREAMS_A_PLAYER: usize = 128;
 pub enum Purpose {
     Events,
     Game(GameId),
-    Seek,
+    /// A seek, or a challenge that is kept alive.
+    Offer,
 }
 
 /// The open streams of this gateway.
@@ -30,6 +31,8 @@ pub struct Open {
     purpose: Purpose,
     pub opened_at: Moment,
     pub end: CancellationToken,
+    /// Ends it so that its client opens it again.
+    pub cut: CancellationToken,
 }
 
 impl Streams {
@@ -42,7 +45,14 @@ impl Streams {
                 .into());
         }
         let token = player.session.token.hash.clone();
-        let open = Open { id: rand::random(), token, purpose, opened_at: now, end: CancellationToken::new() };
+        let open = Open {
+            id: rand::random(),
+            token,
+            purpose,
+            opened_at: now,
+            end: CancellationToken::new(),
+            cut: CancellationToken::new(),
+        };
         all.push(open.clone());
         Ok(open)
     }
@@ -58,17 +68,26 @@ impl Streams {
     }
 
     pub(super) fn revoke(&self, player: PlayerId, token: &TokenHash) {
-        self.end(player, |open| open.token == *token);
+        self.of(player, token).iter().for_each(|open| open.end.cancel());
     }
 
-    pub(super) fn dismiss(&self, player: PlayerId, token: &TokenHash, purpose: Purpose, at: Moment, by: u64) {
-        self.end(player, |open| {
-            open.purpose == purpose && open.token == *token && open.opened_at <= at && open.id != by
-        });
+    pub(super) fn dismiss(
+        &self,
+        player: PlayerId,
+        token: &TokenHash,
+        purpose: Purpose,
+        at: Moment,
+        by: u64,
+        is_cut: bool,
+    ) {
+        for open in self.of(player, token) {
+            if open.purpose == purpose && open.opened_at <= at && open.id != by {
+                if is_cut { open.cut } else { open.end }.cancel();
+            }
+        }
     }
 
-    fn end(&self, player: PlayerId, is_meant: impl Fn(&Open) -> bool) {
-        let streams = self.0.lock();
-        streams.get(&player).into_iter().flatten().filter(|open| is_meant(open)).for_each(|open| open.end.cancel());
+    fn of(&self, player: PlayerId, token: &TokenHash) -> Vec<Open> {
+        self.0.lock().get(&player).into_iter().flatten().filter(|open| open.token == *token).cloned().collect()
     }
 }

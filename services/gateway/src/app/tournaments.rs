@@ -5,9 +5,9 @@ pub mod directing;
 use std::time::Duration;
 
 use bytes::Bytes;
-use flagfall_api::{ApiError, ErrorReason, JoinRequest, Label, TournamentBoard, TournamentRound, TournamentView};
-use flagfall_director::{Applicant, Changes, Head, Plan, Progress, Refusal, Sheet, Sight};
-use flagfall_game::{PlayerId, Setup, Terms, TournamentId};
+use flagfall_api::{ApiError, Code, ErrorReason, JoinRequest, Label, TournamentBoard, TournamentRound, TournamentView};
+use flagfall_director::{Applicant, Board, Changes, Head, Plan, Progress, Refusal, Sheet, Sight, Status};
+use flagfall_game::{GameId, PlayerId, Setup, Terms, TournamentId};
 use flagfall_model::{Kind, Viewer, VisibleGame};
 pub use flagfall_store::ListedTournament;
 use flagfall_store::{Decided, Snapshot};
@@ -126,6 +126,32 @@ pub async fn list(
     list.await
 }
 
+/// Those of the list that `choose` keeps, each with how many games are being played in it.
+pub async fn list_with_ongoing<T: Send + 'static>(
+    app: &App,
+    actor: &Actor,
+    choose: impl Render<Vec<ListedTournament>, Vec<ListedTournament>>,
+    render: impl Render<Vec<(ListedTournament, usize)>, T>,
+) -> Result<T> {
+    let read = replaying::read(app, actor.payer(), async move |replayer| {
+        let now = replayer.app.clock.now();
+        let sight = Sight::PublicAt(now);
+        let listed = replayer.app.directory.tournaments(now).await?;
+        replayer.cost.add(COST_A_ROW * listed.len());
+        let mut counted = Vec::new();
+        for tournament in choose(listed, now) {
+            let running = match tournament.head.status(sight) {
+                Status::Running => replayer.app.tournaments.read(tournament.head.id, SHARED_FOR).await?,
+                _ => None,
+            };
+            replayer.cost.add(running.as_ref().map_or(0, |_| tournament.players));
+            counted.push((tournament, running.map_or(0, |snapshot| snapshot.sheet.ongoing(sight))));
+        }
+        Ok(render(counted, now))
+    });
+    read.await
+}
+
 /// `render` also says how many rows it has written.
 pub async fn read<T: Send + 'static>(
     app: &App,
@@ -186,27 +212,47 @@ pub async fn round<T: Send + 'static>(
 }
 
 /// Takes a game, its tournament's name, and its round and board.
-pub type RenderGame = fn(&VisibleGame, &str, (u32, u32)) -> String;
+pub trait RenderGame: Fn(&VisibleGame, &str, (u32, u32)) -> String + Copy + Send + 'static {}
 
-/// A page of the games after that round and board, and where the next page starts.
+impl<F: Fn(&VisibleGame, &str, (u32, u32)) -> String + Copy + Send + 'static> RenderGame for F {}
+
+/// Which of a tournament's games are wanted.
+#[derive(Clone, Copy, Default)]
+pub struct Selection {
+    pub player: Option<PlayerId>,
+    pub is_latest_first: bool,
+    /// The round and the board with which the page before ended.
+    pub after: Option<(u32, u32)>,
+}
+
+fn select(sheet: &Sheet, selection: Selection, sight: Sight) -> impl Iterator<Item = (GameId, (u32, u32))> {
+    let boards: Box<dyn Iterator<Item = &Board>> = match selection.is_latest_first {
+        true => Box::new(sheet.boards_before(selection.after.unwrap_or((u32::MAX, u32::MAX)), sight)),
+        false => Box::new(sheet.boards_after(selection.after.unwrap_or_default(), sight)),
+    };
+    let seats = move |board: &Board, player| {
+        board.black.into_iter().chain([board.white]).any(|entrant| sheet.entrant(entrant).player == Some(player))
+    };
+    let wanted = boards.filter(move |board| selection.player.is_none_or(|player| seats(board, player)));
+    wanted.filter_map(|board| Some((sheet.game_at(board)?, (board.round, board.number))))
+}
+
+/// A page of the games, and what selects the next.
 pub async fn games(
     app: &App,
     actor: &Actor,
     id: TournamentId,
-    after: (u32, u32),
-    render: RenderGame,
-) -> Result<(String, Option<(u32, u32)>)> {
+    selection: Selection,
+    render: impl RenderGame,
+) -> Result<(String, Option<Selection>)> {
     let (Snapshot { sheet, .. }, sight) = find_for(app, actor, id).await?;
     let read = replaying::read(app, actor.payer(), async move |replayer| {
-        let later = sheet
-            .boards_after(after, sight)
-            .filter_map(|board| Some((sheet.game_at(board)?, (board.round, board.number))));
-        let (ids, places): (Vec<_>, Vec<_>) = later.take(EXPORTED_AT_ONCE).unzip();
+        let (ids, places): (Vec<_>, Vec<_>) = select(&sheet, selection, sight).take(EXPORTED_AT_ONCE).unzip();
         let viewer = if sight == Sight::Arbiter { Viewer::Arbiter } else { Viewer::Public };
         let place = |game: &VisibleGame| Some(places[ids.iter().position(|&id| id == game.game.setup().id)?]);
         let games = replayer.games(&ids, viewer).await?;
         let text = games.iter().filter_map(|game| Some(render(game, &sheet.head.plan.name, place(game)?))).collect();
-        Ok((text, places.get(EXPORTED_AT_ONCE - 1).copied()))
+        Ok((text, places.get(EXPORTED_AT_ONCE - 1).map(|&last| Selection { after: Some(last), ..selection })))
     });
     read.await
 }
@@ -225,6 +271,9 @@ async fn applicant(app: &App, snapshot: &Snapshot, player: PlayerId, team: Optio
 pub async fn join(app: &App, player: &Player, id: TournamentId, request: JoinRequest) -> Result<()> {
     let snapshot = find(app, id, SHARED_FOR).await?;
     check_mode(player, snapshot.sheet.head.terms.mode)?;
+    if snapshot.sheet.head.plan.bars_bots && player.session.account.is_bot {
+        return Err(Code::Forbidden.because("This tournament takes no bots.").into());
+    }
     if request.entry_code.is_some() && !player.session.is_synthetic() {
         app.limits.contact(player.id())?;
     }

@@ -48,6 +48,7 @@ async fn create(
         opponent: body.opponent,
         is_public: body.public.unwrap_or_default(),
         range: RatingRange { min: body.rating_min.map(Into::into), max: body.rating_max.map(Into::into) },
+        expires_at: None,
     };
     Ok((StatusCode::CREATED, Json(shown(&app, &challenges::offer(&app, &player, offer).await?))))
 }

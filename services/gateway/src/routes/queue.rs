@@ -47,7 +47,7 @@ async fn join(
         free_first_move: body.free_first_move.unwrap_or_default(),
         ..Terms::default()
     };
-    let search = Search { terms, region: body.region, default_region };
+    let search = Search { terms, region: body.region, default_region, wish: Default::default() };
     let (entry, is_new) = queue::join(&app, &player, search).await?;
     let waited_ms = if is_new { 0 } else { app.clock.now().ms_since(entry.entry.joined_at) };
     Ok((if is_new { StatusCode::CREATED } else { StatusCode::OK }, Json(shown(&app, entry, waited_ms))))

@@ -19,17 +19,16 @@ use flagfall_formats::{
 use flagfall_game::TournamentId;
 use flagfall_http::{Body, Params, RawBody, Reply, Routes, Segment, Shows};
 use flagfall_model::VisibleGame;
-use futures::{StreamExt, stream};
 use serde::Deserialize;
 
 use super::{
     auth::Anyone,
-    bodies::{Encoded, Pgn, encode},
+    bodies::{Encoded, Pgn, encode, paged},
     query::{page_size, parameter},
 };
 use crate::app::{
     Actor, App, Player,
-    tournaments::{self, ListedTournament, RenderGame},
+    tournaments::{self, ListedTournament, RenderGame, Selection},
 };
 
 const PAGE: usize = 100;
@@ -149,19 +148,22 @@ async fn trf(State(app): State<App>, Anyone(actor): Anyone, Segment(id): Segment
     Ok(tournaments::read(&app, &actor, id, |view| (view.sheet.trf(view.sight), cells(view))).await??)
 }
 
-pub(super) fn as_pgn(game: &VisibleGame, name: &str, (round, board): (u32, u32)) -> String {
+fn as_pgn(game: &VisibleGame, name: &str, (round, board): (u32, u32)) -> String {
     pgn::write_in_round(game, Some(name), format!("{round}.{board}"))
 }
 
-/// Reads a page only when the client has taken the one before. A failure breaks the download off visibly.
-pub(super) async fn all_games(app: App, actor: Actor, id: TournamentId, render: RenderGame) -> Reply<Stream> {
-    let (first, next) = tournaments::games(&app, &actor, id, (0, 0), render).await?;
-    let rest = stream::try_unfold((app, actor, next), move |(app, actor, after)| async move {
-        let Some(after) = after else { return Ok::<_, ApiError>(None) };
-        let (text, next) = tournaments::games(&app, &actor, id, after, render).await?;
-        Ok(Some((text, (app, actor, next))))
-    });
-    Ok(Stream::from_stream(stream::iter([Ok(first)]).chain(rest)))
+pub(super) async fn all_games(
+    app: App,
+    actor: Actor,
+    id: TournamentId,
+    selection: Selection,
+    render: impl RenderGame,
+) -> Reply<Stream> {
+    paged(selection, move |selection| {
+        let (app, actor) = (app.clone(), actor.clone());
+        async move { tournaments::games(&app, &actor, id, selection, render).await }
+    })
+    .await
 }
 
 async fn games(
@@ -169,7 +171,7 @@ async fn games(
     Anyone(actor): Anyone,
     Segment(id): Segment<TournamentId>,
 ) -> Reply<Pgn<Stream>> {
-    Ok(Pgn(all_games(app, actor, id, as_pgn).await?))
+    Ok(Pgn(all_games(app, actor, id, Selection::default(), as_pgn).await?))
 }
 
 #[derive(Default, Deserialize)]

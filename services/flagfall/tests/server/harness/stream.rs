@@ -52,6 +52,14 @@ impl Stream {
         self.next_where(kind, |line| line["type"] == kind).await
     }
 
+    /// The lines until the reply breaks off, which tells a client to open it again.
+    pub async fn until_cut(mut self) -> Vec<Value> {
+        while let Ok(chunk) = timeout(PATIENCE, self.reply.chunk()).await.expect("a line, or the stream's end") {
+            self.unread.extend(chunk.expect("the stream is cut, not ended"));
+        }
+        serde_json::Deserializer::from_slice(&self.unread).into_iter().map(Result::unwrap).collect()
+    }
+
     /// The lines until the server ends the stream.
     pub async fn rest(mut self) -> Vec<Value> {
         let mut lines = Vec::new();

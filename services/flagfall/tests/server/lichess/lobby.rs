@@ -3,18 +3,17 @@
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use super::follow;
-use crate::harness::{Site, each, eventually};
+use super::{EVENTS, assert_refused_by_name, follow, lines, pick};
+use crate::harness::{FOOLS_MATE, Site, each, eventually, unique};
 
 in_both_modes!(
     a_bot_is_marked_listed_while_online_and_kept_out_of_the_queue,
     challenges_are_told_with_their_colours_and_reasons,
     variants_and_days_have_lichesss_names,
+    a_status_says_who_plays_what_even_if_their_name_has_a_comma,
     a_new_stream_ends_the_tokens_older_one,
     revoking_a_token_ends_its_streams_and_no_others,
 );
-
-const EVENTS: &str = "/api/stream/event";
 
 async fn a_bot_is_marked_listed_while_online_and_kept_out_of_the_queue(site: Site) {
     let [bot] = site.players().await;
@@ -57,12 +56,14 @@ async fn challenges_are_told_with_their_colours_and_reasons(site: Site) {
 
     let terms = json!({"rated": true, "clock.limit": 90, "clock.increment": 1, "color": "random", "fen": null});
     let made = ann.post(&path, terms.clone()).await.ok();
-    assert_eq!(bens.next_of("challenge").await["challenge"], made);
+    let mut received = made.clone();
+    assert_eq!(std::mem::replace(&mut received["direction"], "in".into()), "out");
+    assert_eq!(bens.next_of("challenge").await["challenge"], received);
     assert_eq!(
         json!([made["speed"], made["timeControl"]["limit"], made["destUser"]["rating"]]),
         json!(["bullet", 90, 1_900])
     );
-    assert_eq!(ben.get("/api/challenge").await.ok(), json!({"in": [made], "out": []}));
+    assert_eq!(ben.get("/api/challenge").await.ok(), json!({"in": [received], "out": []}));
     let answer = |challenge: &Value, verb| format!("/api/challenge/{}/{verb}", challenge["id"].as_str().unwrap());
     ben.post(&answer(&made, "decline"), json!({"reason": "tooFast"})).await.ok();
     assert_eq!(anns.next_of("challengeDeclined").await["challenge"]["declineReasonKey"], "toofast");
@@ -143,4 +144,68 @@ async fn variants_and_days_have_lichesss_names(site: Site) {
     let full = ben.stream(&format!("/api/board/game/stream/{}", id.as_str().unwrap())).await.next().await.unwrap();
     assert_eq!(json!([full["variant"]["key"], full["daysPerTurn"], full["clock"]]), json!(["chess960", 11, null]));
     assert!(full["initialFen"].as_str().unwrap().contains("/pppppppp/"), "{full}");
+}
+
+async fn a_status_says_who_plays_what_even_if_their_name_has_a_comma(site: Site) {
+    let (last, first) = (unique("l"), unique("f"));
+    let names = [format!("{last}, {first}"), first.clone(), unique("o")];
+    let made = site
+        .admin
+        .post("/admin/players", json!({"players": names.clone().map(|name| json!({"name": name}))}))
+        .await
+        .ok();
+    let [whole, _, other] = [0, 1, 2].map(|index| site.visitor.signed_in(&made["players"][index]));
+    let game = site.game_between(&whole, &other, json!({})).await;
+    let statuses =
+        async |query| site.visitor.get(&format!("/api/users/status?ids={},{first}&{query}", names[0])).await.ok();
+    let plain = statuses("withGameIds=true").await;
+    assert_eq!(each(&plain, "/name"), names[..2]);
+    assert_eq!(pick(&plain, "0/playing 0/playingId 1/playing"), json!([true, game.id, null]));
+    let playing = json!({"id": game.id, "clock": "5+3", "variant": "standard"});
+    assert_eq!(statuses("withGameMetas=true").await[0]["playing"], playing);
+}
+
+#[tokio::test]
+async fn a_seek_gets_the_colour_and_the_ratings_that_it_asks_for() {
+    let site = Site::standalone(&[]).await;
+    let [ann, near, rival, far] = site.rated_players([1_500, 1_500, 1_520, 1_560]).await;
+    let seek = |wish| format!("/api/board/seek?time=9&increment=0&{wish}");
+    assert_refused_by_name(ann.post(&seek("ratingRange=high"), Value::Null).await, "ratingRange");
+    let mut events = ann.stream(EVENTS).await;
+    let _seeks = [
+        ann.stream_by(Method::POST, &seek("ratingRange=1510-1600&color=black")).await,
+        rival.stream_by(Method::POST, &seek("ratingRange=1500-1500&color=black")).await,
+        near.stream_by(Method::POST, &seek("ratingRange=1000-1510")).await,
+        far.stream_by(Method::POST, &seek("ratingRange=")).await,
+    ];
+    let game = events.next_of("gameStart").await["game"].take();
+    assert_eq!(pick(&game, "color opponent/username source"), json!(["black", far.name, "lobby"]));
+}
+
+#[tokio::test]
+async fn the_running_games_come_most_urgent_first_and_as_many_as_asked() {
+    let site = Site::standalone(&[]).await;
+    let [ann, ben] = site.players().await;
+    let slow = site.game_between(&ann, &ben, json!({"time_control": "60+0"})).await;
+    site.game_between(&ben, &ann, json!({})).await;
+    let quick = site.game_between(&ann, &ben, json!({})).await;
+    let playing = ann.get("/api/account/playing?nb=2").await.ok();
+    assert_eq!(each(&playing["nowPlaying"], "/gameId"), [&quick.id, &slow.id]);
+    assert_eq!(pick(&playing, "nbMyTurn nowPlaying/0/perf nowPlaying/0/source"), json!([2, "blitz", "api"]));
+}
+
+#[tokio::test]
+async fn a_user_has_a_link_and_each_ratings_deviation_and_progress() {
+    let site = Site::standalone(&[]).await;
+    let [ann, ben] = site.players().await;
+    let mut last = Value::Null;
+    for _ in 0..2 {
+        let mut game = site.game_between(&ann, &ben, json!({"mode": "rated"})).await;
+        game.play(FOOLS_MATE).await;
+        last = game.settled().await;
+    }
+    let user = lines(&site.visitor, &format!("/api/user/{}", ben.name)).await[0].take();
+    assert_eq!(user["url"], format!("http://{}/player/{}", ben.address, ben.name));
+    assert_eq!(pick(&user["perfs"], "blitz/prog rapid/prog rapid/rd"), json!([last["black"]["rating_change"], 0, 350]));
+    assert!(user["perfs"]["blitz"]["rd"].as_u64() < Some(300), "{user}");
 }

@@ -6,6 +6,9 @@ use super::{releases, unpack};
 
 const PROSE: [&str; 6] = ["description", "summary", "title", "example", "info", "tags"];
 
+/// Release 0.1.0 wrote `perf` in these as an object, where Lichess's clients expect text.
+const CORRECTED: &str = "/components/schemas/LichessOwnGame/";
+
 /// What `now` has lost of `then`, or demands beyond it. `requests` has every schema that a client sends.
 fn breaks(then: &Value, now: &Value, place: &str, requests: &[String]) -> Vec<String> {
     match (then, now) {
@@ -65,7 +68,9 @@ fn current() -> Value {
 fn the_document_breaks_nothing_that_was_released() {
     for release in releases() {
         let then = unpack(&release, "openapi.json");
-        assert_eq!(compare(&serde_json::from_slice(&then).unwrap(), &current()), [""; 0]);
+        let mut found = compare(&serde_json::from_slice(&then).unwrap(), &current());
+        found.retain(|it| !it.starts_with(CORRECTED));
+        assert_eq!(found, [""; 0]);
     }
 }
 

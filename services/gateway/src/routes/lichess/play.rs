@@ -1,16 +1,10 @@
-//! Playing a game, and exporting it.
+//! Playing a game.
 
-use axum::{
-    Json,
-    extract::State,
-    http::{HeaderMap, header::ACCEPT},
-    response::{IntoResponse, Response},
-};
+use axum::{Json, extract::State};
 use flagfall_api::{ApiError, Code, Color, GameView, Uci};
-use flagfall_formats::pgn;
 use flagfall_game::{Action, Answer, GameId, PlayedMove, Setup, StartPosition, UciMove, Variant};
 use flagfall_http::{Reply, Segment};
-use flagfall_lichess::{Chat, Done, Export, Said};
+use flagfall_lichess::{Chat, Done, Said};
 
 use super::fields::{Fields, yes_or_no};
 use crate::{
@@ -20,8 +14,8 @@ use crate::{
         play::{self, write_from_wished_seat},
     },
     routes::{
-        auth::{Anyone, Mover},
-        bodies::{Encoded, Pgn, encode},
+        auth::Mover,
+        bodies::{Encoded, encode},
     },
 };
 
@@ -95,6 +89,15 @@ pub(super) async fn claim(State(app): State<App>, player: Player, Segment(id): S
     write(&app, &player, id, Action::Claim).await
 }
 
+pub(super) async fn claim_draw(
+    State(app): State<App>,
+    player: Player,
+    Segment(id): Segment<GameId>,
+) -> Reply<Json<Done>> {
+    play::claim_draw(&app, &player, id).await?;
+    Ok(Json(Done::OK))
+}
+
 pub(super) async fn draw(
     State(app): State<App>,
     player: Player,
@@ -130,6 +133,7 @@ pub(super) async fn say(
     if fields.text("room") == Some("spectator") {
         return Ok(Json(Done::OK));
     }
+    fields.refuse(&[("room", &["player"], "it is player or spectator")])?;
     play::say_if_allowed(&app, &player, id, &fields.require("text")?).await?;
     Ok(Json(Done::OK))
 }
@@ -140,22 +144,4 @@ pub(super) async fn chat(State(app): State<App>, player: Player, Segment(id): Se
         encode(&Chat(said.collect()))
     };
     Ok(Encoded(games::chat(&app, &player, id, render).await?))
-}
-
-pub(super) fn wants_json(headers: &HeaderMap) -> bool {
-    headers.get(ACCEPT).and_then(|accept| accept.to_str().ok()).is_some_and(|it| it.contains("json"))
-}
-
-pub(super) async fn export(
-    State(app): State<App>,
-    Anyone(actor): Anyone,
-    Segment(id): Segment<GameId>,
-    headers: HeaderMap,
-) -> Reply<Response> {
-    let wants_json = wants_json(&headers);
-    let render = move |visible, now| match wants_json {
-        true => Json(Export::new(&visible, now)).into_response(),
-        false => Pgn(pgn::write(&visible)).into_response(),
-    };
-    Ok(games::replay(&app, &actor, id, render).await?)
 }

@@ -7,9 +7,11 @@ use axum::{
     extract::State,
     response::{IntoResponse, Response},
 };
-use flagfall_game::{EntryId, Terms};
+use flagfall_api::{ApiError, ColorChoice};
+use flagfall_game::EntryId;
 use flagfall_http::{Peer, Reply};
 use flagfall_lichess::Seek;
+use flagfall_model::{RatingRange, Wish};
 use tokio::time::sleep;
 
 use super::{
@@ -28,6 +30,12 @@ use crate::{
 /// The event stream announces a match at once, so the seek itself may end a moment later.
 const POLL_EVERY: Duration = Duration::from_millis(500);
 
+fn read_range(text: &str) -> Result<RatingRange, ApiError> {
+    let bounds = text.split_once('-').and_then(|(min, max)| min.trim().parse().ok().zip(max.trim().parse().ok()));
+    let range = bounds.filter(|(min, max)| min <= max).map(|(min, max)| RatingRange { min: Some(min), max: Some(max) });
+    range.ok_or_else(|| ApiError::invalid("ratingRange", "write the lowest rating and the highest, as in 1500-1800"))
+}
+
 pub(super) async fn open(
     State(app): State<App>,
     player: Player,
@@ -35,14 +43,19 @@ pub(super) async fn open(
     DefaultRegion(default_region): DefaultRegion,
     fields: Fields,
 ) -> Reply<Response> {
+    fields.refuse(&[("fen", &[], "a seek starts from the usual position")])?;
+    let wish = Wish {
+        range: fields.text("ratingRange").map(read_range).transpose()?.unwrap_or_default(),
+        color: fields.get("color")?.and_then(ColorChoice::color),
+    };
     if fields.text("days").is_some_and(|days| days != "0") {
-        let id = challenges::take_or_offer(&app, &player, fields.terms(None)?).await?;
+        fields.refuse(&["time", "increment"].map(|name| (name, &["0"][..], "give days or a clock, not both")))?;
+        let id = challenges::take_or_offer(&app, &player, fields.terms(None)?, wish).await?;
         return Ok(Json(Seek { id: id.into() }).into_response());
     }
     let time_control = time_control(fields.require::<f64>("time")? * 60.0, fields.get("increment")?.unwrap_or(0.0))?;
-    let terms = Terms { start: Default::default(), ..fields.terms(Some(time_control))? };
-    let search = Search { terms, region: None, default_region };
-    stream::open(app, player, peer, Purpose::Seek, async move |outlet| {
+    let search = Search { terms: fields.terms(Some(time_control))?, region: None, default_region, wish };
+    stream::open(app, player, peer, Purpose::Offer, async move |outlet| {
         // Outside `carry`, so that a client which leaves now does not leave an entry behind.
         let entry = queue::join(&outlet.app, &outlet.player, search).await.map(|(latest, _)| latest.entry.id);
         let id = entry.as_ref().ok().copied();

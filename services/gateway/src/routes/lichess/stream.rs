@@ -1,6 +1,6 @@
 //! Replies that go on: a line of JSON at a time, for clients that have no sockets.
 
-use std::{convert::Infallible, time::Duration};
+use std::time::Duration;
 
 use axum::{
     body::Body,
@@ -9,7 +9,6 @@ use axum::{
 };
 use bytes::Bytes;
 use flagfall_api::{ApiError, ServerMessage, media::NDJSON};
-use flagfall_game::GameId;
 use flagfall_http::{Peer, Reply};
 use flagfall_link::{Deliveries, Delivery};
 use futures::{StreamExt, stream};
@@ -20,7 +19,7 @@ use tokio::{
 };
 
 use crate::app::{
-    App, Player, attendance,
+    App, Player,
     streams::{Open, Purpose},
 };
 
@@ -50,7 +49,7 @@ impl<E: Into<ApiError>> From<E> for End {
 pub(super) struct Outlet {
     pub app: App,
     pub player: Player,
-    open: Open,
+    pub open: Open,
     lines: mpsc::Sender<Result<Bytes, ApiError>>,
 }
 
@@ -67,9 +66,16 @@ pub(super) async fn open<F: Future<Output = ()> + Send + 'static>(
     let open = app.streams.open(&player, purpose, app.clock.now())?;
     tokio::spawn(feed(Outlet { app, player, open, lines: sender }));
     let first = timeout(OPENING_PATIENCE, lines.recv()).await.ok().flatten().ok_or_else(ApiError::unavailable)??;
-    let rest =
-        stream::unfold((lines, permit), async |(mut lines, permit)| Some((lines.recv().await?.ok()?, (lines, permit))));
-    let body = Body::from_stream(stream::iter([first]).chain(rest).map(Ok::<_, Infallible>));
+    // An error breaks the reply off. BotLi opens a stream again only then, and takes an orderly end as final.
+    let rest = stream::unfold((lines, permit), async |(mut lines, permit)| {
+        let line = lines.recv().await?;
+        if line.is_err() {
+            // The connection is dropped with whatever has not been written to it yet.
+            tokio::task::yield_now().await;
+        }
+        Some((line, (lines, permit)))
+    });
+    let body = Body::from_stream(stream::iter([Ok(first)]).chain(rest));
     // The second header keeps nginx from holding lines back.
     Ok(([(CONTENT_TYPE, NDJSON), (HeaderName::from_static("x-accel-buffering"), "no")], body).into_response())
 }
@@ -106,22 +112,13 @@ impl Outlet {
             ended = keep_alive => ended,
             () = self.lines.closed() => Ok(()),
             () = self.open.end.cancelled() => Ok(()),
+            () = self.open.cut.cancelled() => Err(ApiError::unavailable().into()),
             () = self.app.config.stop.cancelled() => Err(ApiError::unavailable().into()),
         };
         let Err(End::Cut(error)) = ended else { return false };
-        // The client sees this only if no line has come before it.
-        self.lines.try_send(Err(error)).ok();
+        // The client can read this only if no line has come before it.
+        self.lines.send_timeout(Err(error), OPENING_PATIENCE).await.ok();
         true
-    }
-
-    /// Ends this token's earlier streams of a game, or without one its event streams, on every gateway.
-    pub async fn dismiss_earlier(&self, game: Option<GameId>) {
-        attendance::dismiss_streams(&self.app, &self.player, &self.open, game, self.open.opened_at).await;
-    }
-
-    /// Ends all of this token's event streams, on every gateway.
-    pub async fn dismiss_event_streams(&self) {
-        attendance::dismiss_streams(&self.app, &self.player, &self.open, None, self.app.clock.now()).await;
     }
 }
 

@@ -1,54 +1,66 @@
 //! Arenas and Swiss tournaments.
 
-use axum::{
-    Json,
-    extract::State,
-    http::{HeaderMap, header::CONTENT_TYPE},
-    response::IntoResponse,
-};
-use flagfall_api::{
-    ApiError, JoinRequest, Label, Tag, Tournament, TournamentView,
-    media::{NDJSON, PGN},
-};
+use std::cmp::Reverse;
+
+use axum::{Json, extract::State, http::header::CONTENT_TYPE, response::IntoResponse};
+use flagfall_api::{ApiError, JoinRequest, Label, Tag, Tournament, TournamentView, media::NDJSON};
 use flagfall_director::{Plan, Sight, System};
-use flagfall_game::{Mode, Moment, Terms, TournamentId};
+use flagfall_game::{Mode, Moment, StartPosition, Terms, TournamentId};
 use flagfall_http::{Reply, Segment};
-use flagfall_lichess::{Arena, Arenas, Done, Export, Placing, Swiss};
-use flagfall_model::VisibleGame;
+use flagfall_lichess::{Arena, Arenas, Done, ListedArena, Placing, Swiss, starts_at_ms, swiss_status};
 
 use super::{
-    fields::{Fields, time_control},
-    play::wants_json,
+    fields::{Fields, OFF, ON, Unsupported, time_control},
     stream::line,
 };
 use crate::{
     app::{
         Actor, App, Player,
-        tournaments::{self, ListedTournament, RenderGame, directing},
+        tournaments::{self, ListedTournament, directing},
     },
     routes::{
         auth::Anyone,
         bodies::{Encoded, encode},
-        tournaments::{all_games, as_pgn},
     },
 };
 
-const ROWS_A_PAGE: usize = 10;
+const COST_OF_AN_ARENAS_PAGE: usize = 10;
+const LISTED_SWISSES: usize = 100;
 /// As a Swiss's `roundInterval`.
 const BY_HAND_S: u32 = 99_999_999;
 
+/// `hasChat` is taken either way: it is on by default, and no tournament has a chat.
+const UNSUPPORTED: &[Unsupported] = &[
+    ("description", &[], "a tournament has none here"),
+    ("berserkable", ON, "every arena allows berserk"),
+    ("streakable", ON, "every arena has streaks"),
+    ("chatFor", &["0", "20"], "a tournament has no chat"),
+    ("teamBattleByTeam", &[], "there are no teams"),
+    ("conditions.teamMember.teamId", &[], "there are no teams, so set a password"),
+    ("conditions.allowList", &[], "set a password instead"),
+    ("conditions.nbRatedGame.nb", &["0"], "entry cannot depend on how many games one has played"),
+    ("conditions.accountAge", &["0"], "entry cannot depend on an account's age"),
+    ("conditions.playYourGames", OFF, "entry cannot depend on earlier tournaments"),
+    ("forbiddenPairings", &[], "the arbiter keeps players apart once they have entered"),
+    ("manualPairings", &[], "the arbiter changes a round's pairing before starting it"),
+];
+
 type Id = Segment<TournamentId>;
 
-fn of_system(listed: Vec<ListedTournament>, system: System, now: Moment) -> impl Iterator<Item = Tournament> {
-    let online = listed.into_iter().filter(move |it| it.head.plan.system == system && !it.head.plan.over_the_board);
-    online.map(move |it| Tournament::brief(&it.head, &it.arbiter_name, it.players, Sight::PublicAt(now), now))
+fn is_of(system: System, listed: &ListedTournament) -> bool {
+    listed.head.plan.system == system && !listed.head.plan.over_the_board
+}
+
+fn brief(listed: &ListedTournament, now: Moment) -> Tournament {
+    Tournament::brief(&listed.head, &listed.arbiter_name, listed.players, Sight::PublicAt(now), now)
 }
 
 pub(super) async fn arenas(State(app): State<App>, Anyone(actor): Anyone) -> Reply<Encoded> {
-    let render = |listed, now| {
+    let render = |listed: Vec<ListedTournament>, now| {
         let mut all = Arenas::default();
-        for arena in of_system(listed, System::Arena, now).map(|it| Arena::new(it, None)) {
-            match (arena.is_started, arena.is_finished) {
+        for it in listed.iter().filter(|it| is_of(System::Arena, it)) {
+            let arena = ListedArena::new(&brief(it, now), !it.head.plan.bars_bots);
+            match (arena.head.is_started, arena.head.is_finished) {
                 (true, _) => all.started.push(arena),
                 (_, true) => all.finished.push(arena),
                 _ => all.created.push(arena),
@@ -59,20 +71,35 @@ pub(super) async fn arenas(State(app): State<App>, Anyone(actor): Anyone) -> Rep
     Ok(Encoded(tournaments::list(&app, &actor, "arenas", render).await?))
 }
 
-pub(super) async fn swisses(State(app): State<App>, Anyone(actor): Anyone) -> Reply<impl IntoResponse> {
-    let render = |listed, now| of_system(listed, System::Swiss, now).flat_map(|it| line(&Swiss::from(it))).collect();
-    Ok(([(CONTENT_TYPE, NDJSON)], tournaments::list(&app, &actor, "swisses", render).await?))
+pub(super) async fn swisses(State(app): State<App>, Anyone(actor): Anyone, fields: Fields) -> Reply<impl IntoResponse> {
+    fields.refuse(&[("status", &["created", "started", "finished"], "it is created, started or finished")])?;
+    let most = fields.count("max", LISTED_SWISSES, usize::MAX)?;
+    let wanted = ["status", "createdBy", "name"].map(|name| fields.text(name).map(|text| text.trim().to_lowercase()));
+    let choose = move |mut listed: Vec<ListedTournament>, now| {
+        listed.retain(|it| {
+            let has = [swiss_status(it.head.status(Sight::PublicAt(now))), &*it.arbiter_name, &*it.head.plan.name];
+            let mut filters = wanted.iter().zip(has);
+            is_of(System::Swiss, it)
+                && filters.all(|(wanted, has)| wanted.as_ref().is_none_or(|it| *it == has.to_lowercase()))
+        });
+        listed.sort_by_cached_key(|it| Reverse(starts_at_ms(&brief(it, now))));
+        listed.truncate(most);
+        listed
+    };
+    let render = |listed: Vec<(ListedTournament, usize)>, now| {
+        Vec::from_iter(listed.iter().flat_map(|(it, ongoing)| line(&Swiss::new(&brief(it, now), *ongoing))))
+    };
+    Ok(([(CONTENT_TYPE, NDJSON)], tournaments::list_with_ongoing(&app, &actor, choose, render).await?))
 }
 
 async fn read_arena(app: &App, actor: &Actor, id: TournamentId, page: usize) -> Reply<Json<Arena>> {
-    let end = page.saturating_mul(ROWS_A_PAGE);
-    let render =
-        move |view: &TournamentView| (Arena::new(view.tournament(end - ROWS_A_PAGE..end), Some(page)), ROWS_A_PAGE);
+    let render = move |view: &TournamentView| (Arena::new(view, page), COST_OF_AN_ARENAS_PAGE);
     Ok(Json(tournaments::read(app, actor, id, render).await?))
 }
 
 async fn read_swiss(app: &App, actor: &Actor, id: TournamentId) -> Reply<Json<Swiss>> {
-    Ok(Json(tournaments::read(app, actor, id, |view| (view.tournament(0..0).into(), 1)).await?))
+    let render = |view: &TournamentView| (Swiss::new(&view.tournament(0..0), view.sheet.ongoing(view.sight)), 1);
+    Ok(Json(tournaments::read(app, actor, id, render).await?))
 }
 
 pub(super) async fn arena(
@@ -94,28 +121,14 @@ pub(super) async fn results(
     Segment(id): Id,
     fields: Fields,
 ) -> Reply<impl IntoResponse> {
-    let most = fields.get("nb")?.unwrap_or(usize::MAX);
+    let most = fields.count("nb", usize::MAX, usize::MAX)?;
+    let with_sheet = fields.flag("sheet")?;
     let render = move |view: &TournamentView| {
-        let first = view.sheet.head.plan.tie_breaks.first();
         let rows = view.standings.rows.iter().take(most);
         let count = rows.len();
-        (Vec::from_iter(rows.flat_map(|row| line(&Placing::new(&view.row(row), first)))), count)
+        (Vec::from_iter(rows.flat_map(|row| line(&Placing::new(view, row, with_sheet)))), count)
     };
     Ok(([(CONTENT_TYPE, NDJSON)], tournaments::read(&app, &actor, id, render).await?))
-}
-
-fn as_line(game: &VisibleGame, _: &str, _: (u32, u32)) -> String {
-    serde_json::to_string(&Export::new(game, game.game.last_changed_at())).expect("a game has only string keys") + "\n"
-}
-
-pub(super) async fn games(
-    State(app): State<App>,
-    Anyone(actor): Anyone,
-    Segment(id): Id,
-    headers: HeaderMap,
-) -> Reply<impl IntoResponse> {
-    let (media, render): (_, RenderGame) = if wants_json(&headers) { (NDJSON, as_line) } else { (PGN, as_pgn) };
-    Ok(([(CONTENT_TYPE, media)], all_games(app, actor, id, render).await?))
 }
 
 /// Completes a plan with the fields that both systems have, and makes the tournament.
@@ -126,19 +139,22 @@ async fn create(
     plan: Plan,
     (base_s, increment_s): (f64, f64),
 ) -> Reply<TournamentId> {
+    fields.refuse(UNSUPPORTED)?;
     let plan = Plan {
         name: fields.get::<Tag>("name")?.map_or_else(|| player.session.account.name.clone(), |name| name.to_string()),
         no_show_s: plan.system.usual_no_show_s(),
         tie_breaks: plan.system.usual_tie_breaks(),
         entry_code: fields.get::<Label>("password")?.map(|code| code.to_string()),
+        bars_bots: fields.maybe_flag("conditions.bots")? == Some(false),
         rating_min: fields.get("conditions.minRating.rating")?,
         rating_max: fields.get("conditions.maxRating.rating")?,
         ..plan
     };
-    if fields.text("position").is_some() {
+    let terms = Terms { start: Default::default(), ..fields.terms(Some(time_control(base_s, increment_s)?))? };
+    if fields.text("position").is_some_and(|fen| !StartPosition::read(terms.variant, fen).is_ok_and(|it| it.is_usual()))
+    {
         return Err(ApiError::invalid("position", "a tournament's games start from the usual one").into());
     }
-    let terms = Terms { start: Default::default(), ..fields.terms(Some(time_control(base_s, increment_s)?))? };
     let mode = if fields.text("rated").is_none() { Mode::Rated } else { terms.mode };
     Ok(tournaments::make(app, player, plan, Terms { mode, free_first_move: true, ..terms }).await?)
 }
@@ -171,7 +187,9 @@ pub(super) async fn create_swiss(State(app): State<App>, player: Player, fields:
 }
 
 pub(super) async fn join(State(app): State<App>, player: Player, Segment(id): Id, fields: Fields) -> Reply<Json<Done>> {
-    tournaments::join(&app, &player, id, JoinRequest { entry_code: fields.get("password")?, team: None }).await?;
+    // Whoever has entered an arena is paired, there or not, so `pairMeAsap` always holds.
+    let request = JoinRequest { entry_code: fields.get("password")?, team: fields.get("team")? };
+    tournaments::join(&app, &player, id, request).await?;
     Ok(Json(Done::OK))
 }
 

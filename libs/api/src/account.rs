@@ -4,7 +4,7 @@ use flagfall_model::{Kind, Person};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{Address, ChallengesFrom, Label, Name, NewPassword, StaffRole};
+use crate::{Address, ChallengesFrom, Label, Name, NewPassword, StaffRole, TokenScope};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Player {
@@ -96,6 +96,8 @@ pub struct Settings {
 #[derive(Debug, Deserialize, ToSchema)]
 pub struct TokenRequest {
     pub label: Label,
+    /// Without this field, the token may do all that a personal token can.
+    pub scopes: Option<Vec<TokenScope>>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -103,6 +105,10 @@ pub struct PersonalToken {
     pub id: String,
     pub label: String,
     pub created_at_ms: i64,
+    /// Present if it is limited to these.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub scopes: Option<Vec<TokenScope>>,
     /// Shown once, when the token is made.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub token: Option<String>,

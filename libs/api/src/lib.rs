@@ -40,7 +40,7 @@ pub use error::{ApiError, Argument, ErrorBody};
 pub use flagfall_model::{
     Answer, Cause, ChallengeStatus, ChallengesFrom, ChatText, ClientId, Color, ColorChoice, Complaint, EntryStatus,
     EventSummary, InitialRating, Label, Mode, Name, NewPassword, NoteText, PageText, Reason, Region, Remark, Results,
-    SiteKind, SiteSettings, Speed, StaffRole, Status, Tag, Variant, Visibility,
+    SiteKind, SiteSettings, Speed, StaffRole, Status, Tag, TokenScope, Variant, Visibility,
 };
 pub use game::*;
 pub use groups::*;

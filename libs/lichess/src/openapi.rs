@@ -138,6 +138,7 @@ fn tournaments() -> Vec<Route> {
             .field("password", "Its entry code.")
             .field("conditions.minRating.rating", "The lowest rating that may enter.")
             .field("conditions.maxRating.rating", "The highest.")
+            .field("conditions.teamMember.teamId", "The name of the group whose members alone may enter.")
             .field("conditions.bots", "`false` keeps bots out.")
     };
     let mut routes = vec![

@@ -4,14 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 
 use flagfall_api::{self as api, Player, Side};
 use flagfall_game::{self as game, GameId, Moment, RatingKey};
-use flagfall_model::{Account, Ratings};
+use flagfall_model::{Account, Ratings, TokenScope};
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::game::{limit_and_increment, perf_key, variant_key};
-
-/// Every token may do all that the API offers.
-const SCOPES: &str = "board:play,bot:play,challenge:read,challenge:write";
 
 /// A player as a game or a challenge names them.
 #[derive(Debug, Clone, Serialize, ToSchema)]
@@ -144,14 +141,16 @@ pub struct Tokens(pub BTreeMap<String, Option<Grant>>);
 pub struct Grant {
     pub user_id: String,
     /// Separated by commas.
-    pub scopes: &'static str,
+    pub scopes: String,
     /// Always null: a token lasts until it is revoked.
     pub expires: Option<i64>,
 }
 
 impl Grant {
-    pub fn to(name: &str) -> Self {
-        Self { user_id: Named::new(name, false).id, scopes: SCOPES, expires: None }
+    /// A token that is not limited has every scope.
+    pub fn to(name: &str, scopes: Option<&[TokenScope]>) -> Self {
+        let scopes = TokenScope::join(scopes.unwrap_or(TokenScope::ALL), ",");
+        Self { user_id: Named::new(name, false).id, scopes, expires: None }
     }
 }
 

@@ -16,3 +16,9 @@ CREATE TABLE game_streams (
     opened_at  BIGINT  NOT NULL,
     PRIMARY KEY (player_id, device, game_id)
 );
+
+-- A token that has no row here has every scope.
+CREATE TABLE token_scopes (
+    token_hash id_text PRIMARY KEY REFERENCES tokens ON DELETE CASCADE,
+    scopes     TEXT    NOT NULL -- separated by commas
+);

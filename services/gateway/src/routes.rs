@@ -18,6 +18,7 @@ mod privacy;
 mod query;
 mod queue;
 mod region;
+mod scopes;
 mod sign_in;
 mod site;
 mod tournaments;

@@ -58,7 +58,7 @@ pub(crate) async fn open(
 ) -> Reply<Response> {
     check_origin(&app, &headers)?;
     let signed_in = match credentials.token {
-        Some(token) => Some((identity::for_socket(&app, peer, &token).await?, credentials.device_id)),
+        Some(token) => Some((identity::for_players_socket(&app, peer, &token).await?, credentials.device_id)),
         None => None,
     };
     let is_exempt = signed_in.as_ref().is_some_and(|signed_in| signed_in.0.is_synthetic());
@@ -129,7 +129,7 @@ pub(crate) async fn first_text(socket: &mut Socket) -> Option<app::Result<String
 async fn sign_in(app: &App, peer: Peer, text: app::Result<String>) -> app::Result<SignedIn> {
     match ClientMessage::read(&text?) {
         Ok(ClientMessage::Auth { token, device_id }) => {
-            identity::for_socket(app, peer, &token).await.map(|session| (session, device_id))
+            identity::for_players_socket(app, peer, &token).await.map(|session| (session, device_id))
         }
         _ => Err(Code::Unauthorized
             .because(r#"Send {"type": "auth", "token": "…"} first, with a device_id of at most 64 bytes."#)
@@ -139,7 +139,7 @@ async fn sign_in(app: &App, peer: Peer, text: app::Result<String>) -> app::Resul
 
 pub(crate) async fn refuse(socket: Socket, app::Error(error): app::Error) {
     let code = match error.code {
-        Code::Unauthorized => CloseCode::Unauthorized,
+        Code::Unauthorized | Code::Forbidden => CloseCode::Unauthorized,
         Code::TooLarge => CloseCode::TooLarge,
         _ => CloseCode::TryLater,
     };

@@ -32,6 +32,9 @@ fn select_parcel(games: &[GameId], players: &[PlayerId]) -> Sql {
              'game_options', (SELECT COALESCE(jsonb_agg(game_options), '[]') FROM game_options JOIN sent ON id = game_id),
              'players', (SELECT COALESCE(jsonb_agg(people), '[]') FROM people),
              'marks', (SELECT COALESCE(jsonb_agg(marks), '[]') FROM marks JOIN people ON id = player_id),
+             'token_scopes', (SELECT COALESCE(jsonb_agg(token_scopes), '[]')
+                              FROM token_scopes JOIN tokens ON hash = token_hash JOIN people ON id = player_id
+                              WHERE revoked_at IS NULL),
              'tokens', (SELECT COALESCE(jsonb_agg(tokens), '[]') FROM tokens JOIN people ON id = player_id
                         WHERE revoked_at IS NULL))::TEXT AS parcel",
         Value::list(games),
@@ -42,7 +45,8 @@ fn select_parcel(games: &[GameId], players: &[PlayerId]) -> Sql {
 /// A player is left out who has no game in the cell, or whom it has as of a later time.
 fn unpack_parcel(parcel: String) -> Sql {
     let of = |table: &str| format!("jsonb_populate_recordset(NULL::{table}, (SELECT parcel->'{table}' FROM given))");
-    let [games, options, players, marks, tokens] = ["games", "game_options", "players", "marks", "tokens"].map(of);
+    let [games, options, players, marks, tokens, scopes] =
+        ["games", "game_options", "players", "marks", "tokens", "token_scopes"].map(of);
     let erase = chat::erase("player_id IN (SELECT player_id FROM marked WHERE admission = 'closed')");
     sql!(
         "WITH given AS MATERIALIZED (SELECT ?::JSONB AS parcel),
@@ -68,6 +72,8 @@ fn unpack_parcel(parcel: String) -> Sql {
                  WHERE player_id = ANY(ARRAY(SELECT id::TEXT FROM people)) AND hash NOT IN (SELECT hash FROM valid)),
              admitted AS (INSERT INTO tokens (hash, player_id, label, created_at)
                  SELECT hash, player_id, label, created_at FROM valid ORDER BY hash ON CONFLICT DO NOTHING),
+             limited AS (INSERT INTO token_scopes (token_hash, scopes) SELECT token_hash, scopes FROM {scopes}
+                 WHERE token_hash IN (SELECT hash FROM valid) ORDER BY token_hash ON CONFLICT DO NOTHING),
              erased AS ({erase}),
              made AS (INSERT INTO games SELECT * FROM sent ORDER BY id ON CONFLICT DO NOTHING
                  RETURNING id, white_id, black_id, created_at),

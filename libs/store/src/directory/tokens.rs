@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use flagfall_game::{Moment, PlayerId};
-use flagfall_model::Account;
+use flagfall_model::{Account, TokenScope};
 use sha2::{Digest, Sha256};
 
 use super::{
@@ -17,6 +17,8 @@ const MAX_PERSONAL_TOKENS: usize = 20;
 
 /// How many devices stay signed in. One more signs the oldest out.
 const MAX_SESSIONS: usize = 50;
+
+const SCOPES: &str = "(SELECT scopes FROM token_scopes WHERE token_hash = hash) AS scopes";
 
 /// Also a personal token's public id: nothing leads back from it to the token.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -40,7 +42,16 @@ pub struct Token {
     pub hash: TokenHash,
     /// Only a personal API token has one.
     pub label: Option<String>,
+    /// `None` if it is not limited.
+    pub scopes: Option<Vec<TokenScope>>,
     pub created_at: Moment,
+}
+
+impl Token {
+    /// Whether it is not limited, or has one of these.
+    pub fn allows(&self, any_of: &[TokenScope]) -> bool {
+        self.scopes.as_ref().is_none_or(|own| any_of.iter().any(|scope| own.contains(scope)))
+    }
 }
 
 /// Which tokens a new password revokes.
@@ -56,7 +67,14 @@ pub(super) fn read_hash(row: &Row) -> Result<TokenHash> {
 }
 
 fn read_token(row: &Row) -> Result<Token> {
-    Ok(Token { hash: read_hash(row)?, label: row.get("label")?, created_at: row.moment("token_created_at")? })
+    // A later release's scope allows nothing in this one.
+    let known = |names: &str| names.split(',').filter_map(|name| name.parse().ok()).collect();
+    Ok(Token {
+        hash: read_hash(row)?,
+        label: row.get("label")?,
+        scopes: row.get::<Option<&str>>("scopes")?.map(known),
+        created_at: row.moment("token_created_at")?,
+    })
 }
 
 pub(crate) async fn revoke_all(transaction: &mut Transaction, player: PlayerId) -> Result<Vec<TokenHash>> {
@@ -103,7 +121,7 @@ impl Directory {
     /// Those of these tokens that are valid, each with its account.
     pub async fn authenticate(&self, hashes: &[TokenHash]) -> Result<HashMap<TokenHash, (Token, Account)>> {
         let select = sql!(
-            "SELECT {ACCOUNT}, hash, label, tokens.created_at AS token_created_at
+            "SELECT {ACCOUNT}, hash, label, {SCOPES}, tokens.created_at AS token_created_at
              FROM tokens JOIN accounts ON id = player_id
              WHERE hash IN ? AND revoked_at IS NULL AND admission = 'admitted'",
             Value::list(hashes.iter().map(|hash| &hash.0))
@@ -170,12 +188,20 @@ impl Directory {
         lock_players(&mut transaction, &[player]).await?;
         check_room(transaction.run(held).await?.count()?, MAX_PERSONAL_TOKENS, "tokens")?;
         transaction.run(insert).await?;
+        if let Some(scopes) = &token.scopes {
+            let limit = sql!(
+                "INSERT INTO token_scopes (token_hash, scopes) VALUES (?, ?)",
+                &token.hash,
+                TokenScope::join(scopes, ",")
+            );
+            transaction.run(limit).await?;
+        }
         transaction.commit().await
     }
 
     pub async fn personal_tokens(&self, player: PlayerId) -> Result<Vec<Token>> {
         let select = sql!(
-            "SELECT hash, label, created_at AS token_created_at FROM tokens
+            "SELECT hash, label, {SCOPES}, created_at AS token_created_at FROM tokens
              WHERE player_id = ? AND label IS NOT NULL AND revoked_at IS NULL ORDER BY created_at",
             player
         );

@@ -6,6 +6,7 @@ mod export;
 mod lobby;
 mod play;
 mod requests;
+mod scopes;
 mod tournaments;
 
 use serde_json::{Value, json};

@@ -137,6 +137,9 @@ pub async fn own(app: &App, player: &Player) -> Result<Own> {
     let mut particulars = app.directory.particulars(player.id()).await?;
     if player.session.token.label.is_some() {
         particulars = Particulars { roles: Vec::new(), address: None, ..particulars };
+        if player.session.token.scopes.is_some() {
+            particulars.warnings.clear();
+        }
     } else if let Err(error) = app.directory.note_session_used(&player.session.token.hash).await {
         // On a full disk a player can still read.
         warn_rarely!(%error, "cannot note that a session is in use");

@@ -3,7 +3,9 @@
 use flagfall_api::{self as api, ApiError, Code, ErrorReason, ServerMessage};
 use flagfall_game::{Action, Color, DAY_MS, GameId, Mode, Moment, Outcome, Reason, Terms};
 use flagfall_link::Ask;
-use flagfall_model::{Challenge, ChallengeStatus, ColorChoice, DeclineReason, Kind, Name, Person, RatingRange, Wish};
+use flagfall_model::{
+    Challenge, ChallengeStatus, ColorChoice, DeclineReason, Kind, Name, Person, RatingRange, TokenScope, Wish,
+};
 use flagfall_store::{NewSeat, TokenHash};
 
 use super::{
@@ -250,8 +252,13 @@ pub async fn call_off(app: &App, player: &Player, id: GameId, opponents_token: O
         (ChallengeStatus::Accepted, Some(token)) => {
             let (setup, color) = games::own(app, player, id).await?;
             let holders = app.directory.authenticate(&[TokenHash::of(token)]).await?;
-            if !holders.values().any(|(_, account)| account.id == setup.seats[!color].player) {
-                return Err(ApiError::invalid("opponentToken", "it must be a token of your opponent's").into());
+            let mut opponents = holders.values().filter(|(_, account)| account.id == setup.seats[!color].player);
+            if !opponents.any(|(token, _)| token.allows(&[TokenScope::ChallengeWrite])) {
+                return Err(ApiError::invalid(
+                    "opponentToken",
+                    "it must be your opponent's, with the scope challenge:write",
+                )
+                .into());
             }
             play::ask_owner(app, id, Ask::Adjudicate(Outcome::without_winner(Reason::Aborted), None)).await.map(drop)
         }

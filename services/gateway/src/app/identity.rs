@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use flagfall_api::{ApiError, ClientId, Code};
 use flagfall_http::Peer;
-use flagfall_model::Account;
-use flagfall_store::{Activity, TokenHash};
+use flagfall_model::{Account, TokenScope};
+use flagfall_store::{Activity, Token, TokenHash};
 use subtle::ConstantTimeEq;
 
 use super::{
@@ -72,6 +72,13 @@ pub async fn for_socket(app: &App, peer: Peer, token: &str) -> Result<Session> {
     app.sessions.look_up(token).await.map_err(|error| counted(app, peer, error))
 }
 
+/// All that a player's socket does is play.
+pub async fn for_players_socket(app: &App, peer: Peer, token: &str) -> Result<Session> {
+    let session = for_socket(app, peer, token).await?;
+    session.require_scope(TokenScope::PLAY).map_err(|error| counted(app, peer, error))?;
+    Ok(session)
+}
+
 /// For a socket that no revocation closes. While the database is away, a token keeps its standing.
 pub async fn is_revoked(app: &App, token: &str) -> bool {
     app.sessions.look_up(token).await.is_err_and(|error| error.code() == Code::Unauthorized)
@@ -99,9 +106,9 @@ pub fn operator(app: &App, peer: Peer, token: Option<&str>) -> Result<Actor> {
 }
 
 /// Whose each of these tokens is.
-pub async fn holders(app: &App, peer: Peer, tokens: &[&str]) -> Result<Vec<Option<Account>>> {
+pub async fn holders(app: &App, peer: Peer, tokens: &[&str]) -> Result<Vec<Option<(Token, Account)>>> {
     app.limits.visit(peer)?;
     let hashes = Vec::from_iter(tokens.iter().map(|token| TokenHash::of(token)));
     let found = app.directory.authenticate(&hashes).await?;
-    Ok(hashes.iter().map(|hash| found.get(hash).map(|(_, account)| account.clone())).collect())
+    Ok(hashes.iter().map(|hash| found.get(hash).cloned()).collect())
 }

@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use flagfall_api::{ApiError, ClientId, Code};
 use flagfall_game::DeviceId;
 use flagfall_link::Caller;
-use flagfall_model::{Account, Kind};
+use flagfall_model::{Account, Kind, TokenScope};
 use flagfall_store::{Bridge, LiveSettings, Token, TokenHash};
 
 use super::{batcher::Batcher, error::Result};
@@ -102,6 +102,16 @@ impl Session {
     /// Without a name of its own, a device is known by its token.
     pub fn caller(&self, device: Option<&ClientId>) -> Caller {
         Caller { player: self.account.id, device: DeviceId::named(device.map_or(&self.token.hash.0, ClientId::as_str)) }
+    }
+
+    /// Refuses a limited token that has none of these scopes.
+    pub fn require_scope(&self, any_of: &[TokenScope]) -> Result<()> {
+        let message = match any_of {
+            _ if self.token.allows(any_of) => return Ok(()),
+            [] => "A token with scopes cannot do this. Log in with your password.".into(),
+            _ => format!("Missing scope: this needs a token with {}.", TokenScope::join(any_of, " or ")),
+        };
+        Err(Code::Forbidden.because(message).into())
     }
 
     pub fn is_synthetic(&self) -> bool {

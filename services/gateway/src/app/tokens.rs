@@ -1,11 +1,20 @@
 //! Personal tokens, signed-in devices, and signing out.
 
+use std::collections::BTreeSet;
+
 use flagfall_api::Code;
-use flagfall_model::Label;
+use flagfall_model::{Label, TokenScope};
 use flagfall_store::TokenHash;
 pub use flagfall_store::{SessionRow, Token};
 
-use super::{actor::Player, error::Result, gateway::App, notices, sessions::new_token};
+use super::{
+    actor::Player,
+    error::Result,
+    gateway::App,
+    notices,
+    sessions::new_token,
+    starting::{has_all_ways, upgrade_unfinished},
+};
 
 pub async fn list(app: &App, player: &Player) -> Result<Vec<Token>> {
     Ok(app.directory.personal_tokens(player.id()).await?)
@@ -17,10 +26,20 @@ pub async fn sessions(app: &App, player: &Player) -> Result<Vec<SessionRow>> {
 }
 
 /// Also gives the secret, which is not kept.
-pub async fn make(app: &App, player: &Player, label: &Label) -> Result<(Token, String)> {
+pub async fn make(
+    app: &App,
+    player: &Player,
+    label: &Label,
+    scopes: Option<Vec<TokenScope>>,
+) -> Result<(Token, String)> {
     player.require_login("make a token")?;
+    // A gateway of an older release would let it do anything.
+    if scopes.is_some() && !has_all_ways(app).await? {
+        return Err(upgrade_unfinished().into());
+    }
+    let scopes = scopes.map(|scopes| Vec::from_iter(BTreeSet::from_iter(scopes)));
     let (secret, hash) = new_token();
-    let token = Token { hash, label: Some(label.to_string()), created_at: app.clock.now() };
+    let token = Token { hash, label: Some(label.to_string()), scopes, created_at: app.clock.now() };
     app.directory.add_personal_token(player.id(), &token).await?;
     notices::token_made(app, player.id());
     Ok((token, secret))

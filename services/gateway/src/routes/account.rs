@@ -80,6 +80,7 @@ pub(super) fn listed(token: Token, secret: Option<String>) -> PersonalToken {
     PersonalToken {
         id: token.hash.0,
         label: token.label.unwrap_or_default(),
+        scopes: token.scopes,
         created_at_ms: token.created_at.0,
         token: secret,
     }
@@ -95,7 +96,7 @@ async fn make_token(
     player: Player,
     Body(body): Body<TokenRequest>,
 ) -> Reply<(StatusCode, Json<PersonalToken>)> {
-    let (token, secret) = tokens::make(&app, &player, &body.label).await?;
+    let (token, secret) = tokens::make(&app, &player, &body.label, body.scopes).await?;
     Ok((StatusCode::CREATED, Json(listed(token, Some(secret)))))
 }
 

@@ -1,8 +1,9 @@
 //! Who a request is from.
 
 use axum::{
-    extract::FromRequestParts,
+    extract::{FromRequestParts, MatchedPath},
     http::{
+        Method,
         header::{AUTHORIZATION, USER_AGENT},
         request::Parts,
     },
@@ -10,6 +11,7 @@ use axum::{
 use flagfall_api::{ApiError, ClientId};
 use flagfall_http::{Failure, Peer, Reply};
 
+use super::scopes;
 use crate::app::{Actor, App, Player, identity, sign_in::Arrival};
 
 /// A player who is about to move.
@@ -57,6 +59,18 @@ pub(super) struct Credentials {
     pub peer: Peer,
     token: Option<String>,
     device: Result<Option<ClientId>, ApiError>,
+    asked: Asked,
+}
+
+/// What a request is for.
+struct Asked(Method, Option<MatchedPath>);
+
+impl Asked {
+    fn check_scope(&self, player: &Player) -> Reply<()> {
+        let route = self.1.as_ref().map_or("", MatchedPath::as_str);
+        let needed = player.session.token.scopes.as_ref().and_then(|_| scopes::needed(&self.0, route));
+        Ok(needed.map_or(Ok(()), |any_of| player.session.require_scope(any_of))?)
+    }
 }
 
 fn bearer(parts: &Parts) -> Option<&str> {
@@ -66,7 +80,13 @@ fn bearer(parts: &Parts) -> Option<&str> {
 
 impl Credentials {
     pub async fn player(self, app: &App) -> Reply<Player> {
-        Ok(identity::player(app, self.peer, self.token.as_deref(), self.device?.as_ref()).await?)
+        let player = self.holder(app).await?;
+        self.asked.check_scope(&player).map(|()| player)
+    }
+
+    /// Whatever the token's scopes.
+    async fn holder(&self, app: &App) -> Reply<Player> {
+        Ok(identity::player(app, self.peer, self.token.as_deref(), self.device.clone()?.as_ref()).await?)
     }
 }
 
@@ -79,7 +99,8 @@ impl FromRequestParts<App> for Credentials {
             let name = String::from_utf8_lossy(name.as_bytes()).parse::<ClientId>();
             name.map_err(|cause| ApiError::invalid("X-Device-Id", &cause.to_string()))
         });
-        Ok(Self { peer, token: bearer(parts).map(String::from), device: device.transpose() })
+        let asked = Asked(parts.method.clone(), parts.extensions.get().cloned());
+        Ok(Self { peer, token: bearer(parts).map(String::from), device: device.transpose(), asked })
     }
 }
 
@@ -95,8 +116,9 @@ impl FromRequestParts<App> for Mover {
     type Rejection = Failure;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Reply<Self> {
-        let Credentials { peer, token, device } = Credentials::from_request_parts(parts, app).await?;
-        Ok(Self(identity::mover(app, peer, token.as_deref(), device?.as_ref()).await?))
+        let Credentials { peer, token, device, asked } = Credentials::from_request_parts(parts, app).await?;
+        let player = identity::mover(app, peer, token.as_deref(), device?.as_ref()).await?;
+        asked.check_scope(&player).map(|()| Self(player))
     }
 }
 
@@ -110,9 +132,11 @@ impl FromRequestParts<App> for Anyone {
         if credentials.token.is_none() {
             return Ok(Self(identity::visitor(app, peer)?));
         }
-        let player = credentials.player(app).await?;
+        let player = credentials.holder(app).await?;
         // A projector on a members-only site needs a token, and must not show what its arbiter sees.
         let is_for_all = parts.uri.query().is_some_and(|query| query.split('&').any(|pair| pair == "public=true"));
+        // Without the route's scope, a token sees what the public does.
+        let is_for_all = is_for_all || credentials.asked.check_scope(&player).is_err();
         Ok(Self(if is_for_all { Actor::Visitor(peer.address) } else { Actor::Player(player) }))
     }
 }
@@ -123,7 +147,7 @@ impl FromRequestParts<App> for Passer {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Reply<Self> {
         let credentials = Credentials::from_request_parts(parts, app).await?;
         match credentials.token {
-            Some(_) => credentials.player(app).await.map(|_| Self),
+            Some(_) => credentials.holder(app).await.map(|_| Self),
             None => Ok(app.limits.visit(credentials.peer).map(|()| Self)?),
         }
     }

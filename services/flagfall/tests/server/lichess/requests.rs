@@ -60,7 +60,7 @@ async fn what_cannot_be_honoured_is_refused_by_name_unless_it_asks_for_nothing()
         (Method::POST, arena, "streakable", "false", "true"),
         (Method::POST, arena, "conditions.allowList", "ann,ben", ""),
         (Method::POST, arena, "conditions.nbRatedGame.nb", "10", "0"),
-        (Method::POST, arena, "conditions.teamMember.teamId", "club", ""),
+        (Method::POST, arena, "teamBattleByTeam", "club", ""),
         (Method::POST, arena, "position", "4k3/8/8/8/8/8/8/4K2R w K -", usual),
         (Method::POST, swiss, "forbiddenPairings", "ann ben", ""),
         (Method::POST, swiss, "chatFor", "30", "20"),

@@ -18,6 +18,9 @@ async fn an_arena_tells_a_bot_what_it_needs_and_may_keep_bots_out() {
         let join = format!("/api/tournament/{}/join", arena["id"].as_str().unwrap());
         assert_eq!(bot.post(&join, Value::Null).await.status, status);
     }
+    let of_a_team = "/api/tournament?clockTime=3&clockIncrement=0&minutes=20&conditions.teamMember.teamId=nobody";
+    let refusal = ann.post(of_a_team, Value::Null).await;
+    assert!(refusal.status == 404 && refusal.text.contains("group"), "{refusal:?}");
 }
 
 #[tokio::test]

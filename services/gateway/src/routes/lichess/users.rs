@@ -38,7 +38,9 @@ pub(super) async fn test_tokens(State(app): State<App>, peer: Peer, RawBody(body
         return Err(Code::BadRequest.because(format!("Ask about at most {MAX_TOKENS} tokens at once.")).into());
     }
     let holders = identity::holders(&app, peer, &tokens).await?;
-    let grants = holders.into_iter().map(|holder| holder.map(|account| Grant::to(&account.name)));
+    let grants = holders
+        .into_iter()
+        .map(|holder| holder.map(|(token, account)| Grant::to(&account.name, token.scopes.as_deref())));
     Ok(Json(Tokens(tokens.into_iter().map(String::from).zip(grants).collect())))
 }
 

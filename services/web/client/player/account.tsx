@@ -10,7 +10,7 @@ import { dateText, rich, t } from '../language/translate.ts';
 import { useCurrent } from '../online/current.ts';
 import { PlayerLink } from '../online/sides.tsx';
 import { notifyFailure } from '../shell/notices.ts';
-import { Button, Form, outward, Problem, Segments, TextField } from '../ui/controls.tsx';
+import { Button, Form, outward, Problem, Segments, Select, TextField } from '../ui/controls.tsx';
 import { CarefulButton } from '../ui/dialog.tsx';
 import { useAttempt } from '../ui/lifetime.ts';
 import { Card } from '../ui/page.tsx';
@@ -49,13 +49,23 @@ function Privacy(): VNode {
   );
 }
 
+/** What a token can be made for. One that is not limited has no scopes. */
+const SCOPES = {
+  all: undefined,
+  bot: ['bot:play'],
+  board: ['board:play', 'challenge:write'],
+  tournaments: ['tournament:write'],
+} satisfies Record<string, Api['TokenScope'][] | undefined>;
+
 function Tokens(): VNode {
   const list = useCurrent('tokens', () => get<Api['TokenList']>('/me/tokens'));
   const [label, setLabel] = useState('');
+  const [purpose, setPurpose] = useState<keyof typeof SCOPES>('all');
   const [made, setMade] = useState<Api['PersonalToken'] | undefined>(undefined);
   const attempt = useAttempt('label');
   const make = async (): Promise<void> => {
-    setMade(await request<Api['PersonalToken']>('POST', '/me/tokens', { label: checkLine('label', label, 1, 60) }));
+    const body = { label: checkLine('label', label, 1, 60), scopes: SCOPES[purpose] };
+    setMade(await request<Api['PersonalToken']>('POST', '/me/tokens', body));
     setLabel('');
     list.reload();
   };
@@ -68,7 +78,8 @@ function Tokens(): VNode {
         {tokens.map((token) => (
           <li key={token.id} class="entry">
             <div>
-              <b>{token.label}</b> <small>{t('player.made', { date: dateText(token.created_at_ms) })}</small>
+              <b>{token.label}</b> <small>{t('player.made', { date: dateText(token.created_at_ms) })}</small>{' '}
+              <small dir="ltr">{token.scopes?.join(', ')}</small>
             </div>
             <CarefulButton
               label={t('player.revoke-label', token)}
@@ -87,6 +98,17 @@ function Tokens(): VNode {
       {made?.token && tokens.some(({ id }) => id === made.id) && (
         <CopyField label={t('player.new-token')} text={made.token} />
       )}
+      <Select
+        label={t('player.scopes')}
+        value={purpose}
+        onChange={setPurpose}
+        options={{
+          all: t('player.scopes-all'),
+          bot: t('player.scopes-bot'),
+          board: t('player.scopes-board'),
+          tournaments: t('player.scopes-tournaments'),
+        }}
+      />
       <Form class="row tight" onSubmit={() => attempt.run(make)}>
         <TextField
           label={t('player.token-label')}

@@ -77,9 +77,11 @@ test('an account befriends, challenges and beats another, and its profile shows 
   await white.press(name);
   await white.sees('Won vs Rival');
   await white.page.getByRole('img', { name: /^Rating from/ }).waitFor();
+  await white.page.getByLabel('Limit the next token to').selectOption('bot');
   await white.page.getByLabel('What the token is for').fill('my bot');
   await white.press('Create');
   const token = await white.page.getByLabel('New token, shown only now', { exact: true }).inputValue();
+  await white.page.getByText('bot:play').waitFor();
   expect((await server.call<Api['Me']>('/api/me', undefined, token)).player.name).toBe(name);
   await white.press('Sign out');
   await white.control('Sign in').waitFor();

@@ -68,6 +68,7 @@ pub struct Plan {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
     /// Bots cannot enter themselves.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub bars_bots: bool,
     pub needs_check_in: bool,
     pub is_accelerated: bool,

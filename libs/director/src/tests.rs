@@ -183,7 +183,7 @@ fn what_is_stored_goes_on_reading() {
     let plan = stored(
         r#"{"name":"Open","system":"team_match","rounds":5,"is_double":true,"duration_s":60,"starts_at":1,
         "repeats_weekly":true,"pause_s":2,"no_show_s":3,"tie_breaks":["BH"],"over_the_board":true,"rating_min":4,
-        "rating_max":5,"entry_code":"x","needs_check_in":true,"is_accelerated":true,"is_simultaneous":true,
+        "bars_bots":true,"rating_max":5,"entry_code":"x","needs_check_in":true,"is_accelerated":true,"is_simultaneous":true,
         "teams":["A","B"],"apart":[{"rounds":{"start":1,"end":9},"entrants":[1,2]}],"top_seed_has_black":true}"#,
     );
     assert_eq!(serde_json::to_value(serde_json::from_value::<Plan>(plan.clone()).unwrap()).unwrap(), plan);

@@ -31,6 +31,7 @@ pub struct SignedIn {
 
 #[derive(Deserialize, ToSchema)]
 pub struct Registration {
+    #[serde(deserialize_with = "Name::deserialize_short")]
     pub name: Name,
     pub password: NewPassword,
     /// The guest whose token the request carries becomes this account, and keeps their id, games and seats.

@@ -24,8 +24,8 @@ fn names_differ_by_neither_case_nor_spaces_nor_composition() {
 }
 
 #[test]
-fn a_name_is_two_to_thirty_visible_characters() {
-    for name in ["x", " x ", "x\u{200b}", "..", "a\0b", "a\u{202e}b", &"x".repeat(31)] {
+fn a_name_is_two_to_sixty_visible_characters() {
+    for name in ["x", " x ", "x\u{200b}", "..", "a\0b", "a\u{202e}b", &"x".repeat(61)] {
         assert!(name.parse::<Name>().is_err(), "{name:?}");
     }
     assert_eq!("  丁  立人 ".parse::<Name>().unwrap().as_str(), "丁 立人");

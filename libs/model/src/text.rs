@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use flagfall_game::Key;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use unicode_normalization::UnicodeNormalization;
 use utoipa::ToSchema;
 
@@ -163,6 +163,11 @@ checked_text! {
 impl Name {
     pub fn check_short(&self) -> Result<(), InvalidText> {
         one_line(&self.0, CHOSEN_NAME).map(drop)
+    }
+
+    /// For a sign-up's field, so that a refusal names the limit that holds there.
+    pub fn deserialize_short<'de, D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        one_line(&String::deserialize(from)?, CHOSEN_NAME).and_then(Self::try_from).map_err(D::Error::custom)
     }
 }
 

@@ -4,9 +4,8 @@ use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-
-use crate::games::pgn::Reader;
-use crate::games::text::Lines;
+use flagfall_formats::lines::Lines;
+use flagfall_formats::pgn::Reader;
 
 pub fn inspect(file: &Path) -> Result<bool> {
     let mut reader = Reader::new(Lines::open(file)?);

@@ -2,10 +2,9 @@
 
 mod board;
 pub mod generate;
-pub mod pgn;
+mod pgn;
 mod script;
 pub mod source;
-pub mod text;
 pub mod traffic;
 
 pub use script::{Ending, Script, TimeControl};

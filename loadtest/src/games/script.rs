@@ -1,10 +1,11 @@
 //! One game as two synthetic players will play it.
 
+use flagfall_formats::fen;
 use serde::{Deserialize, Serialize};
 use shakmaty::uci::UciMove;
 use shakmaty::{CastlingMode, Chess, Color, Move, Position};
 
-use super::board::{self, Board};
+use super::board::Board;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Script {
@@ -90,7 +91,7 @@ impl Script {
             start_ms: None,
             time_control: Some(TimeControl::LONGEST),
             rated: false,
-            fen: (*start != Chess::new()).then(|| board::fen(start)),
+            fen: (*start != Chess::new()).then(|| fen::write(start)),
             first_mover: start.turn(),
             plies,
             ending,

@@ -5,8 +5,9 @@ use std::collections::BinaryHeap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use flagfall_formats::lines::Lines;
+use flagfall_formats::pgn::Reader as PgnReader;
 
-use super::text::Lines;
 use super::{Script, generate, pgn, traffic};
 use crate::share::Share;
 
@@ -105,7 +106,7 @@ fn multiplied(path: &Path, copies: usize, share: Share) -> Scripts {
 }
 
 enum Reader {
-    Pgn(pgn::Reader),
+    Pgn(PgnReader),
     Traffic(traffic::Reader),
 }
 
@@ -115,7 +116,7 @@ impl Reader {
         Ok(if is_traffic(path) {
             Self::Traffic(traffic::Reader::new(lines).with_context(|| path.display().to_string())?)
         } else {
-            Self::Pgn(pgn::Reader::new(lines))
+            Self::Pgn(PgnReader::new(lines))
         })
     }
 
@@ -124,7 +125,7 @@ impl Reader {
         Ok(match self {
             Self::Pgn(reader) => {
                 (0..skipped).try_for_each(|_| reader.next_game().map(drop))?;
-                reader.next_game()?.map(|game| game.script())
+                reader.next_game()?.map(|game| pgn::script(&game))
             }
             Self::Traffic(reader) => {
                 (0..skipped).try_for_each(|_| reader.next_game().map(drop))?;

@@ -1,12 +1,12 @@
 //! The traffic file: a header line, then one anonymous game a line, as JSON, in the order in which they started.
 
 use anyhow::{Context, Result, bail, ensure};
+use flagfall_formats::{fen, lines::Lines};
 use serde::{Deserialize, Serialize};
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Position};
 
-use super::text::Lines;
-use super::{Ending, Script, TimeControl, board};
+use super::{Ending, Script, TimeControl};
 
 const FORMAT: &str = "flagfall-traffic";
 const VERSION: u32 = 1;
@@ -44,7 +44,7 @@ impl Header {
 
 impl RecordedGame {
     pub fn script(&self) -> Result<Script> {
-        let start = self.fen.as_deref().map_or_else(|| Ok(Chess::new()), board::parse_fen)?;
+        let start = self.fen.as_deref().map_or_else(|| Ok(Chess::new()), fen::read)?;
         let mut position = start.clone();
         let mut moves = Vec::with_capacity(self.moves.len());
         for (number, &(uci, think_ms)) in (1..).zip(&self.moves) {

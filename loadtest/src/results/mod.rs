@@ -15,6 +15,7 @@ mod verdict;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use flagfall_formats::lines::Lines;
 use serde::{Deserialize, Serialize};
 
 pub use self::cells::{Group, Moves, Settlement};
@@ -23,7 +24,6 @@ pub use self::requirement::Requirement;
 pub use self::tally::{Second, Tally};
 pub use self::tournaments::Tournaments;
 use crate::chaos::Fault;
-use crate::games::text::Lines;
 use crate::scenario::Scenario;
 use crate::share::Share;
 

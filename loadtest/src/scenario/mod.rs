@@ -8,12 +8,12 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use flagfall_formats::lines::Lines;
 use serde::{Deserialize, Serialize};
 
 pub use self::loads::{Broadcast, Crowd, LONGEST_FIRST_THINK, Players, Queue, Storm};
 pub use self::tournament::{System, Tournament};
 use crate::games::source;
-use crate::games::text::Lines;
 
 const VERSION: u32 = 1;
 pub const MAX_SECONDS: u32 = 86_400;

@@ -1,20 +1,13 @@
 //! Reads PGN as people and programs save it, one game at a time. A broken game does not spoil the next.
 
-mod game;
-mod lexer;
-mod notation;
-#[cfg(test)]
-mod tests;
-
 use std::collections::VecDeque;
 
 use anyhow::Result;
 
-pub use self::game::WrittenGame;
-use self::game::WrittenMove;
-use self::lexer::{Lexeme, Lexer, Token};
-use self::notation::{Outcome, Word};
-use super::text::Lines;
+use super::game::{WrittenGame, WrittenMove};
+use super::lexer::{Lexeme, Lexer, Token};
+use super::notation::{self, Outcome, Word};
+use crate::lines::Lines;
 
 /// Longer than any legal game.
 const MAX_PLIES: usize = 20_000;

@@ -5,13 +5,10 @@ use std::collections::HashMap;
 use anyhow::{Context, Result, anyhow, bail};
 use shakmaty::san::{San, SanError};
 use shakmaty::uci::UciMove;
-use shakmaty::{Chess, EnPassantMode, FromSetup, Move, Position, Role, Square};
+use shakmaty::{Chess, Color, EnPassantMode, FromSetup, Move, Position, Role, Square};
 
 use super::notation::{self, Outcome};
-use crate::games::{Ending, Script, TimeControl, board};
-
-/// For a move that no clock accounts for, such as each side's first.
-const USUAL_THINK_MS: u32 = 1_000;
+use crate::fen;
 
 /// Not yet checked against the rules, which is most of the cost of reading.
 #[derive(Default)]
@@ -21,7 +18,7 @@ pub struct WrittenGame {
     /// By lowercase name.
     pub(super) tags: HashMap<String, String>,
     pub(super) moves: Vec<WrittenMove>,
-    pub(super) outcome: Option<Outcome>,
+    pub outcome: Option<Outcome>,
     /// The first thing that could not be read, and its line.
     pub(super) flaw: Option<(u64, String)>,
 }
@@ -33,9 +30,9 @@ pub(super) struct WrittenMove {
 }
 
 pub struct MainLine {
-    start: Chess,
-    /// `None` is a null move.
-    moves: Vec<Option<Move>>,
+    pub start: Chess,
+    /// Each with the mover's clock after it. `None` is a null move.
+    moves: Vec<(Option<Move>, Option<u32>)>,
     end: Chess,
 }
 
@@ -44,53 +41,54 @@ impl MainLine {
         self.moves.len()
     }
 
+    /// The moves before any null move, each with the milliseconds that its mover had left.
+    pub fn playable(&self) -> impl Iterator<Item = (Move, Option<u32>)> {
+        self.moves.iter().map_while(|&(legal, clock_ms)| Some((legal?, clock_ms)))
+    }
+
     pub fn final_fen(&self) -> String {
-        board::fen(&self.end)
+        fen::write(&self.end)
     }
 }
 
 impl WrittenGame {
     pub fn main_line(&self) -> Result<MainLine> {
-        let start = self.start().with_context(|| self.place(self.line))?;
+        let start = self.start().with_context(|| self.place())?;
         let mut end = start.clone();
         let mut moves = Vec::with_capacity(self.moves.len());
-        for WrittenMove { san, line, .. } in &self.moves {
+        for WrittenMove { san, line, clock_ms } in &self.moves {
             let legal = play(&mut end, *san).map_err(|error| {
                 let fault = if error == SanError::AmbiguousSan { "ambiguous" } else { "illegal" };
                 let dots = end.turn().fold_wb(".", "...");
-                anyhow!("{}: {}{dots} {san} is {fault} in {}", self.place(*line), end.fullmoves(), board::fen(&end))
+                anyhow!("{}: {}{dots} {san} is {fault} in {}", self.place_of(*line), end.fullmoves(), fen::write(&end))
             })?;
-            moves.push(legal);
+            moves.push((legal, *clock_ms));
         }
         match &self.flaw {
-            Some((line, flaw)) => bail!("{}: {flaw}", self.place(*line)),
+            Some((line, flaw)) => bail!("{}: {flaw}", self.place_of(*line)),
             None => Ok(MainLine { start, moves, end }),
         }
     }
 
-    pub fn script(&self) -> Result<Script> {
-        let MainLine { start, moves, .. } = self.main_line()?;
-        let has_clocks = self.moves.iter().any(|written| written.clock_ms.is_some());
-        let time_control = self.tag("timecontrol").and_then(notation::time_control).filter(|_| has_clocks);
-        let on_time = self.tag("termination").is_some_and(|why| why.to_lowercase().contains("time"));
-        let ending = match self.outcome {
-            _ if on_time && time_control.is_some() => Ending::Flag,
-            Some(Outcome::Won(winner)) => Ending::resignation(!winner),
-            Some(Outcome::Drawn) => Ending::Agreement,
-            Some(Outcome::Open) | None => Ending::Rule,
-        };
-        let time_control = time_control.unwrap_or(TimeControl::LONGEST);
-        let thinks = (0..).map(|ply| self.think_ms(ply, time_control.increment_ms).unwrap_or(USUAL_THINK_MS));
-        // No server accepts a null move, so the side that would make one resigns.
-        let ending = if moves.contains(&None) { Ending::Rule } else { ending };
-        let playable = moves.into_iter().map_while(|legal| legal).zip(thinks);
-        Ok(Script { time_control: Some(time_control), ..Script::new(&start, playable, ending) })
+    /// By its name in lowercase. A tag that is empty or `?` counts as missing.
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        self.tags.get(name).map(String::as_str).filter(|value| !matches!(*value, "" | "?"))
     }
 
-    /// Nothing, if the clock rose by more than the increment because the opponent gave time.
-    fn think_ms(&self, ply: usize, increment_ms: u32) -> Option<u32> {
-        let before_ms = self.moves.get(ply.checked_sub(2)?)?.clock_ms?;
-        Some(before_ms.saturating_add(increment_ms).saturating_sub(self.moves.get(ply)?.clock_ms?))
+    /// A `?` after it marks a provisional one, and 0 stands for none.
+    pub fn rating(&self, color: Color) -> Option<u32> {
+        let rating = self.tag(color.fold_wb("whiteelo", "blackelo"))?.trim_end_matches('?').parse().ok();
+        rating.filter(|&rating| rating > 0)
+    }
+
+    /// The base and the increment in milliseconds, if the game has one period.
+    pub fn time_control(&self) -> Option<(u32, u32)> {
+        self.tag("timecontrol").and_then(notation::time_control)
+    }
+
+    /// As in "game 3, line 40".
+    pub fn place(&self) -> String {
+        self.place_of(self.line)
     }
 
     fn start(&self) -> Result<Chess> {
@@ -98,14 +96,10 @@ impl WrittenGame {
         if let Some(variant) = self.tag("variant").filter(|name| !standard.contains(&name.to_lowercase().as_str())) {
             bail!("the variant {variant:?} is not standard chess");
         }
-        self.tag("fen").map_or_else(|| Ok(Chess::new()), board::parse_fen)
+        self.tag("fen").map_or_else(|| Ok(Chess::new()), fen::read)
     }
 
-    pub(super) fn tag(&self, name: &str) -> Option<&str> {
-        self.tags.get(name).map(String::as_str).filter(|value| !matches!(*value, "" | "?"))
-    }
-
-    fn place(&self, line: u64) -> String {
+    fn place_of(&self, line: u64) -> String {
         format!("game {}, line {line}", self.number)
     }
 }

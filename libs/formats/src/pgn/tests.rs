@@ -1,19 +1,31 @@
 use std::io::Cursor;
 
-use proptest::prelude::*;
-use shakmaty::san::San;
-use shakmaty::{Chess, Position};
+use proptest::{prelude::*, test_runner::RngSeed};
+use shakmaty::{Chess, Color, Move, Position, san::San};
 
 use super::*;
-use crate::games::{Ending, Script, TimeControl, generate};
-use crate::seeded;
+use crate::lines::Lines;
 
-fn read(bytes: impl Into<Vec<u8>>) -> Vec<Result<Script, String>> {
-    let mut reader = Reader::new(Lines::new(Cursor::new(bytes.into())));
-    std::iter::from_fn(|| reader.next_game().unwrap()).map(|game| game.script().map_err(|e| format!("{e:#}"))).collect()
+#[derive(Debug, PartialEq)]
+struct Read {
+    plies: Vec<Move>,
+    outcome: Option<Outcome>,
 }
 
-fn only(text: &str) -> Script {
+fn written(bytes: impl Into<Vec<u8>>) -> Vec<WrittenGame> {
+    let mut reader = Reader::new(Lines::new(Cursor::new(bytes.into())));
+    std::iter::from_fn(|| reader.next_game().unwrap()).collect()
+}
+
+fn read(bytes: impl Into<Vec<u8>>) -> Vec<Result<Read, String>> {
+    let read = |game: &WrittenGame| {
+        let line = game.main_line().map_err(|error| format!("{error:#}"))?;
+        Ok(Read { plies: line.playable().map(|(played, _)| played).collect(), outcome: game.outcome })
+    };
+    written(bytes).iter().map(read).collect()
+}
+
+fn only(text: &str) -> Read {
     let [game] = read(text).try_into().unwrap();
     game.unwrap()
 }
@@ -35,8 +47,7 @@ fn untidy_pgn_reads_like_clean_pgn() {
 
 /// Each game's plies and final FEN.
 fn inspected(text: &str) -> Vec<(usize, String)> {
-    let mut reader = Reader::new(Lines::new(Cursor::new(text.as_bytes().to_vec())));
-    let lines = std::iter::from_fn(|| reader.next_game().unwrap()).map(|game| game.main_line().unwrap());
+    let lines = written(text).into_iter().map(|game| game.main_line().unwrap());
     lines.map(|line| (line.plies(), line.final_fen())).collect()
 }
 
@@ -56,14 +67,18 @@ fn games_that_are_only_tags_stay_apart() {
 
 #[test]
 fn a_result_is_one_word_however_it_is_written() {
-    for (results, ending) in [
-        ("1/2 - 1/2|½ - ½|½ –½|1/2-\n1/2|0.5-0.5|½:½|1/2|½", Ending::Agreement),
-        ("1 - 0|1:0|1F-0F", Ending::BlackResigns),
-        ("0 – 1|0 : 1", Ending::WhiteResigns),
+    for (results, outcome) in [
+        ("1/2 - 1/2|½ - ½|½ –½|1/2-\n1/2|0.5-0.5|½:½|1/2|½", Outcome::Drawn),
+        ("1 - 0|1:0|1F-0F", Outcome::Won(Color::White)),
+        ("0 – 1|0 : 1", Outcome::Won(Color::Black)),
     ] {
         for result in results.split('|') {
             let games = read(format!("1. e4 e5 {result}\n1 d4 d5 {result}"));
-            assert_eq!(Vec::from_iter(games.into_iter().map(|game| game.unwrap().ending)), [ending; 2], "{result}");
+            assert_eq!(
+                Vec::from_iter(games.into_iter().map(|game| game.unwrap().outcome)),
+                [Some(outcome); 2],
+                "{result}"
+            );
         }
     }
 }
@@ -92,7 +107,7 @@ fn a_null_move_passes_the_turn_and_ends_what_is_played() {
         let text = format!("1. e4 e5 2. d4 {null} 3. Nf3 1/2-1/2");
         let fen = "rnbqkbnr/pppp1ppp/8/4p3/3PP3/5N2/PPP2PPP/RNBQKB1R b KQkq - 2 3";
         assert_eq!(inspected(&text), [(5, fen.to_owned())], "{null}");
-        assert_eq!(only(&text), only("1. e4 e5 2. d4 1-0"));
+        assert_eq!(only(&text).plies, only("1. e4 e5 2. d4").plies);
     }
 }
 
@@ -121,46 +136,28 @@ fn a_broken_game_is_named_with_its_place_and_spoils_no_other() {
     }
 }
 
-#[test]
-fn think_times_come_from_the_clocks() {
-    let script = only(
-        "[TimeControl \"60+2\"] [Termination \"Time forfeit\"] 1. e4 {[%clk 0:01:00]} e5 {[%clk 0:01:00]}
-         2. Nf3 {[%clk\n0:00:57.5]} Nc6 {[%clk 0:01:15]} 0-1",
-    );
-    assert_eq!(script.plies.iter().map(|ply| ply.think_ms).collect::<Vec<_>>(), [1_000, 1_000, 4_500, 0]);
-    assert_eq!(script.time_control, Some(TimeControl { base_ms: 60_000, increment_ms: 2_000 }));
-    assert_eq!(script.ending, Ending::Flag);
-    assert_eq!(script.unhurried().ending, Ending::WhiteResigns);
-}
-
-#[test]
-fn a_game_stops_where_the_server_would_end_it() {
-    let threefold = only("1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 5. e4 e5 1-0");
-    assert_eq!((threefold.plies.len(), threefold.ending), (8, Ending::Rule));
-    let fifty_moves = only("[FEN \"k7/8/8/8/8/8/8/K6R w - - 99 80\"] 80. Rh2 Kb8 *");
-    assert_eq!((fifty_moves.plies.len(), fifty_moves.ending), (1, Ending::Rule));
-}
-
 proptest! {
-    #![proptest_config(seeded())]
+    #![proptest_config(ProptestConfig {
+        cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default()
+    })]
 
     #[test]
-    fn any_game_survives_any_layout(number: u64, gap in r"( |\r\n|\n\n|\t| \{[a-z(; ]{0,9}\} | \(e4\) | \$1 )") {
-        let script = generate::ordinary_game(0, number);
+    fn any_game_survives_any_layout(picks: Vec<usize>, gap in r"( |\r\n|\n\n|\t| \{[a-z(; ]{0,9}\} | \(e4\) | \$1 )") {
         let mut position = Chess::new();
         let mut text = String::new();
-        for ply in &script.plies {
-            let legal = ply.uci.to_move(&position).unwrap();
-            text += &format!("{}{gap}", San::from_move(&position, legal));
-            position.play_unchecked(legal);
-        }
-        let moves = |script: &Script| script.plies.iter().map(|ply| ply.uci).collect::<Vec<_>>();
-        prop_assert_eq!(moves(&only(&text)), moves(&script));
+        let plies = Vec::from_iter(picks.into_iter().map_while(|pick| {
+            let legal = position.legal_moves();
+            let played = legal[pick.checked_rem(legal.len())?];
+            text += &format!("{}{gap}", San::from_move(&position, played));
+            position.play_unchecked(played);
+            Some(played)
+        }));
+        prop_assert_eq!(only(&(text + "*")).plies, plies);
     }
 
     #[test]
     fn no_text_spoils_the_game_after_it(junk in r#"([\[\]{}()";%$*\n.é ]|e4|1-0|FEN|\[%clk 9|\PC){0,40}"#) {
         let games = read(format!("{junk}\n*\n[Event \"?\"]\n1. e4 e5 *"));
-        prop_assert_eq!(games.last().unwrap().as_ref().map(|script| script.plies.len()).ok(), Some(2), "{:?}", games);
+        prop_assert_eq!(games.last().unwrap().as_ref().map(|game| game.plies.len()).ok(), Some(2), "{:?}", games);
     }
 }

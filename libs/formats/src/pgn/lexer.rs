@@ -5,7 +5,7 @@
 
 use anyhow::Result;
 
-use crate::games::text::Lines;
+use crate::lines::Lines;
 
 /// What a comment holds beyond this is dropped.
 const MAX_COMMENT_BYTES: usize = 1 << 16;

@@ -3,8 +3,6 @@
 use shakmaty::san::San;
 use shakmaty::{CastlingSide, Color, File, Rank, Role, Square};
 
-use crate::games::TimeControl;
-
 /// Annotators' signs, alone or on a move.
 const GLYPHS: &str = "!?+-=/:#~±∓⩲⩱∞□‼⁇⁉⁈†‡";
 
@@ -126,10 +124,10 @@ pub fn clock_ms(comment: &str) -> Option<u32> {
 }
 
 /// A `TimeControl` tag of one period, such as `300+3` or `600`.
-pub fn time_control(tag: &str) -> Option<TimeControl> {
+pub fn time_control(tag: &str) -> Option<(u32, u32)> {
     let (base, increment) = tag.split_once('+').unwrap_or((tag, "0"));
     let ms = |seconds: &str| seconds.trim().parse().ok().map(to_ms);
-    Some(TimeControl { base_ms: ms(base)?, increment_ms: ms(increment)? })
+    ms(base).zip(ms(increment))
 }
 
 fn to_ms(seconds: f64) -> u32 {

@@ -23,7 +23,7 @@ impl Lines {
     }
 
     pub fn new(bytes: impl Read + 'static) -> Self {
-        let text = DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(bytes);
+        let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
         Self { reader: Box::new(BufReader::new(text)), number: 0 }
     }
 
@@ -33,10 +33,10 @@ impl Lines {
 
     /// For a file that is small enough to be one line.
     pub fn into_text(self) -> Result<String> {
-        let mut text = String::new();
-        let bytes = self.reader.take(MAX_LINE_BYTES as u64).read_to_string(&mut text)?;
-        ensure!(bytes < MAX_LINE_BYTES, "the file is over {} MiB long", MAX_LINE_BYTES >> 20);
-        Ok(text)
+        let mut bytes = Vec::new();
+        self.reader.take(MAX_LINE_BYTES as u64).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() < MAX_LINE_BYTES, "the file is over {} MiB long", MAX_LINE_BYTES >> 20);
+        Ok(decode(bytes))
     }
 
     /// Of the line last read, from 1.
@@ -46,11 +46,18 @@ impl Lines {
 
     /// Replaces `line` with the next one, and says whether there was one.
     pub fn read(&mut self, line: &mut String) -> Result<bool> {
-        line.clear();
+        let mut bytes = std::mem::take(line).into_bytes();
+        bytes.clear();
         self.number += 1;
-        let bytes = (&mut self.reader).take(MAX_LINE_BYTES as u64).read_line(line);
-        let bytes = bytes.with_context(|| format!("cannot read line {}", self.number))?;
-        ensure!(bytes < MAX_LINE_BYTES, "line {} is over {} MiB long", self.number, MAX_LINE_BYTES >> 20);
-        Ok(bytes > 0)
+        let read = (&mut self.reader).take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut bytes);
+        read.with_context(|| format!("cannot read line {}", self.number))?;
+        ensure!(bytes.len() < MAX_LINE_BYTES, "line {} is over {} MiB long", self.number, MAX_LINE_BYTES >> 20);
+        *line = decode(bytes);
+        Ok(!line.is_empty())
     }
+}
+
+/// PGN's standard asks for Latin-1 and most programs write UTF-8, so a file that was joined from several has both.
+fn decode(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap_or_else(|error| encoding_rs::WINDOWS_1252.decode(error.as_bytes()).0.into_owned())
 }

@@ -87,7 +87,10 @@ impl Lexer {
         };
         let inside = rest[1..end].trim();
         let (name, value) = inside.split_once(|c| is_space(c) || is_quote(c)).unwrap_or((inside, ""));
-        let value = value.trim_matches(|c| is_space(c) || is_quote(c)).to_owned();
+        let value = value.trim_start_matches(is_space);
+        let value = value.strip_prefix(is_quote).unwrap_or(value);
+        let value = value.strip_suffix(is_quote).unwrap_or(value).trim_matches(is_space);
+        let value = Vec::from_iter(value.split(r"\\").map(|part| part.replace(r#"\""#, "\""))).join(r"\");
         let tag = Lexeme::Tag { name: name.to_ascii_lowercase(), value };
         self.at += end + 1;
         tag

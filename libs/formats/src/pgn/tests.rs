@@ -112,6 +112,19 @@ fn a_null_move_passes_the_turn_and_ends_what_is_played() {
 }
 
 #[test]
+fn a_name_is_the_same_in_latin_1_and_in_utf_8_and_loses_its_escapes() {
+    let games = written(*b"[White \"M\xF6ller\"]\n*\n[White \"M\xC3\xB6ller\"]\n*\n[White \"a\\\\b \\\"c\\\"\"]");
+    let names = Vec::from_iter(games.iter().filter_map(|game| game.tag("white")));
+    assert_eq!(names, ["Möller", "Möller", r#"a\b "c""#]);
+}
+
+#[test]
+fn a_rating_may_be_provisional_or_missing() {
+    let rating = |text| written(format!("[BlackElo \"{text}\"]"))[0].rating(Color::Black);
+    assert_eq!(["1850", "1500?", "?", "-", "0", ""].map(rating), [Some(1_850), Some(1_500), None, None, None, None]);
+}
+
+#[test]
 fn games_need_no_result_or_tags_between_them() {
     let games = read("1. e4 e5\n\n1. d4 d5 2. c4\n[Event \"a\"]\n[Event \"b\"] 1. c4 * 1. f4 f5");
     assert_eq!(games.into_iter().map(|game| game.unwrap().plies.len()).collect::<Vec<_>>(), [2, 3, 0, 1, 2]);

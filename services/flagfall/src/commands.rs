@@ -30,6 +30,8 @@ pub enum Command {
     Move(crate::backup::Move),
     /// Pair a Swiss or rank its players from a FIDE tournament file, with no server
     Trf(crate::trf::Trf),
+    /// Weigh the evidence of engine use for each player in a PGN file, with no server
+    FairPlay(crate::fair_play::FairPlay),
     /// Print a script that completes commands and flags in a shell
     Completions(crate::manual::Completions),
     /// Serve the page, the API and players' sockets

@@ -7,6 +7,7 @@ mod club;
 mod cluster;
 mod commands;
 mod database;
+mod fair_play;
 mod flags;
 mod folder;
 mod manual;
@@ -62,6 +63,7 @@ fn run() -> anyhow::Result<()> {
         Command::Restore(flags) => backup::restore(flags),
         Command::Move(flags) => backup::move_to_postgres(flags),
         Command::Trf(flags) => trf::run(flags),
+        Command::FairPlay(flags) => fair_play::run(flags),
         Command::Completions(flags) => manual::completions(&flags, Cli::command()),
         Command::Migrate(flags) => migrate::run(&flags),
         Command::Status(flags) => status::run(&flags),

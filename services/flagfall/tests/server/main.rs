@@ -16,6 +16,7 @@ mod console;
 mod correspondence;
 mod delay;
 mod failover;
+mod fair_play;
 mod folder;
 mod format_level;
 mod journal;

@@ -16,6 +16,9 @@ COPY --from=client /src/services/web/dist /client
 RUN --mount=type=cache,target=/usr/local/cargo/registry --mount=type=cache,target=/src/target,sharing=locked \
     FLAGFALL_WEB_DIST=/client cargo build --locked --release --package flagfall --package flagfall-loadtest \
     && install -D --strip --target-directory /image/usr/local/bin target/release/flagfall target/release/flagfall-loadtest
+RUN apt-get update && apt-get install --yes --no-install-recommends stockfish \
+    && install -D --target-directory /image/usr/local/bin /usr/games/stockfish \
+    && install -D --mode 644 --target-directory /image/usr/share/doc/stockfish /usr/share/doc/stockfish/copyright
 # The base has its authorities in one file only, which SSL_CERT_FILE would take the place of.
 RUN install -D --mode 644 --target-directory /image/usr/share/authorities /etc/ssl/certs/*.0 \
     && install -D --mode 644 --target-directory /image/usr/share/doc/flagfall LICENSE \

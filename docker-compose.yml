@@ -91,6 +91,11 @@ services:
     <<: *role
     command: [matchmaker]
 
+  analyst:
+    <<: *role
+    command: [analyst]
+    environment: *settings
+
   fanout:
     <<: *role
     command: [fanout]

@@ -164,6 +164,14 @@ matchmaker:
     requests: {cpu: 100m, memory: 128Mi}
     limits: {memory: 512Mi}
 
+# Has Stockfish go over finished games, for fair-play evidence and for puzzles. Each pod keeps one core busy while games
+# wait. Only the first cell runs any.
+analyst:
+  replicas: 0
+  resources:
+    requests: {cpu: 250m, memory: 384Mi}
+    limits: {memory: 768Mi}
+
 fanout:
   replicas: 2
   resources:

@@ -12,6 +12,7 @@ from .machine import output
 # What gcr.io/distroless/cc-debian13 has that a program could link to. This machine's own copies stand in.
 BASE_LIBRARIES = re.compile(r"ld-linux.*|lib(c|m|gcc_s|stdc\+\+|ssl|crypto|z|zstd)\.so\.\d")
 PROGRAMS = ("flagfall", "flagfall-loadtest")
+ENGINE = "/usr/games/stockfish"
 
 
 class Image:
@@ -28,7 +29,7 @@ class Image:
             (self.root / name).mkdir(parents=True)
         for *_, source, target in (rest.split() for word, rest in lines if word == "COPY"):
             shutil.copytree(f"{stage}{source}", f"{self.root}{target}", copy_function=shutil.move, dirs_exist_ok=True)
-        for library in re.findall(r"(/\S+) \(0x", output("ldd", *map(tools.find, PROGRAMS))):
+        for library in re.findall(r"(/\S+) \(0x", output("ldd", ENGINE, *map(tools.find, PROGRAMS))):
             if BASE_LIBRARIES.fullmatch(Path(library).name):
                 Path(f"{self.root}{library}").parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(library, f"{self.root}{library}")

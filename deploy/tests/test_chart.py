@@ -27,6 +27,7 @@ class Chart(unittest.TestCase):
             "oidc",
             "mail",
             "backups",
+            "analyst",
         )
         output("helm", "template", "helm", *PRODUCTION, *(f"--set={name}=null" for name in later))
 
@@ -44,6 +45,16 @@ class Chart(unittest.TestCase):
             "SMTP_URL_FILE",
         )
         self.assertEqual([rendered.count(text) for text in (*once, "--visibility=members")], [1, 1, 1, 1, 1, 2])
+
+    def test_analysts_run_only_when_asked_for_and_get_no_token(self) -> None:
+        def rendered(*flags: str) -> list[str]:
+            documents = output("helm", "template", "helm", *PRODUCTION, *flags).split("\n---\n")
+            return [each for each in documents if "- name: analyst\n" in each]
+
+        self.assertEqual(rendered(), [])
+        [deployment] = rendered("--set=analyst.replicas=3")
+        self.assertIn("replicas: 3", deployment)
+        self.assertNotIn("TOKEN", deployment)
 
     def test_an_alert_can_be_left_out(self) -> None:
         def alerts(*flags: str) -> set[str]:

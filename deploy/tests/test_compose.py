@@ -142,7 +142,7 @@ class Cluster(unittest.TestCase):
             self.until_answered(re.sub(r"\$__\w+", "5m", target["expr"]).replace("$job", "flagfall"))
 
     def test_the_rules_see_a_healthy_cluster(self) -> None:
-        self.until_answered("count(role:flagfall_ready:count) == 4 and on () job:flagfall_moves:rate5m > 0")
+        self.until_answered("count(role:flagfall_ready:count) == 5 and on () job:flagfall_moves:rate5m > 0")
         self.until_answered('absent(ALERTS{alertname=~"Flagfall(RoleDown|PartitionsUnowned|RedisDown|MovesFailing)"})')
 
     def test_every_metric_is_described_and_in_the_manual(self) -> None:

@@ -76,7 +76,7 @@
 {{- end }}
 {{- with $values.cell }}
   {{- $variables = merge $variables (dict "FLAGFALL_CELL" .name "FLAGFALL_CELL_DATABASE_URL" .databaseUrl) }}
-  {{- if ne (last $) "matchmaker" }}
+  {{- if not (has (last $) (list "matchmaker" "analyst")) }}
     {{- $_ := set $variables "FLAGFALL_REGION" .region }}
   {{- end }}
   {{- /* `flagfall migrate` also works in a pod that has Kafka's settings, and must enter the same cell from there. */}}

@@ -18,7 +18,8 @@ is turned on, and then until server-side apply shows that the autoscaler has tak
 {{- end }}
 
 {{- $roles := pick .Values "gateway" "matchmaker" "fanout" }}
-{{- if include "flagfall.isFurtherCell" . }}{{ $roles = omit $roles "matchmaker" }}{{ end }}
+{{- if (.Values.analyst).replicas }}{{ $_ := set $roles "analyst" .Values.analyst }}{{ end }}
+{{- if include "flagfall.isFurtherCell" . }}{{ $roles = omit $roles "matchmaker" "analyst" }}{{ end }}
 {{- range $role, $own := $roles }}
 {{- $isAutoscaled := dig "autoscaling" "enabled" false $own }}
 {{- $kept := and $isAutoscaled (include "flagfall.keptReplicas" (list $ $role)) }}

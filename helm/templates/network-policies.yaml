@@ -53,7 +53,7 @@ kind: NetworkPolicy
 metadata:
   {{- include "flagfall.metadata" (list . "admin") | nindent 2 }}
 spec:
-  podSelector: {{ include "flagfall.components" (list . "gateway" "shard" "matchmaker" "fanout") }}
+  podSelector: {{ include "flagfall.components" (list . "gateway" "shard" "matchmaker" "analyst" "fanout") }}
   ingress:
     - ports: [{port: 8081}]
       from:
@@ -86,6 +86,6 @@ spec:
   ingress:
     - ports: [{port: 5432}, {port: 6379}, {port: 9092}]
       from:
-        - podSelector: {{ include "flagfall.components" (list . "gateway" "shard" "matchmaker" "fanout" "migrate") }}
+        - podSelector: {{ include "flagfall.components" (list . "gateway" "shard" "matchmaker" "analyst" "fanout" "migrate") }}
 {{- end }}
 {{- end }}

@@ -8,6 +8,7 @@ mod admin;
 mod code;
 mod console;
 mod error;
+mod fair_play;
 mod game;
 mod groups;
 mod json;
@@ -19,6 +20,7 @@ mod open_lobby;
 pub mod openapi;
 mod play;
 mod privacy;
+mod puzzles;
 mod reason;
 mod records;
 mod sign_in;
@@ -37,6 +39,7 @@ pub use code::Code;
 pub use console::*;
 pub use error::{ApiError, Argument, ErrorBody};
 // These are written in JSON just as the model has them.
+pub use fair_play::*;
 pub use flagfall_model::{
     Answer, Cause, ChallengeStatus, ChallengesFrom, ChatText, ClientId, Color, ColorChoice, Complaint, EntryStatus,
     EventSummary, InitialRating, Label, Mode, Name, NewPassword, NoteText, PageText, Reason, Region, Remark, Results,
@@ -51,6 +54,7 @@ pub use moderation::*;
 pub use open_lobby::*;
 pub use play::*;
 pub use privacy::*;
+pub use puzzles::*;
 pub use reason::ErrorReason;
 pub use records::*;
 pub use sign_in::*;

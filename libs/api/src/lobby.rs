@@ -36,6 +36,10 @@ pub struct Entry {
     pub rating_window: Option<u32>,
     pub scope: Scope,
     pub waited_ms: u32,
+    /// Present if the player has left too many games from the queue. They are not paired before then.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub held_until_ms: Option<i64>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]

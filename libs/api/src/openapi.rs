@@ -46,6 +46,7 @@ pub fn document(adapter: Section) -> OpenApi {
         own("Games", "Reading a game, and playing it over HTTP.", site::games()),
         own("Records", "What games add up to. All of it waits for a game's broadcast delay.", site::records()),
         own("Tournaments", "Everyone but the arbiter sees them after their broadcast delay.", tournaments::routes()),
+        own("Puzzles", "One from a game here exists only once that game's end is public.", site::puzzles()),
         own("Sockets", "Playing and watching over WebSocket.", site::sockets()),
         adapter,
         own("Console", "For members who have a role. A personal token carries none.", admin::console()),

@@ -29,6 +29,9 @@ pub struct Export {
     pub warnings: Vec<Warning>,
     /// What staff have done to the account, without who did it or why.
     pub actions: Vec<AuditEntry>,
+    pub puzzles: Vec<ExportedAttempt>,
+    /// The games of theirs that an engine has analysed, or in which the site has noted something.
+    pub examined_games: Vec<String>,
     /// The latest first.
     pub games: Vec<ExportedGame>,
 }
@@ -37,6 +40,13 @@ pub struct Export {
 pub struct ProviderIdentity {
     pub issuer: String,
     pub subject: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct ExportedAttempt {
+    pub puzzle_id: String,
+    pub at_ms: i64,
+    pub solved: bool,
 }
 
 #[derive(Serialize, ToSchema)]

@@ -26,6 +26,16 @@ pub struct Settings {
     pub patience: Duration,
 }
 
+impl Settings {
+    /// It starts nothing.
+    pub fn is_installed(&self) -> bool {
+        if self.program.components().count() > 1 {
+            return self.program.is_file();
+        }
+        std::env::split_paths(&process::search_path()).any(|folder| folder.join(&self.program).is_file())
+    }
+}
+
 /// Dropping it ends its process. After an error, start another.
 pub struct Engine {
     settings: Settings,

@@ -18,6 +18,11 @@ const MAX_UNREAD_LINES: usize = 256;
 #[cfg(target_os = "linux")]
 const NICENESS: i32 = 19;
 
+/// Debian puts Stockfish in `/usr/games`, and leaves that off the path of root and of services.
+pub fn search_path() -> std::ffi::OsString {
+    Vec::from_iter(env::var_os("PATH").into_iter().chain(["/usr/games".into()])).join(":".as_ref())
+}
+
 pub struct Process {
     child: Child,
     input: ChildStdin,
@@ -26,11 +31,8 @@ pub struct Process {
 
 impl Process {
     pub fn spawn(program: &Path) -> Result<Self, Fault> {
-        // Debian puts Stockfish there, and leaves that off the path of root and of services.
-        let path = env::var_os("PATH").into_iter().chain(["/usr/games".into()]);
-        let path = Vec::from_iter(path).join(":".as_ref());
         let mut command = Command::new(program);
-        command.env("PATH", path).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.env("PATH", search_path()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         // On Linux a priority is one thread's. Inherited from the start, it holds for all that the engine makes.
         let spawner = thread::spawn(move || {
             #[cfg(target_os = "linux")]

@@ -18,6 +18,8 @@ pub enum Shows {
     PublicGames,
     /// What games add up to, counting each only from when its end is public.
     PublicResults,
+    /// What an analyst has made of games. It gets only those that are settled, and so whose end is public.
+    SettledGames,
     /// Anything. It takes the admin token, or a role.
     AdminOnly,
 }

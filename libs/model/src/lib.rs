@@ -4,6 +4,7 @@
 //! It is pure, and shared by the store and the public API so that neither needs the other.
 
 mod account;
+pub mod conduct;
 #[cfg(feature = "example")]
 pub mod example;
 mod lobby;
@@ -26,7 +27,7 @@ pub use account::{Account, Admission, ChallengesFrom, Kind, Person, StaffRole, g
 pub use lobby::{Challenge, ChallengeStatus, ColorChoice, DeclineReason, EntryStatus, RatingRange, Wish};
 pub use names::{folded, unaccented, without_name};
 pub use rating::{InitialRating, Rating, Ratings};
-pub use report::{Complaint, Report};
+pub use report::{CaseKind, Complaint, Report};
 pub use results::{EventSummary, Results, Standing};
 pub use scope::TokenScope;
 pub use season::Season;

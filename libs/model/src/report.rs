@@ -1,4 +1,4 @@
-//! A player's report of their opponent.
+//! A player's report of their opponent, and the site's own.
 
 use flagfall_game::{Color, GameId, Moment};
 use serde::{Deserialize, Serialize};
@@ -24,4 +24,19 @@ pub enum Complaint {
     Abuse,
     Stalling,
     Other,
+}
+
+/// Why the site asks a moderator to look at a player.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema, strum::IntoStaticStr, strum::EnumString,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum CaseKind {
+    /// Their moves are too like an engine's for their rating.
+    Engine,
+    /// They keep losing rated games quickly to one account.
+    QuickLosses,
+    /// Their socket answers pings more slowly than moves.
+    FakedLag,
 }

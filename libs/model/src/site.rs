@@ -41,7 +41,7 @@ pub struct SiteSettings {
     pub keep_challenges_days: Option<NonZeroU16>,
     #[schema(value_type = Option<u16>, minimum = 1)]
     pub keep_chat_days: Option<NonZeroU16>,
-    /// The audit log, warnings and resolved reports.
+    /// The audit log, warnings, resolved reports and fair-play evidence.
     #[schema(value_type = Option<u16>, minimum = 1)]
     pub keep_logs_days: Option<NonZeroU16>,
     /// Null makes no backups.

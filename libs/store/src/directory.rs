@@ -2,9 +2,12 @@
 //! reports, settings and the audit log. It uses only [`crate::sql`].
 
 pub(crate) mod account_row;
+mod analyses;
+pub(crate) mod analysis_jobs;
 pub(crate) mod audit;
 mod bots;
 mod careers;
+pub(crate) mod cases;
 mod cells;
 pub(crate) mod challenges;
 mod events;
@@ -23,6 +26,8 @@ mod notes;
 mod particulars;
 pub(crate) mod players;
 mod presence;
+mod puzzle_records;
+mod puzzles;
 pub(crate) mod queue;
 mod refunds;
 mod reports;
@@ -35,9 +40,12 @@ mod tickets;
 pub(crate) mod tokens;
 pub(crate) mod tournaments;
 
+pub use analyses::{Analysis, NewAnalysis, WeighedMove};
+pub use analysis_jobs::Job;
 pub use audit::{AuditEntry, AuditId, NewAuditEntry};
 pub use bots::GameStream;
 pub use careers::{Outline, Stretch};
+pub use cases::Case;
 pub use cells::{CellEntry, CellSettings, CellStores};
 pub use handle::Directory;
 pub use health::Vitals;
@@ -50,6 +58,8 @@ pub use moderation::{ModerationAction, Warrant};
 pub use particulars::{Particulars, Traces};
 pub use players::{Import, NewPlayer};
 pub use presence::{Activity, PresenceChanges, Role};
+pub use puzzle_records::{FIRST_PUZZLE_RATING, PuzzleRecord};
+pub use puzzles::{StoredPuzzle, Wanted};
 pub use queue::{NewEntry, QueueEntry, Share};
 pub use refunds::Refunded;
 pub use reports::FiledReport;

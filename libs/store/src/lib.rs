@@ -28,10 +28,11 @@ pub use cell::{
 pub use cells::{Cells, OpenDatabase, PerCell};
 pub use copy::{Census, CopyError, Existing};
 pub use directory::{
-    Activity, AuditEntry, AuditId, CellEntry, CellSettings, CellStores, Cursor, Device, Directory, FiledReport,
-    FirstAdmin, Friends, Headcount, Identity, Import, InForce, ListedTournament, LiveSettings, Mail, MailKind,
-    ModerationAction, NewAuditEntry, NewEntry, NewPlayer, Particulars, PresenceChanges, Purpose, QueueEntry, Refunded,
-    Role, SecondFactor, SessionRow, Share, SignOut, Standing, Ticket, Token, TokenHash, Traces, Vitals, Warrant,
+    Activity, Analysis, AuditEntry, AuditId, Case, CellEntry, CellSettings, CellStores, Cursor, Device, Directory,
+    FIRST_PUZZLE_RATING, FiledReport, FirstAdmin, Friends, Headcount, Identity, Import, InForce, Job, ListedTournament,
+    LiveSettings, Mail, MailKind, ModerationAction, NewAnalysis, NewAuditEntry, NewEntry, NewPlayer, Particulars,
+    PresenceChanges, Purpose, PuzzleRecord, QueueEntry, Refunded, Role, SecondFactor, SessionRow, Share, SignOut,
+    Standing, StoredPuzzle, Ticket, Token, TokenHash, Traces, Vitals, Wanted, Warrant, WeighedMove,
 };
 pub use directory::{GameStream, Outline, Stretch};
 pub use overview::{Overview, ShardOverview};

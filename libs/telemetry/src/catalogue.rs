@@ -7,7 +7,7 @@ use metrics::{Label, counter, describe_counter, describe_gauge, describe_histogr
 
 use self::{
     Kind::{CellsCounter, CellsHistogram, Counter, CounterBy, Gauge, Histogram, OwnGauge},
-    Role::{Fanout, Gateway, Matchmaker, Shard, Standalone},
+    Role::{Analyst, Fanout, Gateway, Matchmaker, Shard, Standalone},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -17,6 +17,7 @@ pub enum Role {
     Shard,
     Matchmaker,
     Fanout,
+    Analyst,
 }
 
 impl Role {
@@ -27,6 +28,7 @@ impl Role {
             Shard => "shard",
             Matchmaker => "matchmaker",
             Fanout => "fanout",
+            Analyst => "analyst",
         }
     }
 }
@@ -44,8 +46,8 @@ enum Kind {
     CellsHistogram,
 }
 
-const ALL: &[Role] = &[Gateway, Shard, Matchmaker, Fanout];
-const ACROSS_CELLS: &[Role] = &[Gateway, Matchmaker, Fanout];
+const ALL: &[Role] = &[Gateway, Shard, Matchmaker, Fanout, Analyst];
+const ACROSS_CELLS: &[Role] = &[Gateway, Matchmaker, Fanout, Analyst];
 const UNAVAILABLE: Kind = CounterBy("code", &["unavailable"]);
 
 #[rustfmt::skip]
@@ -95,6 +97,7 @@ const METRICS: &[(&str, Kind, &[Role], &str)] = &[
     ("flagfall_queue_entries", Gauge, &[Matchmaker], "Players who wait in this matchmaker's pools"),
     ("flagfall_games_settled_total", Counter, &[Matchmaker], "Ended games whose results have been counted"),
     ("flagfall_retention_deleted_total", Counter, &[Matchmaker], "Rows deleted because their retention period ended"),
+    ("flagfall_analyses_total", CounterBy("outcome", &["done", "given_up"]), &[Analyst], "Games that an analyst has dealt with"),
     ("flagfall_fanout_lag_seconds", Histogram, &[Fanout], "From when an event may be shown until it is sent"),
     ("flagfall_fanout_games", Gauge, &[Fanout], "Games that are being watched"),
     ("flagfall_fanout_partitions", OwnGauge, &[Fanout], "Kafka partitions that it reads"),

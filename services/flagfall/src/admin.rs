@@ -1,10 +1,12 @@
 //! `flagfall admin`: a client of the admin API. Results go to stdout, and remarks on them to stderr.
 
+mod fair_play;
 mod flags;
 mod games;
 mod members;
 mod moderation;
 mod oversight;
+mod puzzles;
 mod server;
 mod site;
 
@@ -42,6 +44,12 @@ pub async fn run(flags: Admin) -> Result<()> {
             moderation::act(server, subject, "remove-second-factor", "signs in without a second factor").await
         }
         Task::Roles { name, roles, .. } => moderation::set_roles(server, &name, roles).await,
+        Task::Cases => fair_play::cases(server, style).await,
+        Task::Evidence { name: Some(name), .. } => fair_play::of_player(server, style, &name).await,
+        Task::Evidence { event, .. } => fair_play::of_event(server, style, &event.expect("clap requires one")).await,
+        Task::Analyse { name } => fair_play::analyse(server, &name).await,
+        Task::CloseCases(subject) => fair_play::close(server, subject).await,
+        Task::ImportPuzzles { file } => puzzles::import(server, &file).await,
         Task::SetupLink => site::setup_link(server).await,
         Task::Settings { changes } => site::settings(server, style, &changes).await,
         Task::Words { add, remove } => site::words(server, add, &remove).await,

@@ -127,6 +127,23 @@ pub async fn matchmaker(process: Process, flags: flags::Matchmaker) -> Result<()
     Ok(())
 }
 
+pub async fn analyst(process: Process, flags: flags::Analyst) -> Result<()> {
+    let engine = flags.engine.settings();
+    ensure!(
+        engine.is_installed(),
+        "there is no engine {}: install Stockfish, or name one with --engine",
+        engine.program.display()
+    );
+    ensure!(
+        flags.services.databases()?.further.is_none(),
+        "analysts run in the first cell, and serve all others: run none here"
+    );
+    let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
+    tracing::info!("the analyst is at work");
+    base.analyst(engine).run(process.stop).await;
+    Ok(())
+}
+
 pub async fn fanout(process: Process, flags: flags::Fanout) -> Result<()> {
     let listener = listen(flags.listener.listen, "--listen")?;
     let bus = Arc::new(flags.services.watched_kafka(&process)?.subscriber().context("cannot use Kafka")?);

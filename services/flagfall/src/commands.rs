@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use crate::flags::{Fanout, Gateway, Matchmaker, MemoryBroker, Migrate, Shard, Standalone, Status};
+use crate::flags::{Analyst, Fanout, Gateway, Matchmaker, MemoryBroker, Migrate, Shard, Standalone, Status};
 
 /// A chess server with one timeline for each game, no lost move and a fair flag.
 ///
@@ -32,6 +32,8 @@ pub enum Command {
     Trf(crate::trf::Trf),
     /// Weigh the evidence of engine use for each player in a PGN file, with no server
     FairPlay(crate::fair_play::FairPlay),
+    /// Find puzzles in a PGN file, with no server, and print them as CSV
+    MinePuzzles(crate::mining::Mining),
     /// Print a script that completes commands and flags in a shell
     Completions(crate::manual::Completions),
     /// Serve the page, the API and players' sockets
@@ -42,6 +44,8 @@ pub enum Command {
     Matchmaker(Matchmaker),
     /// Serve spectators' sockets
     Fanout(Fanout),
+    /// Have an engine go over finished games, for fair play and puzzles
+    Analyst(Analyst),
     /// Prepare Postgres's schema and create Kafka's topic
     Migrate(Migrate),
     /// Show a cluster's shards, partitions, games and lag. Fails if something is wrong

@@ -4,11 +4,10 @@ mod file;
 mod report;
 mod workers;
 
-use std::{collections::BTreeMap, path::PathBuf, time::Duration};
+use std::{collections::BTreeMap, path::PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
-use flagfall_engine::Settings;
 use flagfall_fair_play::Evidence;
 
 use crate::output;
@@ -23,18 +22,14 @@ pub struct FairPlay {
     /// Print one JSON object for each player, a line each
     #[arg(long)]
     json: bool,
-    /// A UCI engine. A bare name is looked for on the path and in /usr/games
-    #[arg(long, env = "FLAGFALL_ENGINE", default_value = "stockfish", value_name = "PROGRAM")]
-    engine: PathBuf,
-    /// How long the engine may take over one answer
-    #[arg(long, default_value_t = 20, value_name = "SECONDS", value_parser = value_parser!(u64).range(1..=3_600))]
-    engine_timeout_s: u64,
     /// How many engines run at once. The results are the same
     #[arg(long, default_value_t = 1, value_name = "COUNT", value_parser = value_parser!(u16).range(1..=256))]
     jobs: u16,
     /// The rating of a player without a WhiteElo or BlackElo. Too low a one makes honest players look suspect
     #[arg(long, default_value_t = 2_400, value_parser = value_parser!(u32).range(100..=4_000))]
     rating: u32,
+    #[command(flatten)]
+    engine: crate::flags::Engine,
 }
 
 /// What is known of one player.
@@ -51,7 +46,7 @@ pub fn run(flags: FairPlay) -> Result<()> {
         let games = output::count(unrated, "game");
         eprintln!("A rating is missing in {games}, and {} is assumed. --rating changes that.", flags.rating);
     }
-    let engine = Settings { program: flags.engine, patience: Duration::from_secs(flags.engine_timeout_s) };
+    let engine = flags.engine.settings();
     let weighed = workers::weigh(&games, flags.rating, &engine, flags.jobs.into())?;
 
     let mut records = BTreeMap::<&str, Record>::new();

@@ -1,5 +1,6 @@
 //! The roles' flags. Every flag is also a variable: `--admin-token` is `FLAGFALL_ADMIN_TOKEN`.
 
+mod engine;
 mod services;
 mod sign_in;
 
@@ -12,6 +13,7 @@ use flagfall_game::Fairness;
 use flagfall_pairing::{Schedule, Windows};
 use ipnet::IpNet;
 
+pub use self::engine::Engine;
 use self::services::origin;
 pub use self::services::{Link, MemoryBroker, Migrate, Services, Status, opener, postgres};
 
@@ -30,6 +32,11 @@ pub struct Standalone {
     pub widening: Widening,
     #[command(flatten)]
     pub records: Records,
+    #[command(flatten)]
+    pub engine: Engine,
+    /// Whether to analyse finished games, if there is an engine
+    #[arg(long, env = "FLAGFALL_ANALYST", default_value = "on", action = ArgAction::Set, value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true, value_name = "on|off")]
+    pub analyst: bool,
     #[command(flatten)]
     pub process: Process,
 }
@@ -82,6 +89,16 @@ pub struct Matchmaker {
     pub services: Services,
     #[command(flatten)]
     pub link: Link,
+    #[command(flatten)]
+    pub process: Process,
+}
+
+#[derive(Args)]
+pub struct Analyst {
+    #[command(flatten)]
+    pub engine: Engine,
+    #[command(flatten)]
+    pub services: Services,
     #[command(flatten)]
     pub process: Process,
 }

@@ -12,6 +12,7 @@ mod flags;
 mod folder;
 mod manual;
 mod migrate;
+mod mining;
 mod output;
 mod process;
 mod roles;
@@ -58,6 +59,10 @@ fn run() -> anyhow::Result<()> {
         Command::Fanout(flags) => {
             process::run(Role::Fanout, flags.process.clone(), |process| cluster::fanout(process, flags))
         }
+        Command::Analyst(flags) => {
+            process::run(Role::Analyst, flags.process.clone(), |process| cluster::analyst(process, flags))
+        }
+        Command::MinePuzzles(flags) => mining::run(&flags),
         Command::Admin(flags) => admin::run(flags),
         Command::Backup(flags) => backup::backup(flags),
         Command::Restore(flags) => backup::restore(flags),

@@ -4,6 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use anyhow::Result;
 use axum::Router;
+use flagfall_analyst::Analyst;
 use flagfall_bus::Subscriber;
 use flagfall_cache::{Cache, RedisCache};
 use flagfall_fanout::Fanout;
@@ -158,6 +159,15 @@ impl Base {
         tokio::spawn(fanout.clone().run());
         tokio::spawn(fanout.clone().keep_cell(self.cells.own(), bus));
         fanout
+    }
+
+    pub fn analyst(&self, engine: flagfall_engine::Settings) -> Analyst {
+        Analyst {
+            directory: self.cells.directory(),
+            bridge: Bridge::between(&self.cells),
+            clock: self.clock.clone(),
+            engine,
+        }
     }
 
     pub fn matchmaker(

@@ -1,4 +1,4 @@
-//! All four roles in one process, on SQLite, with the cache, the bus and the shard's link in memory.
+//! All roles in one process, on SQLite, with the cache, the bus and the shard's link in memory.
 
 use std::{sync::Arc, time::Duration};
 
@@ -68,6 +68,14 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
         base.gateway(&process, routers, (settings.clone(), optional), &flags.listener, &flags.site, &flags.widening);
     let fanout = base.fanout(bus, settings, &flags.listener);
 
+    let engine = Some(flags.engine.settings()).filter(|_| flags.analyst);
+    if let Some(missing) = engine.as_ref().filter(|engine| !engine.is_installed()) {
+        tracing::info!("there is no engine {}, so no game is analysed", missing.program.display());
+    }
+    let analyst = engine
+        .filter(|engine| engine.is_installed())
+        .map(|it| tokio::spawn(base.analyst(it).run(process.stop.clone())));
+
     let address = listener.local_addr()?;
     let host = if address.ip().is_loopback() || address.ip().is_unspecified() {
         "localhost".into()
@@ -94,6 +102,9 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
     tokio::join!(flagfall_gateway::hand_off_sockets(&gateway, Duration::ZERO), fanout.hand_off_sockets());
     shard_stop.cancel();
     tokio::try_join!(shard, matchmaker)?;
+    if let Some(analyst) = analyst {
+        analyst.await?;
+    }
     timeout(Duration::from_secs(2), base.database.close()).await.ok();
     Ok(())
 }

@@ -33,6 +33,7 @@ pub mod play;
 pub mod players;
 pub mod privacy;
 pub mod provider;
+pub mod puzzles;
 pub mod queue;
 pub mod rematch;
 pub mod reports;
@@ -44,6 +45,7 @@ pub mod tournaments;
 // What staff can do.
 pub mod arbiter;
 pub mod backups;
+pub mod fair_play;
 pub mod imports;
 pub mod load_tests;
 pub mod members;

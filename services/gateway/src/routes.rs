@@ -6,6 +6,7 @@ mod auth;
 mod bodies;
 mod challenges;
 mod docs;
+mod evidence;
 mod friends;
 mod games;
 mod groups;
@@ -15,6 +16,7 @@ mod live;
 mod lobby;
 mod players;
 mod privacy;
+mod puzzles;
 mod query;
 mod queue;
 mod region;
@@ -46,6 +48,7 @@ fn public_routes() -> Routes<App> {
         account::routes,
         challenges::routes,
         docs::routes,
+        evidence::routes,
         friends::routes,
         games::routes,
         groups::routes,
@@ -55,6 +58,7 @@ fn public_routes() -> Routes<App> {
         lobby::routes,
         players::routes,
         privacy::routes,
+        puzzles::routes,
         queue::routes,
         sign_in::routes,
         site::routes,

@@ -1,5 +1,6 @@
 //! `/ws/chess`: opening a player's socket. [`conversation`] carries it from its `hello` on.
 
+mod answers;
 mod conversation;
 mod intent;
 mod round_trip;

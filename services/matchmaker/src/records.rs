@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use flagfall_api::ServerMessage;
 use flagfall_cache::Notice;
-use flagfall_store::{CellId, Result, Settled};
+use flagfall_game::Game;
+use flagfall_model::{CaseKind, conduct};
+use flagfall_store::{CellId, Result, Settled, WhenAway};
 
 use crate::{Matchmaker, repeat::repeat};
 
@@ -38,7 +40,30 @@ impl Matchmaker {
         let settled = self.bridge.settle(self.clock.now()).await?;
         metrics::counter!("flagfall_games_settled_total").increment(settled.len() as u64);
         self.announce(&Vec::from_iter(settled.iter().flat_map(rating_notices))).await;
+        self.note_conduct(&settled).await?;
         Ok(settled.len() == flagfall_store::SETTLED_AT_ONCE)
+    }
+
+    /// It is apart from settling, so a crash in between forgives those games.
+    async fn note_conduct(&self, settled: &[Settled]) -> Result<()> {
+        let ids = Vec::from_iter(settled.iter().filter(|it| it.has_stakes).map(|it| it.game));
+        if ids.is_empty() {
+            return Ok(());
+        }
+        for record in self.bridge.records(&ids, WhenAway::LeaveOut).await? {
+            // A standalone server has moves to serve on this thread.
+            tokio::task::yield_now().await;
+            let Ok(game) = Game::replay(record.setup, &record.events) else { continue };
+            let id = game.setup().id;
+            let players = game.setup().seats.as_ref().map(|seat| seat.player);
+            if let Some(side) = conduct::deserter(&game) {
+                self.directory.note_desertion(players[side], id).await?;
+            }
+            if let Some(side) = conduct::quick_loser(&game) {
+                self.directory.note_incident(players[side], CaseKind::QuickLosses, id, Some(players[!side])).await?;
+            }
+        }
+        Ok(())
     }
 
     async fn pack(&self, cell: CellId) -> Result<bool> {

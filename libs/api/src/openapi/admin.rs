@@ -72,6 +72,16 @@ fn for_staff(prefix: &str) -> Vec<Route> {
             .query("limit", "1 to 10,000, by default 100.")
             .query("before_ms", "Only entries from before this time.")
             .gives::<AuditLog>(),
+        route("GET /cases", "The 200 latest open fair-play cases").gives::<CaseList>(),
+        route("GET /members/{name}/evidence", "What a player's latest games show").gives::<Evidence>(),
+        route("POST /members/{name}/analyse", "Have a player's latest 20 games analysed before others"),
+        route("POST /members/{name}/close-cases", "Mark a player's cases as dealt with").takes::<Grounds>(),
+        route("GET /events/{tag}/evidence", "What an event's games show of each player").gives::<EventEvidence>(),
+        route("GET /events/{tag}/evidence/{name}", "The same of one player, game by game").gives::<Evidence>(),
+        route("POST /puzzles", "Add puzzles from rows of Lichess's file. A bad row is skipped")
+            .query("continued", "`true` for a file's later parts, which the audit log leaves out.")
+            .takes_text("text/csv")
+            .gives::<PuzzleImport>(),
         route("GET /words", "The list that screens names and chat").gives::<Words>(),
         route("PUT /words", "Replace that list").takes::<Words>().gives::<Words>(),
         route("GET /settings", "The site's settings").gives::<SettingsView>(),

@@ -122,6 +122,7 @@ pub(super) fn games() -> Vec<Route> {
             .gives::<Conditional>(),
         route("GET /api/chess/games/{game}/note", "One's private note on a game").gives::<Note>(),
         route("PUT /api/chess/games/{game}/note", "Replace that note").takes::<Note>().gives::<Note>(),
+        post("focus", "Say that the page lost the focus during one's turn").takes::<FocusLoss>(),
         post("report", "Report the opponent. A second report keeps the first as `earlier`").takes::<ReportRequest>(),
     ]
 }
@@ -154,6 +155,24 @@ pub(super) fn records() -> Vec<Route> {
         route("GET /api/chess/events/{tag}/pgn", "An event's games").gives_text(media::PGN),
     ];
     routes.map(Route::public).into()
+}
+
+pub(super) fn puzzles() -> Vec<Route> {
+    vec![
+        route("GET /api/puzzles/next", "Puzzles to solve. They stay the same until one is attempted")
+            .public()
+            .query("count", "1 to 50, by default 1.")
+            .query("theme", "Only those with this `Theme`.")
+            .query("mine", "`true` takes only those from one's own games, the latest first.")
+            .query("rating", "To aim at. By default the player's own, or a visitor's 1200.")
+            .query("seed", "Any number. Another gives other puzzles.")
+            .gives::<PuzzleBatch>(),
+        route("GET /api/puzzles/daily", "The puzzle of the day, by UTC").public().gives::<Puzzle>(),
+        route("GET /api/puzzles/{puzzle}", "A puzzle").public().gives::<Puzzle>(),
+        route("POST /api/puzzles/{puzzle}/attempt", "Hand in one's moves")
+            .takes::<PuzzleAttempt>()
+            .gives::<PuzzleResult>(),
+    ]
 }
 
 pub(super) fn sockets() -> Vec<Route> {

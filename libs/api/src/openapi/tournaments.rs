@@ -47,6 +47,8 @@ pub(super) fn routes() -> Vec<Route> {
         of("POST", "/pause", "The arbiter stops or restarts all clocks, and the pairing")
             .takes::<PauseRequest>()
             .gives::<Tournament>(),
+        of("GET", "/evidence", "For the arbiter: what its games show of each player").gives::<EventEvidence>(),
+        of("GET", "/evidence/{name}", "The same of one player, game by game").gives::<Evidence>(),
         of("POST", "/finish", "The arbiter ends the tournament now").gives::<Tournament>(),
         of("POST", "/cancel", "The arbiter calls it off").gives::<Tournament>(),
     ]

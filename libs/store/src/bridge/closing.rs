@@ -16,15 +16,22 @@ use crate::{
 };
 
 /// The tables whose rows are one player's alone.
-const PERSONAL: [&str; 13] = [
+const PERSONAL: [&str; 20] = [
     "addresses",
+    "analyses",
+    "cases",
+    "focus_losses",
     "former_names",
     "identities",
+    "incidents",
     "memberships",
     "name_keys",
     "name_looks",
     "notes",
     "outbox",
+    "puzzle_attempts",
+    "puzzle_records",
+    "queue_holds",
     "roles",
     "sanctions",
     "second_factors",
@@ -37,7 +44,7 @@ const THEIR_GAMES: &str = "game_id IN (SELECT game_id FROM seats WHERE player_id
 /// log by leaving.
 const TYPED: &str =
     "action IN ('ban', 'unban', 'mute', 'unmute', 'warn', 'rename', 'reset_password', 'refund', 'close',
-    'remove_second_factor', 'resolve_reports', 'end_game', 'correct_result')";
+    'remove_second_factor', 'resolve_reports', 'close_cases', 'end_game', 'correct_result')";
 
 /// A table, the start of its key, and a column in which others may have written a player's name.
 type Mentions = [&'static str; 3];

@@ -8,7 +8,7 @@ use tokio::time::sleep;
 
 use super::handle::Bridge;
 use crate::{
-    directory::account_row::lock_players,
+    directory::{account_row::lock_players, cases::INCIDENTS_KEPT_MS},
     sql::{Database, NOW, Result, Rows, Value, sql, stage::RUNNING},
 };
 
@@ -54,7 +54,9 @@ impl Bridge {
     /// Says how many rows went.
     pub async fn enforce_retention(&self, settings: &SiteSettings, now: Moment) -> Result<usize> {
         let before = |days: Option<NonZeroU16>| days.map(|days| Moment(now.0 - i64::from(days.get()) * DAY_MS));
-        let mut deleted = 0;
+        let mut deleted = sweep(&self.db, ["incidents", "player_id", "at"], "true", now - INCIDENTS_KEPT_MS, &[])
+            .await?
+            + sweep(&self.db, ["queue_holds", "player_id", "ends_at"], "true", now, &[]).await?;
         if let Some(before) = before(settings.keep_guests_days) {
             deleted += self.forget_guests(before).await?;
         }
@@ -81,6 +83,9 @@ impl Bridge {
             "NOT EXISTS (SELECT 1 FROM reports WHERE reports.game_id = earlier_reports.game_id AND resolved = 0)";
         let mut deleted = sweep(&self.db, ["earlier_reports", "game_id", "at"], is_settled, before, &[]).await?
             + sweep(&self.db, ["reports", "game_id", "at"], "resolved = 1", before, &[]).await?
+            + sweep(&self.db, ["analyses", "game_id", "created_at"], "true", before, &[]).await?
+            + sweep(&self.db, ["focus_losses", "player_id", "at"], "true", before, &[]).await?
+            + sweep(&self.db, ["cases", "player_id", "closed_at"], "true", before, &[]).await?
             + sweep(&self.db, ["warnings", "player_id", "at"], "true", before, &[]).await?;
         let oldest = format!("SELECT at, nonce FROM audit_log WHERE at < ? ORDER BY at LIMIT {AT_ONCE}");
         loop {

@@ -9,6 +9,7 @@ use flagfall_telemetry::log_rarely;
 use super::handle::Bridge;
 use crate::{
     directory::account_row::lock_players,
+    directory::analysis_jobs::queue_settled,
     directory::players::{RatedAccounts, rated_accounts},
     sql::{
         NOW, OPTIONS, Result, Row, TERMS, Transaction, Value, read_terms, sql,
@@ -24,6 +25,8 @@ pub struct Settled {
     pub game: GameId,
     pub players: ByColor<PlayerId>,
     pub rating_changes: Option<ByColor<i32>>,
+    /// It is between real players, and rated or from the queue, so how it ended can count against one.
+    pub has_stakes: bool,
 }
 
 struct Ended {
@@ -32,6 +35,8 @@ struct Ended {
     status: Status,
     /// The rating that it changes.
     rates: Option<RatingKey>,
+    is_listed: bool,
+    is_from_queue: bool,
     created_at: Moment,
     public_at: Moment,
 }
@@ -44,6 +49,8 @@ impl Ended {
             players: ByColor { white: row.parse("white_id")?, black: row.parse("black_id")? },
             status: row.parse("status")?,
             rates: read_terms(row)?.rating_key().filter(|_| rates),
+            is_listed: row.flag("listed")?,
+            is_from_queue: row.get::<&str>("origin")? == "queue",
             created_at: row.moment("created_at")?,
             public_at: row.moment("public_at")?,
         })
@@ -152,7 +159,7 @@ impl Bridge {
         }
         let mut transaction = self.db.begin().await?;
         let take = sql!(
-            "SELECT id, white_id, black_id, status, rates, created_at, public_at, {TERMS}, {OPTIONS}
+            "SELECT id, white_id, black_id, status, rates, listed, origin, created_at, public_at, {TERMS}, {OPTIONS}
              FROM games LEFT JOIN game_options ON game_id = id
              WHERE id IN ({due} ORDER BY public_at LIMIT {SETTLED_AT_ONCE} FOR UPDATE SKIP LOCKED) ORDER BY public_at",
             now
@@ -176,7 +183,12 @@ impl Bridge {
 
         let accounts = rated_accounts(&mut transaction, &players).await?;
         let mut tally = Tally { accounts, rated: HashSet::new(), gains: HashMap::new(), seats: Vec::new() };
-        let settle = |game: &Ended| Settled { game: game.game, players: game.players, rating_changes: tally.add(game) };
+        let settle = |game: &Ended| Settled {
+            game: game.game,
+            players: game.players,
+            rating_changes: tally.add(game),
+            has_stakes: game.is_listed && (game.is_from_queue || game.rates.is_some()),
+        };
         let settled = Vec::from_iter(games.iter().map(settle));
         tally.write(&mut transaction).await?;
         let rows = settled.iter().map(|settled| {
@@ -191,6 +203,11 @@ impl Bridge {
             Value::rows(rows)
         );
         transaction.run(mark).await?;
+        queue_settled(
+            &mut transaction,
+            &Vec::from_iter(games.iter().filter(|game| game.is_listed).map(|game| game.game)),
+        )
+        .await?;
         transaction.commit().await?;
         Ok(settled)
     }

@@ -35,6 +35,8 @@ pub struct Traces {
     pub tournaments: Vec<String>,
     pub challenges: Vec<String>,
     pub reports: Vec<Report>,
+    pub puzzles: Vec<(String, Moment, bool)>,
+    pub examined_games: Vec<String>,
     pub warnings: Vec<(Moment, String)>,
 }
 
@@ -98,7 +100,15 @@ impl Directory {
             player,
             player
         );
+        let puzzles =
+            read(sql!("SELECT puzzle_id, at, solved FROM puzzle_attempts WHERE player_id = ? ORDER BY at", player))
+                .await?;
+        let examined = ["analyses", "incidents", "focus_losses"]
+            .map(|table| format!("SELECT game_id FROM {table} WHERE player_id = ?"));
+        let examined = examined.join(" UNION ");
         Ok(Traces {
+            puzzles: puzzles.all(|row| Ok((row.get("puzzle_id")?, row.moment("at")?, row.flag("solved")?)))?,
+            examined_games: read(sql!("{examined}", player, player, player)).await?.column("game_id")?,
             identities: identities
                 .all(|row| Ok(Identity { issuer: row.get("issuer")?, subject: row.get("subject")? }))?,
             notes: notes.all(|row| Ok((row.parse("game_id")?, row.get("text")?)))?,

@@ -1,4 +1,4 @@
-//! Which gateways and matchmakers are alive, and which players have a socket.
+//! Which gateways, matchmakers and analysts are alive, and which players have a socket.
 
 use flagfall_game::{Moment, PlayerId};
 
@@ -17,6 +17,7 @@ const SILENT_MS: u32 = 4_000;
 pub enum Role {
     Gateway,
     Matchmaker,
+    Analyst,
 }
 
 /// The latest sign of a player.

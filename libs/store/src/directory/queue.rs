@@ -191,7 +191,8 @@ impl Directory {
 
     /// Some of this share's entries that no call has given before.
     pub async fn take_new_entries(&self, share: Share) -> Result<Vec<Entry>> {
-        let new = "SELECT player_id FROM queue_entries WHERE status = 'waiting' AND taken = 0 AND slot % ? = ?";
+        let new = "SELECT player_id FROM queue_entries WHERE status = 'waiting' AND taken = 0 AND slot % ? = ?
+            AND (synthetic = 1 OR COALESCE((SELECT ends_at FROM queue_holds WHERE queue_holds.player_id = queue_entries.player_id), 0) <= {now})";
         if self.db.read(sql!("{new} LIMIT 1", share.count, share.index)).await?.is_empty() {
             return Ok(Vec::new());
         }

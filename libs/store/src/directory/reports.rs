@@ -1,9 +1,14 @@
 //! Players' reports of their opponents.
 
 use flagfall_game::{GameId, PlayerId};
-use flagfall_model::Report;
+use flagfall_model::{Complaint, Report};
 
-use super::{account_row::lock_players, audit::NewAuditEntry, handle::Directory};
+use super::{
+    account_row::lock_players,
+    analysis_jobs::{queue_reported, queue_suspect},
+    audit::NewAuditEntry,
+    handle::Directory,
+};
 use crate::sql::{Result, Row, Rows, Value, check_room, sql};
 
 const MAX_LISTED: usize = 200;
@@ -31,7 +36,7 @@ pub(super) fn read_report(row: &Row) -> Result<Report> {
 
 impl Directory {
     /// It opens that side's report of the game again. What they said before is kept, unless this repeats it.
-    pub async fn file_report(&self, reporter: PlayerId, report: Report) -> Result<()> {
+    pub async fn file_report(&self, [reporter, accused]: [PlayerId; 2], report: Report) -> Result<()> {
         let Report { game, by, reason, text, at } = report;
         let mut transaction = self.db.begin().await?;
         lock_players(&mut transaction, &[reporter]).await?;
@@ -56,6 +61,10 @@ impl Directory {
             game, by, Value::word(reason), text, at
         );
         transaction.run(upsert).await?;
+        transaction.run(queue_reported(game)).await?;
+        if reason == Complaint::Cheating {
+            transaction.run(queue_suspect(accused)).await?;
+        }
         transaction.commit().await
     }
 

@@ -160,6 +160,21 @@ pub enum Task {
     },
     /// Mark a game's reports as dealt with
     Resolve(Case),
+    /// List the open fair-play cases
+    Cases,
+    /// Show what an engine has made of a player's latest games, or of an event's players
+    Evidence {
+        #[arg(required_unless_present = "event", conflicts_with = "event")]
+        name: Option<Name>,
+        #[arg(long, value_name = "NAME")]
+        event: Option<Tag>,
+    },
+    /// Have a player's latest games analysed before others
+    Analyse { name: Name },
+    /// Mark a player's cases as dealt with
+    CloseCases(Subject),
+    /// Add puzzles from Lichess's puzzle file, as CSV or .zst. A bad row is named and skipped
+    ImportPuzzles { file: PathBuf },
     /// Print a one-time link that makes the site's first admin
     SetupLink,
     /// Show the site's settings, after any changes

@@ -74,6 +74,10 @@ impl Server {
         self.send(self.request(Method::POST, path, &[]).json(body)).await
     }
 
+    pub async fn post_text(&self, path: &[&str], query: Query<'_>, text: String) -> Result<Response> {
+        self.send(self.request(Method::POST, path, query).body(text)).await
+    }
+
     pub async fn put(&self, path: &[&str], body: &impl Serialize) -> Result<Response> {
         self.send(self.request(Method::PUT, path, &[]).json(body)).await
     }

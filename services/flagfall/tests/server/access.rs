@@ -53,6 +53,7 @@ impl Scene {
                 }
                 "{round}" | "{board}" | "{entrant}" => "1".into(),
                 "{session}" => white.get("/api/me/sessions").await.ok()["sessions"][0]["id"].as_str().unwrap().into(),
+                "{puzzle}" => white.get("/api/puzzles/daily").await.ok()["id"].as_str().unwrap().into(),
                 "{page}" => "terms".into(),
                 "{team}" | "{group}" => "club".into(),
                 "{name}" => white.name.clone(),
@@ -73,7 +74,7 @@ impl Scene {
             "text": "hello", "message_id": "first", "reason": "other", "time_control": "179+1", "time": 179, "increment": 2,
             "name": unique("n"), "password": "a password", "new_password": "a password", "label": "board",
             "challenges_from": "anyone", "token": "", "lines": [], "code": "000000", "address": null, "notify": true,
-            "account": "", "state": "", "binding": "", "ticket": "", "kind": "club",
+            "account": "", "state": "", "binding": "", "ticket": "", "kind": "club", "ply": 3, "moves": [],
             "system": "swiss", "rounds": 3, "result": "1-0", "color": "white", "add_s": 1, "paused": false,
             "clockTime": 3, "clockIncrement": 0, "minutes": 20, "clock.limit": 60, "clock.increment": 0, "nbRounds": 3,
         })

@@ -42,6 +42,13 @@ const ALLOWED: &str = "
     POST   /members/{name}/mute                  moderator
     POST   /members/{name}/unmute                moderator
     POST   /members/{name}/refund                moderator
+    GET    /cases                                moderator
+    GET    /members/{name}/evidence              moderator
+    POST   /members/{name}/analyse               moderator
+    POST   /members/{name}/close-cases           moderator
+    GET    /events/{tag}/evidence                organiser moderator
+    GET    /events/{tag}/evidence/{name}         organiser moderator
+    POST   /puzzles
     GET    /words                                moderator
     PUT    /words                                moderator
     POST   /members/{name}/close

@@ -97,6 +97,7 @@ async fn read(site: &Site, caller: &Caller, route: &Route, game: &Game, tourname
         ("{name}", &game.white.name),
         ("{tag}", TAG),
         ("{speed}", "blitz"),
+        ("{puzzle}", "none"),
     ];
     let path = parameters.iter().fold(route.path.clone(), |path, (name, value)| path.replace(name, value));
     if let Some(what) = path.strip_prefix("/ws/watch/") {

@@ -91,6 +91,26 @@ async fn a_player_who_delays_pongs_and_backdates_a_move_gains_only_the_cap() {
 }
 
 #[tokio::test]
+async fn delayed_pongs_earn_no_more_than_the_sockets_quickest_answer_to_a_move() {
+    let site = site().await;
+    let mut game = site.game(json!({"time_control": "5+0"})).await;
+    let mut socket = Socket::open(&game.black.socket_url()).await;
+    socket.pong_delay = Duration::from_millis(1_500);
+    measured_at_least(&mut socket, 1_500).await;
+    socket.send(json!({"type": "game.subscribe", "game_id": game.id})).await;
+    socket.next_of("game.state").await;
+    // An answer that waits behind a delayed pong is slow too, so it may take several.
+    let mut credits = Vec::new();
+    for file in "abcdefgh".chars() {
+        game.play(&format!("{file}2{file}3")).await;
+        socket.next_of("game.move").await;
+        socket.send(game.next_move(&format!("{file}7{file}6"))).await;
+        credits.push(number(&socket.next_of("game.move").await["lag_credit_ms"]));
+    }
+    assert!(credits.iter().any(|&ms| ms < CAP_MS), "{credits:?}");
+}
+
+#[tokio::test]
 async fn a_slow_second_device_buys_no_time() {
     let site = site().await;
     let mut game = site.game(json!({"time_control": "5+0"})).await;

@@ -68,6 +68,8 @@ pub struct Gateway {
     pub(super) tournaments: Tournaments,
     /// Whether the format level has been seen to allow every way to play. It is never lowered.
     pub(super) has_all_ways: AtomicBool,
+    /// Set once the puzzles that a new site starts with are known to be stored.
+    pub(super) has_starter_puzzles: tokio::sync::OnceCell<()>,
     pub(super) running_games: Batcher<PlayerId, Vec<(GameId, Timing)>>,
     pub(super) places: Batcher<GameId, Option<CellId>>,
     pub(super) joins: Batcher<NewEntry, Option<QueueEntry>>,
@@ -98,6 +100,7 @@ impl Gateway {
             lobby: Shared::default(),
             tournaments: Tournaments::new(bridge.clone()),
             has_all_ways: AtomicBool::new(false),
+            has_starter_puzzles: Default::default(),
             streams: Streams::default(),
             run: RunId::from_entropy(rand::random()),
             hub: Hub::default(),

@@ -1,7 +1,7 @@
 //! The queue. A gateway only writes an entry; a matchmaker pairs it.
 
 use flagfall_api::Code;
-use flagfall_game::{EntryId, Terms};
+use flagfall_game::{EntryId, Moment, Terms};
 use flagfall_model::{EntryStatus, Region, Wish};
 use flagfall_pairing::PoolKey;
 pub use flagfall_store::QueueEntry;
@@ -72,6 +72,11 @@ pub async fn join(app: &App, player: &Player, search: Search) -> Result<(QueueEn
 pub async fn latest_entry(app: &App, player: &Player) -> Result<QueueEntry> {
     let latest = app.directory.queue_entry(player.id()).await?;
     Ok(latest.ok_or_else(|| Code::NotFound.because("You have not joined the queue yet."))?)
+}
+
+/// Until when the player is not paired, for having left too many games.
+pub async fn held_until(app: &App, player: &Player) -> Result<Option<Moment>> {
+    if player.session.is_synthetic() { Ok(None) } else { Ok(app.directory.held_until(player.id()).await?) }
 }
 
 /// Keeps an entry from expiring, and says whether it still waits.

@@ -21,10 +21,10 @@ pub struct Docket {
 }
 
 pub async fn file(app: &App, player: &Player, game: GameId, reason: Complaint, text: Option<Remark>) -> Result<()> {
-    let (_, by) = games::own(app, player, game).await?;
+    let (setup, by) = games::own(app, player, game).await?;
     app.limits.contact(player.id())?;
     let report = Report { game, by, reason, text: text.map(|text| text.to_string()), at: app.clock.now() };
-    Ok(app.directory.file_report(player.id(), report).await?)
+    Ok(app.directory.file_report([player.id(), setup.seats[!by].player], report).await?)
 }
 
 pub async fn list<T: Send + 'static>(

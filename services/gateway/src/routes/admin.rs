@@ -2,6 +2,7 @@
 
 mod accounts;
 mod exports;
+mod fair_play;
 mod games;
 mod lists;
 mod load_tests;
@@ -18,9 +19,18 @@ use super::auth::Door;
 use crate::app::App;
 
 fn for_staff() -> Routes<App> {
-    [accounts::routes, exports::routes, games::routes, lists::routes, members::routes, oversight::routes, site::routes]
-        .into_iter()
-        .fold(Routes::default(), |all, more| all.merge(more()))
+    [
+        accounts::routes,
+        exports::routes,
+        fair_play::routes,
+        games::routes,
+        lists::routes,
+        members::routes,
+        oversight::routes,
+        site::routes,
+    ]
+    .into_iter()
+    .fold(Routes::default(), |all, more| all.merge(more()))
 }
 
 fn behind(mut routes: Routes<App>, door: Door) -> Routes<App> {

@@ -8,8 +8,8 @@ use axum::{
 };
 use bytes::Bytes;
 use flagfall_api::{
-    ApiError, AuditEntry, Export, ExportedGame, ExportedNote, ExportedReport, GameView, Profile, Proof,
-    ProviderIdentity, SaidLine, Warning,
+    ApiError, AuditEntry, Export, ExportedAttempt, ExportedGame, ExportedNote, ExportedReport, GameView, Profile,
+    Proof, ProviderIdentity, SaidLine, Warning,
 };
 use flagfall_formats::pgn;
 use flagfall_game::Moment;
@@ -54,6 +54,12 @@ fn without_games(holdings: Holdings, player: &Player, now: Moment) -> Export {
         tournaments: traces.tournaments,
         challenges: traces.challenges,
         reports: reports.collect(),
+        puzzles: traces
+            .puzzles
+            .into_iter()
+            .map(|(puzzle_id, at, solved)| ExportedAttempt { puzzle_id, at_ms: at.0, solved })
+            .collect(),
+        examined_games: traces.examined_games,
         warnings: traces.warnings.into_iter().map(|(at, text)| Warning { at_ms: at.0, text }).collect(),
         actions: actions
             .into_iter()

@@ -18,9 +18,14 @@ pub(super) fn routes() -> Routes<App> {
         .delete("/api/chess/queue/{entry}", Shows::NoGame, leave)
 }
 
-fn shown(app: &App, QueueEntry { entry, status, game }: QueueEntry, waited_ms: u32) -> Entry {
+async fn shown(
+    app: &App,
+    player: &Player,
+    QueueEntry { entry, status, game }: QueueEntry,
+    waited_ms: u32,
+) -> Reply<Entry> {
     let reach = app.config.schedule.reach(entry.pool.mode, waited_ms);
-    Entry {
+    Ok(Entry {
         entry_id: entry.id.to_string(),
         status,
         game_id: game.map(String::from),
@@ -31,7 +36,8 @@ fn shown(app: &App, QueueEntry { entry, status, game }: QueueEntry, waited_ms: u
         rating_window: reach.window,
         scope: if reach.world { Scope::World } else { Scope::Region },
         waited_ms,
-    }
+        held_until_ms: queue::held_until(app, player).await?.map(|at| at.0),
+    })
 }
 
 async fn join(
@@ -50,13 +56,13 @@ async fn join(
     let search = Search { terms, region: body.region, default_region, wish: Default::default() };
     let (entry, is_new) = queue::join(&app, &player, search).await?;
     let waited_ms = if is_new { 0 } else { app.clock.now().ms_since(entry.entry.joined_at) };
-    Ok((if is_new { StatusCode::CREATED } else { StatusCode::OK }, Json(shown(&app, entry, waited_ms))))
+    Ok((if is_new { StatusCode::CREATED } else { StatusCode::OK }, Json(shown(&app, &player, entry, waited_ms).await?)))
 }
 
 async fn status(State(app): State<App>, player: Player) -> Reply<Json<Entry>> {
     let latest = queue::latest_entry(&app, &player).await?;
     let waited_ms = app.clock.now().ms_since(latest.entry.joined_at);
-    Ok(Json(shown(&app, latest, waited_ms)))
+    Ok(Json(shown(&app, &player, latest, waited_ms).await?))
 }
 
 async fn leave(State(app): State<App>, player: Player, Segment(id): Segment<EntryId>) -> Reply<StatusCode> {

@@ -15,7 +15,7 @@ use super::{
     intent::{Intent, SocketRequest},
     round_trip::RoundTrip,
 };
-use crate::app::{self, App, attendance, limits::THROTTLE, play, rematch, sessions::unauthorized};
+use crate::app::{self, App, attendance, fair_play, limits::THROTTLE, play, rematch, sessions::unauthorized};
 
 /// How long an errand may take, with its wait for those before it.
 const ERRAND_PATIENCE: Duration = Duration::from_secs(5);
@@ -136,6 +136,7 @@ impl Conversation {
         match delivery {
             Delivery::Message(json, since) => {
                 self.round_trip.note_late(since, free, now);
+                self.round_trip.note_message(&json, now);
                 self.socket.queue(json).await.ok_or(LOST)
             }
             Delivery::Refusal(refusal) => {
@@ -221,9 +222,15 @@ impl Conversation {
         if may_be_move(write) && !self.is_synthetic {
             self.app.limits.pace_move(self.caller.player).await;
         }
+        let now = Instant::now();
         let lag = match write.action {
-            Action::Move(_) => self.round_trip.take_lag(Instant::now()),
-            _ => play::Lag { players_ms: self.round_trip.median_ms(), services_ms: 0 },
+            Action::Move(played) => {
+                if self.round_trip.note_move(game, played.ply, now) && !self.is_synthetic {
+                    fair_play::note_faked_lag(&self.app, self.caller.player, game);
+                }
+                self.round_trip.take_lag(now)
+            }
+            _ => play::Lag { players_ms: self.round_trip.credited_ms(now), services_ms: 0 },
         };
         play::write_on_socket(&self.app, &self.client, self.caller, game, write, lag, echo).await;
     }

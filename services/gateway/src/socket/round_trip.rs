@@ -2,8 +2,10 @@
 
 use std::{mem::take, time::Duration};
 
+use flagfall_game::GameId;
 use tokio::time::Instant;
 
+use super::answers::Answers;
 use crate::app::play::Lag;
 
 const SAMPLES: usize = 5;
@@ -24,6 +26,8 @@ pub(super) struct RoundTrip {
     /// Since the last move: the longest trip of an escort, and the longest that a message took from its shard to here.
     escort_ms: u32,
     late: Lag,
+    /// Only a slow socket has any, so that others keep no room for them.
+    answers: Option<Box<Answers>>,
     state: State,
 }
 
@@ -43,7 +47,7 @@ enum State {
 impl RoundTrip {
     pub fn new() -> Self {
         let state = State::Resting { due: Instant::now() };
-        Self { samples_ms: [0; SAMPLES], taken: 0, escort_ms: 0, late: Lag::default(), state }
+        Self { samples_ms: [0; SAMPLES], taken: 0, escort_ms: 0, late: Lag::default(), answers: None, state }
     }
 
     /// Of the recent samples; with an even number, the lower one.
@@ -54,13 +58,34 @@ impl RoundTrip {
         recent.get(recent.len().saturating_sub(1) / 2).map_or(0, |&ms| ms.into())
     }
 
+    /// The median, unless the socket's moves have shown that it is quicker.
+    pub fn credited_ms(&self, now: Instant) -> u32 {
+        self.median_ms().min(self.answers.as_ref().map_or(u32::MAX, |answers| answers.most_ms(now)))
+    }
+
+    fn least_ms(&self) -> u32 {
+        self.samples_ms[..self.taken.min(SAMPLES)].iter().min().map_or(0, |&ms| ms.into())
+    }
+
+    pub fn note_message(&mut self, json: &[u8], now: Instant) {
+        if let Some(answers) = &mut self.answers {
+            answers.note_message(json, now);
+        }
+    }
+
+    /// Says whether this move shows that the socket's pongs are faked.
+    pub fn note_move(&mut self, game: GameId, ply: u32, now: Instant) -> bool {
+        let pong_ms = self.least_ms();
+        self.answers.as_mut().is_some_and(|answers| answers.note_move(game, ply, pong_ms, now))
+    }
+
     /// What a move that arrives now is to be credited.
     pub fn take_lag(&mut self, now: Instant) -> Lag {
         if let State::Asked { at, is_escort: true, .. } = self.state {
             self.escort_ms = self.escort_ms.max((now - at).as_millis() as u32);
         }
         let late = take(&mut self.late);
-        Lag { players_ms: self.median_ms().max(take(&mut self.escort_ms)).saturating_add(late.players_ms), ..late }
+        Lag { players_ms: self.credited_ms(now).max(take(&mut self.escort_ms)).saturating_add(late.players_ms), ..late }
     }
 
     /// A clock may have been running while the news of its turn was still inside the service, `since` it left its shard.
@@ -96,6 +121,11 @@ impl RoundTrip {
         self.escort_ms = self.escort_ms.max(if is_escort { trip_ms.into() } else { 0 });
         self.samples_ms[self.taken % SAMPLES] = trip_ms;
         self.taken += 1;
+        if Answers::are_worth_checking(self.least_ms()) {
+            self.answers.get_or_insert_default().note_pong(trip_ms.into());
+        } else {
+            self.answers = None;
+        }
         let interval_s = (open_sockets / PINGS_A_SECOND).clamp(INTERVAL_S.0, INTERVAL_S.1);
         let rest = if self.taken < FIRST_SAMPLES { Duration::ZERO } else { Duration::from_secs(interval_s as u64) };
         self.state = State::Resting { due: now + rest };

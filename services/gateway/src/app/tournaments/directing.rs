@@ -17,7 +17,7 @@ use crate::app::{
 
 const TOLD_AT_ONCE: usize = 200;
 
-async fn own(app: &App, player: &Player, id: TournamentId) -> Result<Snapshot> {
+pub(in crate::app) async fn own(app: &App, player: &Player, id: TournamentId) -> Result<Snapshot> {
     if !directs(app, player, &find(app, id, SHARED_FOR).await?.sheet).await? {
         return Err(ErrorReason::NotArbiter.because("Only the tournament's arbiter can do this.").into());
     }

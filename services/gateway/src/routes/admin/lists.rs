@@ -1,4 +1,4 @@
-//! The routes whose body is a spreadsheet: a member list, or a pairing list.
+//! The routes whose body is a spreadsheet: a member list, a pairing list, or puzzles.
 
 use axum::{Json, extract::State};
 use bytes::Bytes;
@@ -15,17 +15,18 @@ use crate::{
     app::{
         App,
         imports::{self, Manner},
+        puzzles,
         rounds::{self, Round},
     },
     routes::{auth::Staff, query::parameter},
 };
 
 pub(super) fn routes() -> Routes<App> {
-    Routes::default().post("/members", Shows::AdminOnly, import).post("/list-preview", Shows::AdminOnly, preview).post(
-        "/rounds",
-        Shows::AdminOnly,
-        start_round,
-    )
+    Routes::default()
+        .post("/members", Shows::AdminOnly, import)
+        .post("/list-preview", Shows::AdminOnly, preview)
+        .post("/puzzles", Shows::AdminOnly, import_puzzles)
+        .post("/rounds", Shows::AdminOnly, start_round)
 }
 
 /// The query of a route whose body is a list.
@@ -88,6 +89,21 @@ async fn preview(
 ) -> Reply<Json<ListPreview>> {
     imports::check_importer(&actor)?;
     Ok(Json(reading.read(list, sheet::preview).await?))
+}
+
+#[derive(Deserialize)]
+struct Part {
+    #[serde(default)]
+    continued: bool,
+}
+
+async fn import_puzzles(
+    State(app): State<App>,
+    Staff(actor): Staff,
+    Params(part): Params<Part>,
+    RawBody(rows): RawBody,
+) -> Reply<Json<api::PuzzleImport>> {
+    Ok(Json(puzzles::import(&app, &actor, rows, part.continued).await?))
 }
 
 #[derive(Deserialize)]

@@ -1,0 +1,15 @@
+//! Puzzles: finding them in games, their rows in a file, and judging an attempt. It does no I/O: the engine's answers
+//! are handed in.
+
+mod mine;
+mod motifs;
+mod puzzle;
+#[cfg(test)]
+mod tests;
+mod theme;
+
+pub use self::{
+    mine::{Mined, mine},
+    puzzle::{HEADER, Puzzle, starter},
+    theme::{Theme, Themes},
+};

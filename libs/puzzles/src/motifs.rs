@@ -71,12 +71,12 @@ pub(crate) fn themes(start: &Chess, solution: &[Move]) -> Themes {
     for (ply, &played) in solution.iter().enumerate() {
         position.play_unchecked(played);
         if position.turn() == solver {
-            seen.push((lead(&position, solver) <= lead(start, solver) - 2, Theme::Sacrifice));
             continue;
         }
         let checkers = position.checkers();
         seen.extend([
             (ply + 1 < solution.len() && forks(&position, played), Theme::Fork),
+            (lead(&position, solver) <= lead(start, solver) - 2, Theme::Sacrifice),
             (played.is_promotion(), Theme::Promotion),
             (checkers.more_than_one(), Theme::DoubleCheck),
             (checkers.without(played.to()).any() && !played.is_castle(), Theme::DiscoveredAttack),

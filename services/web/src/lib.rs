@@ -29,6 +29,7 @@ const SCREENS: &[&str] = &[
     "local",
     "player",
     "privacy",
+    "puzzles",
     "recover",
     "setup",
     "sign-in",

@@ -30,6 +30,8 @@ export function askToSignIn(reason: SignInReason = 'usual'): void {
 }
 
 function become(identity: SignedIn | undefined): void {
+  // The stored puzzles may name members, and are not for the next person at this browser.
+  if (!identity) save('puzzles', undefined);
   batch(() => {
     signedIn.value = identity;
     if (identity?.player.guest === false) signInReason.value = undefined;

@@ -6,6 +6,7 @@ import {
   MessageSquareOff,
   MessageSquareText,
   Pencil,
+  Scale,
   ShieldOff,
   ShieldUser,
   TriangleAlert,
@@ -18,8 +19,10 @@ import { hasRole } from '../account/own.ts';
 import { myId } from '../api/identity.ts';
 import type { Api } from '../api/types.ts';
 import { t } from '../language/translate.ts';
+import { Button } from '../ui/controls.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { NewCards } from './cards.tsx';
+import { evidenceOf } from './cases.tsx';
 import { AddToGroup } from './grouping.tsx';
 import { Measure, Refund, Rename, Sanction, Warn } from './measures.tsx';
 import { RolesDialog } from './staff.tsx';
@@ -30,6 +33,9 @@ interface Props {
 }
 
 export const isProtected = ({ member }: Api['Dossier']): boolean => !!member.roles?.length && !hasRole('admin');
+
+export const EvidenceButton = ({ name }: { name: string }): VNode | null =>
+  hasRole('moderator') ? <Button label={t('moderation.evidence')} icon={Scale} href={evidenceOf(name)} /> : null;
 
 export function ModeratorActions({ dossier, onChange }: Props): VNode | null {
   const { member } = dossier;

@@ -14,7 +14,14 @@ import { notifyFailure } from '../shell/notices.ts';
 import { Button } from '../ui/controls.tsx';
 import type { Loaded } from '../ui/lifetime.ts';
 import { Await, Card, DeadEnd, Page } from '../ui/page.tsx';
-import { AdminActions, isProtected, ModeratorActions, OrganiserActions, RenameButton } from './actions.tsx';
+import {
+  AdminActions,
+  EvidenceButton,
+  isProtected,
+  ModeratorActions,
+  OrganiserActions,
+  RenameButton,
+} from './actions.tsx';
 import { Entries } from './audit.tsx';
 import { changeGroup } from './grouping.tsx';
 import { dossierOf, Marks } from './member.tsx';
@@ -89,6 +96,7 @@ function Shown({ dossier, onChange }: { dossier: Dossier; onChange: () => void }
         <div class="actions">
           <OrganiserActions dossier={dossier} onChange={onChange} />
           <RenameButton dossier={dossier} onRenamed={(name) => navigate(dossierOf(name), 'replace')} />
+          <EvidenceButton name={member.name} />
           <ModeratorActions dossier={dossier} onChange={onChange} />
           <AdminActions
             dossier={dossier}

@@ -1,5 +1,5 @@
 // The running games, with a way to end one, and for an organiser the events and their exports.
-import { Plus } from 'lucide-preact';
+import { Plus, Scale } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import { hasRole } from '../account/own.ts';
@@ -7,6 +7,7 @@ import { get, path, request } from '../api/http.ts';
 import { randomId } from '../api/identity.ts';
 import type { Api, Game } from '../api/types.ts';
 import { Diagram } from '../board/diagram.tsx';
+import { EventEvidence } from '../evidence/event.tsx';
 import { rich, t } from '../language/translate.ts';
 import { useCurrent } from '../online/current.ts';
 import { pairing, terms } from '../online/sides.tsx';
@@ -137,6 +138,7 @@ function Exports({ tag, count }: { tag: string; count: number }): VNode {
         {download('results', t('player.results'), `${tag} results.csv`)}
         {download('standings', t('watch.standings'), `${tag} standings.csv`)}
         {download('pgn', t('player.pgn'), `${tag}.pgn`)}
+        <Button label={t('evidence.title')} icon={Scale} describedBy={id} href={path`/console/events/${tag}`} />
       </span>
     </li>
   );
@@ -161,6 +163,10 @@ function Events(): VNode {
     </Card>
   );
 }
+
+export const EventScreen = ({ tag }: { tag: string }): VNode => (
+  <EventEvidence route={path`/console/events/${tag}/evidence`} name={tag} href={path`/events/${tag}`} />
+);
 
 export function GamesScreen(): VNode {
   if (!hasRole('organiser'))

@@ -1,6 +1,7 @@
 // Why a list was refused, row by row.
 import type { VNode } from 'preact';
 import { ApiError } from '../api/refusal.ts';
+import type { Api } from '../api/types.ts';
 import { t } from '../language/translate.ts';
 import { messageOf } from '../shell/notices.ts';
 import { Problem } from '../ui/controls.tsx';
@@ -33,22 +34,36 @@ function inOwnWords(cause: string): string {
   return cause;
 }
 
+export function RowFaults({
+  title,
+  faults,
+  more,
+}: {
+  title: string;
+  faults: Api['SkippedRow'][];
+  more: number;
+}): VNode {
+  return (
+    <div class="problem" role="alert">
+      <b>{title}</b>
+      <ul>
+        {faults.map((fault, index) => (
+          <li key={index}>{t('members.fault-row', fault)}</li>
+        ))}
+        {more > 0 && <li>{t('members.more-faults', { count: more })}</li>}
+      </ul>
+    </div>
+  );
+}
+
 export function ListFaults({ error }: { error: unknown }): VNode {
   const isOfList = error instanceof ApiError && !error.reason && ['bad_request', 'too_large'].includes(error.code);
   if (!isOfList) return <Problem text={messageOf(error)} />;
   const { message } = error.body;
   const rows = [...message.matchAll(/^Row (\d+): (.*)$/gm)];
   if (rows.length === 0) return <Problem text={inOwnWords(message)} />;
-  const count = Number(/^And (\d+) more/m.exec(message)?.[1] ?? 0);
+  const faults = rows.map(([, row, cause = '']) => ({ row: Number(row), cause: inOwnWords(cause) }));
   return (
-    <div class="problem" role="alert">
-      <b>{t('members.faults')}</b>
-      <ul>
-        {rows.map(([line, row = '', cause = '']) => (
-          <li key={line}>{t('members.fault-row', { row, cause: inOwnWords(cause) })}</li>
-        ))}
-        {count > 0 && <li>{t('members.more-faults', { count })}</li>}
-      </ul>
-    </div>
+    <RowFaults title={t('members.faults')} faults={faults} more={Number(/^And (\d+) more/m.exec(message)?.[1] ?? 0)} />
   );
 }

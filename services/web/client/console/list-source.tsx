@@ -1,5 +1,5 @@
 // Takes a list that is dropped, chosen as a file or pasted. Text is decoded here, so the server always gets UTF-8.
-import { FileSpreadsheet, FileUp, X } from 'lucide-preact';
+import { FileSpreadsheet, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { randomId } from '../api/identity.ts';
@@ -8,9 +8,8 @@ import { t } from '../language/translate.ts';
 import { Button, Problem, Select, TextField } from '../ui/controls.tsx';
 import { encodings, guessEncoding } from '../ui/encodings.ts';
 import { useAttempt } from '../ui/lifetime.ts';
+import { checkSize, FileDrop, useDrop } from './file-drop.tsx';
 import { useSettled } from './settled.ts';
-
-const MAX_MIB = 4;
 
 export interface List {
   /** Changes when the bytes do. */
@@ -29,30 +28,12 @@ interface Opened {
 }
 
 async function open(file: File): Promise<Opened> {
-  if (file.size > MAX_MIB * 2 ** 20) throw new Refusal(t('members.too-large', { most: MAX_MIB }));
+  checkSize(file);
   if (/\.(xls|ods|numbers|docx?|pdf)$/i.test(file.name)) throw new Refusal(t('members.wrong-kind'));
   const bytes = await file.arrayBuffer();
   const isWorkbook = new TextDecoder().decode(bytes.slice(0, 4)) === 'PK\x03\x04';
   const encoding = isWorkbook ? undefined : guessEncoding(bytes);
   return { name: file.name, bytes, encoding, isGuess: !!encoding && !encoding.startsWith('utf') };
-}
-
-/** Anywhere on the page: a file that missed the box would replace the page. Gives whether one is held over it. */
-function useDrop(onFile: (file: File | undefined) => void): boolean {
-  const [isOver, setOver] = useState(false);
-  useEffect(() => {
-    const stop = new AbortController();
-    const follow = (event: DragEvent): void => {
-      if (!event.dataTransfer?.types.includes('Files')) return;
-      event.preventDefault();
-      setOver(event.type === 'dragover');
-      if (event.type === 'drop') onFile(event.dataTransfer.files[0]);
-    };
-    for (const type of ['dragover', 'dragleave', 'drop'] as const)
-      addEventListener(type, follow, { signal: stop.signal });
-    return () => stop.abort();
-  }, []);
-  return isOver;
 }
 
 export function ListSource({
@@ -87,16 +68,7 @@ export function ListSource({
         </div>
       ) : (
         <div class="pair wide">
-          <label class={`drop ${isOver ? 'over' : ''}`}>
-            <FileUp size={28} />
-            <b>{t('members.drop')}</b> <small>{t('members.drop-kinds')}</small>
-            <input
-              class="unseen"
-              type="file"
-              accept=".csv,.tsv,.txt,.xlsx"
-              onChange={({ currentTarget }) => take(currentTarget.files?.[0])}
-            />
-          </label>
+          <FileDrop kinds={t('members.drop-kinds')} accept=".csv,.tsv,.txt,.xlsx" isOver={isOver} onFile={take} />
           <TextField label={t('members.paste')} rows={5} placeholder={example} value={typed} onChange={setTyped} />
         </div>
       )}

@@ -1,5 +1,16 @@
 // The console's first screen: what needs attention, and the usual things to do.
-import { FileText, FileUp, IdCard, ShieldAlert, ShieldCheck, ShieldUser, Swords, User } from 'lucide-preact';
+import {
+  FileText,
+  FileUp,
+  IdCard,
+  Scale,
+  ShieldAlert,
+  ShieldCheck,
+  ShieldUser,
+  Swords,
+  Target,
+  User,
+} from 'lucide-preact';
 import type { VNode } from 'preact';
 import { account, hasRole } from '../account/own.ts';
 import { get } from '../api/http.ts';
@@ -8,6 +19,7 @@ import { t } from '../language/translate.ts';
 import { useCurrent } from '../online/current.ts';
 import { site } from '../shell/site.ts';
 import { Page, Way } from '../ui/page.tsx';
+import { useCases } from './cases.tsx';
 import { Problems, readHealth } from './health.tsx';
 
 function OpenReports(): VNode {
@@ -16,6 +28,16 @@ function OpenReports(): VNode {
   return (
     <a href="/console/reports" class={count ? 'due' : undefined}>
       <Way icon={ShieldAlert} title={t('console.section-reports')} note={note} />
+    </a>
+  );
+}
+
+function OpenCases(): VNode {
+  const count = useCases().value?.cases.length;
+  const note = count ? t('console.open-cases', { count }) : t('console.to-cases');
+  return (
+    <a href="/console/fair-play" class={count ? 'due' : undefined}>
+      <Way icon={Scale} title={t('console.section-fair-play')} note={note} />
     </a>
   );
 }
@@ -32,6 +54,7 @@ export function Overview(): VNode {
     [isOrganiser, '/console/round', Swords, t('rounds.new'), t('console.to-round')],
     [true, '/console/members', User, t('console.find-member'), t('console.to-members')],
     [isAdmin, '/console/staff', ShieldUser, t('console.share-work'), t('console.to-staff')],
+    [isAdmin, '/console/puzzles', Target, t('admin.add-puzzles'), t('console.to-puzzles')],
     [
       isAdmin && !site.value.pages.includes('privacy'),
       '/console/settings',
@@ -60,6 +83,7 @@ export function Overview(): VNode {
             ),
         )}
         {hasRole('moderator') && <OpenReports />}
+        {hasRole('moderator') && <OpenCases />}
       </div>
     </Page>
   );

@@ -4,6 +4,7 @@ import {
   Archive,
   House,
   type LucideIcon,
+  Scale,
   ScrollText,
   Settings,
   ShieldAlert,
@@ -25,14 +26,17 @@ import { DeadEnd, Waiting } from '../ui/page.tsx';
 import { AuditScreen } from './audit.tsx';
 import { BackupsScreen } from './backups.tsx';
 import { CardsScreen } from './cards.tsx';
+import { CaseScreen } from './case.tsx';
+import { CasesScreen } from './cases.tsx';
 import { DossierScreen } from './dossier.tsx';
-import { GamesScreen } from './games.tsx';
+import { EventScreen, GamesScreen } from './games.tsx';
 import { GroupsScreen } from './groups.tsx';
 import { HealthScreen } from './health.tsx';
 import { ImportScreen } from './import.tsx';
 import { MembersScreen } from './members.tsx';
 import { NewRoundScreen } from './new-round.tsx';
 import { Overview } from './overview.tsx';
+import { PuzzlesScreen } from './puzzles.tsx';
 import { ReportScreen } from './report.tsx';
 import { ReportsScreen } from './reports.tsx';
 import { SettingsScreen } from './settings.tsx';
@@ -51,6 +55,11 @@ const SECTIONS = {
   groups: { icon: Users, role: 'organiser', show: () => <GroupsScreen /> },
   games: { icon: Swords, show: () => <GamesScreen /> },
   reports: { icon: ShieldAlert, role: 'moderator', show: (id) => (id ? <ReportScreen id={id} /> : <ReportsScreen />) },
+  'fair-play': {
+    icon: Scale,
+    role: 'moderator',
+    show: (name) => (name ? <CaseScreen name={name} /> : <CasesScreen />),
+  },
   words: { icon: SpellCheck, role: 'moderator', show: () => <WordsScreen /> },
   settings: { icon: Settings, role: 'admin', show: () => <SettingsScreen /> },
   staff: { icon: ShieldUser, role: 'admin', show: () => <StaffScreen /> },
@@ -66,6 +75,8 @@ const TASKS: Record<string, Screen & { under: Section }> = {
   import: { under: 'members', role: 'organiser', show: () => <ImportScreen /> },
   cards: { under: 'members', role: 'organiser', show: () => <CardsScreen /> },
   round: { under: 'games', role: 'organiser', show: () => <NewRoundScreen /> },
+  events: { under: 'games', role: 'organiser', show: (tag) => (tag ? <EventScreen tag={tag} /> : <GamesScreen />) },
+  puzzles: { under: 'overview', role: 'admin', show: () => <PuzzlesScreen /> },
 };
 
 const SCREENS = new Map<string, Screen & { under?: Section }>(Object.entries({ ...SECTIONS, ...TASKS }));

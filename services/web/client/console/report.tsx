@@ -3,7 +3,7 @@ import { opposite } from 'chessops/util';
 import { Check } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { path, request } from '../api/http.ts';
+import { path } from '../api/http.ts';
 import type { Api, Game } from '../api/types.ts';
 import { Board } from '../board/board.tsx';
 import { momentText, t } from '../language/translate.ts';
@@ -11,22 +11,19 @@ import { useCurrent } from '../online/current.ts';
 import { Mirror } from '../online/mirror.ts';
 import { chatText } from '../online/phrases.ts';
 import { pairing, SideBar, terms } from '../online/sides.tsx';
-import { navigate } from '../shell/location.ts';
-import { notify } from '../shell/notices.ts';
 import { Moves } from '../table/moves.tsx';
 import { Navigation } from '../table/navigation.tsx';
 import { Button } from '../ui/controls.tsx';
-import { type Closable, DialogButton, FormDialog } from '../ui/dialog.tsx';
-import { useAttempt } from '../ui/lifetime.ts';
+import { DialogButton } from '../ui/dialog.tsx';
 import { Await, Card, DeadEnd, Page } from '../ui/page.tsx';
 import { WithRules } from '../variant/gate.tsx';
 import { useSpectatorBoard } from '../watch/watching.tsx';
-import { ModeratorActions, RenameButton } from './actions.tsx';
+import { EvidenceButton, ModeratorActions, RenameButton } from './actions.tsx';
 import { Facts, PastMeasures, useDossier } from './dossier.tsx';
 import { EndButton } from './games.tsx';
 import { dossierOf, Marks } from './member.tsx';
-import { useReason } from './reason.tsx';
 import { readReports } from './reports.tsx';
+import { Resolve } from './resolve.tsx';
 
 type Report = Api['Report'];
 
@@ -106,6 +103,7 @@ function Accused({ report, onChange }: { report: Report; onChange: () => void })
               </div>
             </div>
             <div class="actions">
+              <EvidenceButton name={name} />
               <ModeratorActions dossier={dossier} onChange={loaded.reload} />
               <RenameButton dossier={dossier} onRenamed={renamed} />
             </div>
@@ -113,28 +111,6 @@ function Accused({ report, onChange }: { report: Report; onChange: () => void })
         )}
       </Await>
     </Card>
-  );
-}
-
-function Resolve({ id, onClose }: Closable & { id: string }): VNode {
-  const attempt = useAttempt('reason');
-  const [field, reason] = useReason(attempt.at.reason);
-  const resolve = async (): Promise<void> => {
-    await request('POST', path`/console/reports/${id}/resolve`, { reason: reason() });
-    navigate('/console/reports');
-    notify(t('moderation.done'));
-  };
-  return (
-    <FormDialog
-      title={t('moderation.resolve')}
-      note={t('moderation.resolve-note')}
-      answer={t('moderation.resolve')}
-      attempt={attempt}
-      onSubmit={resolve}
-      onClose={onClose}
-    >
-      {field}
-    </FormDialog>
   );
 }
 
@@ -156,7 +132,15 @@ export function ReportScreen({ id }: { id: string }): VNode {
       <span class="badge">{t('moderation.resolved')}</span>
     ) : (
       <DialogButton label={t('moderation.resolve')} icon={Check} look="primary">
-        {(close) => <Resolve id={id} onClose={close} />}
+        {(close) => (
+          <Resolve
+            title={t('moderation.resolve')}
+            note={t('moderation.resolve-note')}
+            route={path`/console/reports/${id}/resolve`}
+            queue="/console/reports"
+            onClose={close}
+          />
+        )}
       </DialogButton>
     );
     const onward =

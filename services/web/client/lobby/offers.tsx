@@ -51,9 +51,10 @@ function BotRow({ bot, entry }: { bot: Api['Profile']; entry: Api['Entry'] }): V
   );
 }
 
-export function Offers({ entry }: { entry: Api['Entry'] }): VNode {
+/** No other pool would pair a player who is held back. */
+export function Offers({ entry, isHeld }: { entry: Api['Entry']; isHeld: boolean }): VNode {
   const viewer = useViewer(lobby.value?.challenges ?? []);
-  const opening = lobby.value && nearest(lobby.value, entry, viewer);
+  const opening = lobby.value && !isHeld ? nearest(lobby.value, entry, viewer) : undefined;
   const [bot] = useBots();
   const hasOpponent = !!opening;
   useEffect(() => announce(hasOpponent ? t('lobby.someone-waits') : t('lobby.while-you-wait')), [hasOpponent]);

@@ -24,6 +24,7 @@ import { Table } from '../table/table.tsx';
 import { TournamentPart } from '../tournament/later.tsx';
 import { useLoaded, useOwned } from '../ui/lifetime.ts';
 import { Tabs } from '../ui/tabs.tsx';
+import { useFocusReports } from './attention.ts';
 import { ChatCall, ChatPane } from './chat-pane.tsx';
 import { ConnectionBanner } from './connection.tsx';
 import { Info } from './info.tsx';
@@ -97,6 +98,7 @@ export function Playing({ first, color }: { first: Game; color: Color }): VNode 
   const result = seat.result.value;
   const credit = seat.mirror.credit.value;
   useCommentary(seat, color);
+  useFocusReports(seat);
   useWakeLock(!result && !seat.isCorrespondence);
   const [isPlanning, setPlanning] = useState(false);
   useEffect(

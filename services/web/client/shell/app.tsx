@@ -8,6 +8,7 @@ import {
   SearchCheck,
   Settings,
   Swords,
+  Target,
   Trophy,
 } from 'lucide-preact';
 import type { VNode } from 'preact';
@@ -30,6 +31,7 @@ import { storageFailed } from './storage.ts';
 
 const SECTIONS = [
   { name: 'play', href: '/', icon: Swords, covers: /^\/(local|computer|$)/ },
+  { name: 'puzzles', href: '/puzzles', icon: Target, covers: /^\/puzzles/ },
   { name: 'tournaments', href: '/tournaments', icon: Medal, covers: /^\/tournament/ },
   { name: 'watch', href: '/events', icon: Eye, covers: /^\/(events|tv)/ },
   { name: 'analyse', href: '/analysis', icon: SearchCheck, covers: /^\/(analysis|editor)/ },

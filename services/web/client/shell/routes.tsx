@@ -39,6 +39,7 @@ const ofConsole = (name: keyof typeof import('../console/console.ts')): Screen =
   lazy(async () => (await import('../console/console.ts'))[name], 'console');
 
 const Console = ofConsole('ConsolePage');
+const Puzzles = lazy(async () => (await import('../puzzle/page.tsx')).PuzzlesPage);
 const SignIn = ofAccounts('SignInPage');
 
 const SCREENS: Record<string, Screen> = {
@@ -47,6 +48,8 @@ const SCREENS: Record<string, Screen> = {
   '/computer': lazy(async () => (await import('../computer/page.tsx')).ComputerPage),
   '/analysis': lazy(async () => (await import('../analysis/page.tsx')).AnalysisPage),
   '/editor': lazy(async () => (await import('../analysis/editor.tsx')).EditorPage),
+  '/puzzles': Puzzles,
+  '/puzzles/:id': Puzzles,
   '/leaderboards': lazy(async () => (await import('../lobby/leaderboards.tsx')).LeaderboardsPage),
   '/groups/:id': lazy(async () => (await import('../player/group-page.tsx')).GroupPage),
   '/tv': TvPage,

@@ -1,16 +1,17 @@
 // What `/tournament/{id}` shows to its players, its audience and its arbiter.
 import '../styles/tournament.css';
 import '../styles/tournament-print.css';
+import { Scale } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import { hasCode } from '../api/refusal.ts';
 import { t } from '../language/translate.ts';
 import { openGame } from '../online/matches.ts';
 import { useEntryState } from '../shell/entry-state.ts';
-import { address } from '../shell/location.ts';
 import { messageOf } from '../shell/notices.ts';
 import { useWakeLock } from '../shell/tab.ts';
 import { Button, Problem } from '../ui/controls.tsx';
+import { later } from '../ui/later.tsx';
 import { Await, DeadEnd, Page } from '../ui/page.tsx';
 import { Tabs } from '../ui/tabs.tsx';
 import { About } from './about.tsx';
@@ -23,12 +24,16 @@ import { EntryButtons } from './entry.tsx';
 import { Pairings } from './pairings.tsx';
 import { outlook, placeText } from './place.ts';
 import { Projector } from './projector.tsx';
-import { isOver, type Paging, type Shown, type Tournament, useTournament } from './read.ts';
+import { isOver, type Paging, routeOf, type Shown, type Tournament, useTournament } from './read.ts';
 import { Stage } from './stage.tsx';
 import { Podium, Standings, TeamScore } from './standings.tsx';
 import { summary } from './words.ts';
 
 type Tab = 'bracket' | 'standings' | 'pairings' | 'cross_table' | 'boards' | 'entrants';
+
+const EvidencePart = later(() => import('../evidence/event.tsx'));
+
+const pageOf = ({ tournament_id }: Tournament): string => `/tournament/${tournament_id}`;
 
 function tabsOf(tournament: Tournament): Partial<Record<Tab, string>> {
   const { system, round, over_the_board, is_arbiter } = tournament;
@@ -95,6 +100,9 @@ function Overview({ paging, problem, ...shown }: Shown & { paging: Paging; probl
         <Problem text={problem} />
         <div class="commands">
           {tournament.is_arbiter && !isOver(tournament) && <ArbiterBar {...shown} onStarted={started} />}
+          {tournament.is_arbiter && tournament.round > 0 && !tournament.over_the_board && (
+            <Button label={t('evidence.title')} icon={Scale} href={`${pageOf(tournament)}/fair-play`} />
+          )}
           <Own {...shown} />
         </div>
         <TeamScore tournament={tournament} />
@@ -119,7 +127,15 @@ function Overview({ paging, problem, ...shown }: Shown & { paging: Paging; probl
   );
 }
 
-function Followed({ id }: { id: string }): VNode {
+const FairPlay = ({ tournament }: { tournament: Tournament }): VNode => (
+  <EvidencePart>
+    {({ EventEvidence }) => (
+      <EventEvidence route={`${routeOf(tournament)}/evidence`} name={tournament.name} href={pageOf(tournament)} />
+    )}
+  </EvidencePart>
+);
+
+function Followed({ id, part }: { id: string; part: string }): VNode {
   const [loaded, paging] = useTournament(id);
   const { value, error, reload } = loaded;
   if (!value && (hasCode(error, 'not_found') || hasCode(error, 'bad_request')))
@@ -127,10 +143,16 @@ function Followed({ id }: { id: string }): VNode {
   const problem = error ? messageOf(error) : undefined;
   return (
     <Await loaded={loaded}>
-      {(tournament) => <Overview tournament={tournament} onChange={reload} paging={paging} problem={problem} />}
+      {(tournament) =>
+        part === 'fair-play' ? (
+          <FairPlay tournament={tournament} />
+        ) : (
+          <Overview tournament={tournament} onChange={reload} paging={paging} problem={problem} />
+        )
+      }
     </Await>
   );
 }
 
-export const TournamentPage = ({ id }: { id: string }): VNode =>
-  /\/projector\/?$/.test(address.value.pathname) ? <Projector id={id} /> : <Followed id={id} />;
+export const TournamentPage = ({ id, part }: { id: string; part: string }): VNode =>
+  part === 'projector' ? <Projector id={id} /> : <Followed id={id} part={part} />;

@@ -16,10 +16,17 @@ export async function tourConsole(
   await site.call('/admin/groups/Juniors', { add: [me.name, rival.name, 'Tempo'] });
   await page.goto('/console');
   await at('console', '1 report is waiting');
+  await visitor.press(/^Add puzzles/);
+  await page
+    .locator('[type=file]')
+    .setInputFiles({ name: 'few.csv', mimeType: 'text/csv', buffer: Buffer.from('no,row') });
+  await at('add-puzzles', 'Row 1:');
   await visitor.press('Members', `Select ${rival.name}`);
   await at('members', 'Selected: 1');
   await visitor.press(rival.name);
   await at('dossier', 'Spam.');
+  await visitor.press('Fair-play evidence', 'Move by move');
+  await at('evidence', 'Loss by move');
   await visitor.press('Members', 'Import members');
   await visitor.fill({ 'Or paste the list': 'Name,Rating,Locker\nTempo,1700,12\nFlank Attack,,7' });
   await at('member-import', 'New: 1');
@@ -30,12 +37,15 @@ export async function tourConsole(
   await at('new-round', 'Start 1 game');
   await visitor.press('Rounds');
   await at('rounds', 'Standings');
+  await visitor.press('Fair play');
+  await at('event-evidence', 'not a verdict');
   await visitor.press('Reports', /Rude in the chat/);
   await at('reported-game', 'Reported in');
   await visitor.press('Site settings', /^Members only/);
   await at('site-settings', 'unsaved changes');
   for (const [section, sign] of [
     ['Groups', '3 members'],
+    ['Fair play', 'No case is open.'],
     ['Word list', 'one on each line'],
     ['Staff', 'Give a member a role'],
     ['Audit log', 'Spam.'],

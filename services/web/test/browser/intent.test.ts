@@ -2,9 +2,9 @@
 import { expect, test } from 'vitest';
 import type { Api } from '../../client/api/types.ts';
 import { must } from '../must.ts';
+import { playOut } from './play-out.ts';
 import { SAME_DEVICE } from './server.ts';
 import { server, visit } from './stage.ts';
-import { playOut } from './tour.ts';
 import type { Visitor } from './visitor.ts';
 
 /** What a screen reader says of the field that has the focus, if it is at fault. */

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Api } from '../../client/api/types.ts';
+import { playOut } from './play-out.ts';
 import { server, visit } from './stage.ts';
-import { playOut } from './tour.ts';
 import { alternate } from './visitor.ts';
 
 test('one click starts a search that widens, and a match opens the board', async () => {

@@ -1,8 +1,8 @@
 // The open lobby, and correspondence.
 import { expect, test } from 'vitest';
 import type { Api } from '../../client/api/types.ts';
+import { playOut } from './play-out.ts';
 import { server, visit } from './stage.ts';
-import { playOut } from './tour.ts';
 
 test('the lobby shows a pool and a challenge as they come, and a lone searcher takes the nearer', async () => {
   const [strong, poster] = await server.players({ rating: 2200 }, {});

@@ -2,9 +2,9 @@
 import { readFile } from 'node:fs/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import type { Api } from '../../client/api/types.ts';
+import { playOut } from './play-out.ts';
 import { type Member, startRelay } from './server.ts';
 import { seatBoth, server, visit } from './stage.ts';
-import { playOut } from './tour.ts';
 
 const challenge = (from: Member, to: Member) =>
   server.call('/api/chess/challenges', { time_control: '5+3', opponent: to.name }, from.token);

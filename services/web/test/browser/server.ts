@@ -130,7 +130,12 @@ export class Server extends Site {
   async run(): Promise<void> {
     const listeners = ['--listen', new URL(this.url).host, '--admin-listen', new URL(this.adminUrl).host];
     const flags = ['standalone', ...listeners, '--admin-token', TOKEN, '--data-dir', this.dataDir, ...this.settings];
-    const child = spawn(required('FLAGFALL_BIN'), flags, { stdio: ['ignore', 'pipe', 'pipe'] });
+    // npm puts a script called `stockfish` on the path, which the analyst would take for the engine.
+    const PATH = required('PATH').replace(/[^:]*node_modules[^:]*:/g, '');
+    const child = spawn(required('FLAGFALL_BIN'), flags, {
+      env: { ...process.env, PATH },
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
     this.child = child;
     let log = '';
     child.stdout.on('data', (text) => {

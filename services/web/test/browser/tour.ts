@@ -2,10 +2,10 @@
 // and `npm run screenshots` photographs it.
 
 import type { Api } from '../../client/api/types.ts';
-import { startAt } from '../../client/chess/line.ts';
-import { afterWritten } from '../../client/chess/notation.ts';
 import { must } from '../must.ts';
 import { tourConsole } from './console-tour.ts';
+import { ENGINE_GAMES, winRated } from './engine-games.ts';
+import { playOut, ucisOf } from './play-out.ts';
 import type { Member, Site } from './server.ts';
 import { holdTournaments } from './tournament-tour.ts';
 import type { Visitor } from './visitor.ts';
@@ -16,18 +16,6 @@ const OPENINGS = [
   'e4 c5 Nf3 d6 d4 cxd4 Nxd4 Nf6 Nc3 a6 Be3',
 ] as const;
 const ANNOTATED = '[White "Morphy"][Black "Allies"] 1. e4 e5 2. Nf3 d6 3. d4 Bg4 {Too early.} (3... exd4) 4. dxe5 dxe5';
-
-export function ucisOf(sans: string): string[] {
-  let ply = startAt();
-  return sans.split(' ').map((san) => {
-    ply = must(afterWritten(ply, san));
-    return must(ply.uci);
-  });
-}
-
-export async function playOut(site: Site, id: string, players: Member[], sans: string): Promise<void> {
-  for (const [index, uci] of ucisOf(sans).entries()) await site.move(id, must(players[index % 2]), index + 1, uci);
-}
 
 export async function populate(site: Site) {
   const [me, rival, third, fourth, fifth, sixth] = await site.players(
@@ -46,6 +34,7 @@ export async function populate(site: Site) {
     const id = await site.challenge(white, black, { time_control: '5+3', mode: 'rated' });
     await playOut(site, id, [white, black], 'f3 e5 g4 Qh4');
   }
+  await winRated(site, [rival, fourth], ENGINE_GAMES[0]);
   const board = async (white: Member, black: Member, sans: string): Promise<string> => {
     const round = { pairs: [{ white: white.name, black: black.name }], time_control: '90+30', tag: 'Winter Open' };
     const { game_id } = must((await site.call<Api['GameList']>('/admin/games', round)).games[0]);
@@ -189,6 +178,11 @@ export async function tour(
   await visitor.clickMove('b7a8');
   await visitor.control('queen').waitFor();
   await stop('promotion');
+  await open('puzzle', '/puzzles/daily', 'best move');
+  await visitor.press('Show the solution', 'Themes');
+  await at('puzzle-themes', 'Smothered mate');
+  await visitor.press('Close');
+  await at('puzzle-ended', 'This puzzle');
   await open('same-device', '/local', 'White to move');
   await tourConsole(site, { me, rival, id }, visitor, at);
   await page.evaluate(() => localStorage.clear());

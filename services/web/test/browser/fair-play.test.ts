@@ -1,0 +1,73 @@
+// What becomes of finished games once the analyst has been over them: evidence, and puzzles.
+import { expect, test } from 'vitest';
+import type { Api } from '../../client/api/types.ts';
+import { ENGINE_GAMES, winRated } from './engine-games.ts';
+import { playOut } from './play-out.ts';
+import { SAME_DEVICE } from './server.ts';
+import { server, visit } from './stage.ts';
+import { PHONE } from './visitor.ts';
+
+test('a moderator follows a cheat from a report to the evidence, a ban and the victim’s refunds', async () => {
+  const [cheat, victim, moderator] = await server.players(
+    { name: 'Oracle', rating: 700 },
+    { name: 'Honest', rating: 700 },
+    {},
+  );
+  await server.appoint(moderator, 'moderator');
+  const lookAway = async (id: string): Promise<void> => {
+    const player = await visit(`/game/${id}`, { as: cheat, ...SAME_DEVICE });
+    await player.sees('ms lag');
+    const told = player.page.waitForResponse(/\/focus$/);
+    await player.page.evaluate(() => dispatchEvent(new Event('blur')));
+    expect((await told).request().postDataJSON()).toEqual({ ply: 1 });
+    await player.page.close();
+  };
+  let id = '';
+  for (const sans of ENGINE_GAMES) id = await winRated(server, [cheat, victim], sans, id ? undefined : lookAway);
+  await server.call(`/api/chess/games/${id}/report`, { reason: 'cheating', text: 'Never a slip.' }, victim.token);
+
+  const staff = await visit('/console/reports', { as: moderator });
+  await staff.press(/Never a slip/, 'Fair-play evidence');
+  await staff.sees('Games analysed: 5');
+  await staff.sees('Unusually like an engine');
+  await staff.sees(/1 in .+ honest players would look like this/);
+  await staff.sees('Left the page: 1×');
+  await staff.press('Move by move');
+  expect(await staff.page.getByRole('img', { name: 'Loss by move' }).locator('.away').count()).toBe(1);
+
+  await staff.press('Ban', 'Ban');
+  await staff.sees('Banned');
+  const rating = async () => (await server.call<Api['Profile']>('/api/players/Honest')).ratings.blitz.rating;
+  const robbed = await rating();
+  await staff.press('Refund rating', 'Refund rating');
+  await expect.poll(() => staff.page.getByRole('dialog').getByText('Honest').count()).toBe(ENGINE_GAMES.length);
+  expect(await rating()).toBeGreaterThan(robbed);
+  await staff.press('Done', 'Fair play', /Oracle/, 'Close the case', 'Close the case');
+  await staff.sees('No case is open.');
+});
+
+test('a player solves a puzzle from the game that they have just lost, and then one without a network', async () => {
+  const [winner, loser] = await server.players({ name: 'Scholar' }, { name: 'Pupil' });
+  const id = await server.challenge(winner, loser, { time_control: '5+3', mode: 'rated' });
+  await playOut(server, id, [winner, loser], 'e4 e5 Bc4 Nc6 d3 Bc5 a3 d6 Qh5 Nf6 Qxf7');
+  const next = (query: string) => server.call<Api['PuzzleBatch']>(`/api/puzzles/next?${query}`, undefined, loser.token);
+  await expect.poll(async () => (await next('mine=true')).puzzles, { interval: 250 }).toHaveLength(1);
+
+  const player = await visit('/puzzles?mine', { as: loser, ...PHONE });
+  await player.seesPlies(1);
+  expect(await player.control('Mate in 1').count()).toBe(0);
+  await player.tap('h5f7');
+  await player.hears('Solved');
+  await player.control('Mate in 1').waitFor();
+  expect(await player.control('Scholar – Pupil').getAttribute('href')).toBe(`/game/${id}`);
+  await player.page.locator('.puzzle-facts .gain').waitFor();
+
+  await player.page.waitForFunction(() => JSON.parse(localStorage['flagfall.puzzles']).batch.length > 0);
+  await player.page.context().setOffline(true);
+  await player.press('Mixed', 'Show the solution');
+  await player.sees('Attempts to hand in: 1');
+  await player.page.context().setOffline(false);
+  await expect
+    .poll(async () => (await next('')).record, { interval: 250 })
+    .toMatchObject({ attempts: 2, streak: 0, best_streak: 1 });
+});

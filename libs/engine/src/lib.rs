@@ -1,5 +1,5 @@
-//! Drives a UCI engine on one thread, at low priority. A search starts from nothing and ends at a count of nodes, so
-//! one engine gives one answer for a position, whatever it searched before and however busy the machine is.
+//! Drives a UCI engine on one thread. A search starts from nothing and ends at a count of nodes, so one engine gives one
+//! answer for a position, whatever it searched before and however busy the machine is.
 
 mod error;
 mod process;
@@ -24,6 +24,8 @@ pub struct Settings {
     pub program: PathBuf,
     /// How long one answer may take.
     pub patience: Duration,
+    /// On Linux: 19 is the lowest priority, and 0 an ordinary one.
+    pub niceness: i32,
 }
 
 impl Settings {
@@ -45,7 +47,7 @@ pub struct Engine {
 impl Engine {
     pub fn start(settings: &Settings) -> Result<Self, Error> {
         let start = || {
-            let mut process = Process::spawn(&settings.program)?;
+            let mut process = Process::spawn(&settings.program, settings.niceness)?;
             process.ask("uci", settings.patience, |line| Ok((line.trim() == "uciok").then_some(())))?;
             let options = format!("setoption name Threads value 1\nsetoption name Hash value {HASH_MIB}\nisready");
             process.ask(&options, settings.patience, is_ready)?;
@@ -58,7 +60,7 @@ impl Engine {
     pub fn analyse(&mut self, position: &Chess, nodes: u32, lines: usize) -> Result<Vec<Line>, Error> {
         let lines = lines.min(position.legal_moves().len());
         assert!(lines > 0, "a search needs a move to find");
-        let Settings { program, patience } = &self.settings;
+        let Settings { program, patience, .. } = &self.settings;
         let fen = Fen::from_position(position, EnPassantMode::Legal);
         let mut search = Search::new(position, lines);
         let reset = format!("setoption name MultiPV value {lines}\nucinewgame\nisready");

@@ -15,8 +15,6 @@ use crate::Fault;
 const MAX_LINE_BYTES: usize = 16 << 10;
 const MAX_LINES_IN_AN_ANSWER: usize = 10_000;
 const MAX_UNREAD_LINES: usize = 256;
-#[cfg(target_os = "linux")]
-const NICENESS: i32 = 19;
 
 /// Debian puts Stockfish in `/usr/games`, and leaves that off the path of root and of services.
 pub fn search_path() -> std::ffi::OsString {
@@ -30,13 +28,14 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn spawn(program: &Path) -> Result<Self, Fault> {
+    pub fn spawn(program: &Path, niceness: i32) -> Result<Self, Fault> {
         let mut command = Command::new(program);
         command.env("PATH", search_path()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         // On Linux a priority is one thread's. Inherited from the start, it holds for all that the engine makes.
         let spawner = thread::spawn(move || {
-            #[cfg(target_os = "linux")]
-            rustix::process::setpriority_process(None, NICENESS).ok();
+            if cfg!(target_os = "linux") {
+                rustix::process::setpriority_process(None, niceness).ok();
+            }
             command.spawn()
         });
         let mut child = spawner.join().expect("spawning does not panic").map_err(Fault::Missing)?;

@@ -6,7 +6,7 @@ use flagfall_engine::{Engine, Error, Line, Settings};
 use shakmaty::{CastlingMode, Chess, fen::Fen};
 
 fn settings(program: impl Into<PathBuf>) -> Settings {
-    Settings { program: program.into(), patience: Duration::from_secs(120) }
+    Settings { program: program.into(), patience: Duration::from_secs(120), niceness: 19 }
 }
 
 fn position(fen: &str) -> Chess {

@@ -15,7 +15,8 @@ fn mined(game: &str) -> Vec<Mined> {
         played
     }));
     let mut engine =
-        Engine::start(&Settings { program: "stockfish".into(), patience: Duration::from_secs(60) }).unwrap();
+        Engine::start(&Settings { program: "stockfish".into(), patience: Duration::from_secs(60), niceness: 0 })
+            .unwrap();
     mine(&Chess::new(), &moves, |position, nodes, lines| engine.analyse(position, nodes, lines)).unwrap()
 }
 

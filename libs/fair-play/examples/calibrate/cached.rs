@@ -22,7 +22,8 @@ pub struct Cached {
 
 impl Cached {
     pub fn open(program: &Path, cache: &Path) -> Result<Self> {
-        let engine = Engine::start(&Settings { program: program.into(), patience: Duration::from_secs(600) })?;
+        let engine =
+            Engine::start(&Settings { program: program.into(), patience: Duration::from_secs(600), niceness: 19 })?;
         let unreadable = || format!("cannot use the cache {}", cache.display());
         let mut file = File::options().read(true).append(true).create(true).open(cache).with_context(unreadable)?;
         let mut text = String::new();

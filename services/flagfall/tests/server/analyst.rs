@@ -10,8 +10,6 @@ use crate::harness::{Caller, Game, Process, Services, Site, each, eventually};
 
 /// Black's last move allows mate, and White plays it.
 const SCHOLARS_MATE: &str = "e2e4 e7e5 f1c4 b8c6 d2d3 a7a6 d1h5 g8f6 h5f7";
-/// Beside other tests, an engine of the lowest priority may be slow.
-const PATIENT: [&str; 2] = ["--engine-timeout-s", "300"];
 
 /// Gives the program's path.
 fn engine_of(folder: &Path, script: &str) -> String {
@@ -62,7 +60,7 @@ async fn a_game_becomes_evidence_and_a_puzzle_once_it_is_public(site: &Site) {
 
 #[tokio::test]
 async fn a_standalone_server_analyses_its_games() {
-    let site = Site::standalone(&[&["--analyst", "on"], &PATIENT[..]].concat()).await;
+    let site = Site::standalone(&["--analyst", "on"]).await;
     a_game_becomes_evidence_and_a_puzzle_once_it_is_public(&site).await;
 }
 
@@ -70,7 +68,7 @@ async fn a_standalone_server_analyses_its_games() {
 async fn a_clusters_analysts_share_its_games() {
     let services = Services::fresh().await;
     let ((site, _roles), _one, _other) =
-        tokio::join!(services.site(&[]), services.role("analyst", &PATIENT), services.role("analyst", &PATIENT));
+        tokio::join!(services.site(&[]), services.role("analyst", &[]), services.role("analyst", &[]));
     a_game_becomes_evidence_and_a_puzzle_once_it_is_public(&site).await;
 }
 
@@ -89,7 +87,7 @@ async fn reported_games_come_first_then_events_and_a_killed_analyst_loses_none()
     let mut sql = services.sql().await;
     let mut leased = Vec::<String>::new();
     for game in [&reported, &of_event, &sampled] {
-        let _killed_at_work = services.role("analyst", &[&["--engine", &deaf], &PATIENT[..]].concat()).await;
+        let _killed_at_work = services.role("analyst", &["--engine", &deaf, "--engine-timeout-s", "300"]).await;
         let mut held = async || {
             let select = sqlx::query_scalar::<_, String>("SELECT game_id FROM analysis_jobs WHERE tries > 0");
             select.fetch_all(&mut sql).await.unwrap().into_iter().find(|id| !leased.contains(id))
@@ -101,7 +99,7 @@ async fn reported_games_come_first_then_events_and_a_killed_analyst_loses_none()
 
     // The leases run out.
     sqlx::query("UPDATE analysis_jobs SET due_at = 0").execute(&mut sql).await.unwrap();
-    let _analyst = services.role("analyst", &PATIENT).await;
+    let _analyst = services.role("analyst", &[]).await;
     waiting(&site, 0).await;
     for game in [reported, of_event, sampled] {
         assert_eq!(each(&evidence(&site, &game.white).await["games"], "/game_id"), [&game.id]);
@@ -149,8 +147,8 @@ fn engine_game(engine: &mut Engine, first: &str) -> String {
 
 #[tokio::test]
 async fn a_beginner_who_plays_like_an_engine_gets_a_case_and_no_ban() {
-    let site = Site::standalone(&[&["--analyst", "on"], &PATIENT[..]].concat()).await;
-    let settings = Settings { program: "stockfish".into(), patience: Duration::from_secs(300) };
+    let site = Site::standalone(&["--analyst", "on"]).await;
+    let settings = Settings { program: "stockfish".into(), patience: Duration::from_secs(60), niceness: 0 };
     let mut engine = Engine::start(&settings).unwrap();
     let [cheat, master] = site.rated_players([1_100, 3_000]).await;
     for (played, first) in (1..).zip(["e2e4", "d2d4", "c2c4", "g1f3", "b2b3", "g2g3"]) {

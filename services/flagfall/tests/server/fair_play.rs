@@ -25,7 +25,7 @@ fn game(white: &str, black: &str, moves: &str) -> String {
     format!("[White \"{white}\"]\n[Black \"{black}\"]\n[WhiteElo \"1200\"]\n[FEN \"{START}\"]\n\n{moves} *\n\n")
 }
 
-/// `script` can be named as `--engine ./engine`. Beside other tests, an engine of the lowest priority may be slow.
+/// `script` can be named as `--engine ./engine`. Beside other tests, an engine of the lowest priority would starve.
 fn fair_play(pgn: &str, script: &str, flags: &[&str]) -> Ran {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("games.pgn"), pgn).unwrap();
@@ -33,7 +33,7 @@ fn fair_play(pgn: &str, script: &str, flags: &[&str]) -> Ran {
     // Copied, because a program that this process wrote cannot be run while another test's fork still has it open.
     assert!(Command::new("install").current_dir(&folder).args(["script", "engine"]).status().unwrap().success());
     let mut command = Command::new(env!("CARGO_BIN_EXE_flagfall"));
-    command.current_dir(&folder).args(["fair-play", "games.pgn", "--engine-timeout-s", "300"]).args(flags);
+    command.current_dir(&folder).args(["fair-play", "games.pgn", "--engine-niceness", "0"]).args(flags);
     let output = command.output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Ran { succeeded: output.status.success(), stdout: text(output.stdout), stderr: text(output.stderr) }
@@ -42,7 +42,8 @@ fn fair_play(pgn: &str, script: &str, flags: &[&str]) -> Ran {
 #[test]
 fn a_beginner_who_plays_like_an_engine_is_flagged() {
     let mut engine =
-        Engine::start(&Settings { program: "stockfish".into(), patience: Duration::from_secs(300) }).unwrap();
+        Engine::start(&Settings { program: "stockfish".into(), patience: Duration::from_secs(60), niceness: 0 })
+            .unwrap();
     let pgn = String::from_iter(["e4", "d4", "c4", "Nf3"].map(|first| {
         let mut position: Chess = START.parse::<Fen>().unwrap().into_position(CastlingMode::Standard).unwrap();
         let moves = (0..33).map(|ply| {

@@ -14,8 +14,7 @@ async fn attempt(player: &Caller, id: &str, uci: &str) -> Value {
 }
 
 async fn a_file_is_imported_once_and_only_first_attempts_count(site: Site) {
-    let [easy, hard] =
-        [unique("e"), unique("h")].map(|id| String::from_iter(id.chars().filter(char::is_ascii_alphanumeric).take(16)));
+    let [easy, hard] = [unique("e"), unique("h")];
     let file = [
         &flagfall_puzzles::HEADER.to_owned(),
         "\n",

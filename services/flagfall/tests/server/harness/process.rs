@@ -46,8 +46,8 @@ impl Process {
         command.args(arguments).current_dir(folder.path()).stdout(log.try_clone().unwrap()).stderr(log);
         command.env("FLAGFALL_LISTEN", &address).env("FLAGFALL_ADMIN_LISTEN", &admin_address);
         command.env("FLAGFALL_ADMIN_TOKEN", ADMIN_TOKEN);
-        // An engine for each test's server would only slow the tests that need none.
-        command.env("FLAGFALL_ANALYST", "off");
+        // An engine for each test's server would slow the tests that need none, and a nice one would starve beside them.
+        command.env("FLAGFALL_ANALYST", "off").env("FLAGFALL_ENGINE_NICENESS", "0");
         Self { child: command.spawn().unwrap(), command, address, admin_address, folder }
     }
 

@@ -95,7 +95,9 @@ export function LossByMove({ moves }: { moves: Move[] }): VNode {
         const height = Math.max((choice?.loss ?? 0) / most, 0.015);
         return (
           <g key={ply}>
-            {lost_focus && <rect class="away" {...place} height="100%" />}
+            {lost_focus && (
+              <rect class="away" x={at(index / moves.length)} width={at(1 / moves.length)} height="100%" />
+            )}
             {choice?.best && <circle class="marked" cx={at((index + 0.5) / moves.length)} cy="100%" r="3.5" />}
             {choice && !choice.best && <rect class="plain" {...place} y={at(1 - height)} height={at(height)} />}
           </g>

@@ -69,6 +69,9 @@ export class Supply {
   async next(choice: Choice): Promise<Puzzle | null> {
     if (choice.mine && !token.peek()) return null;
     await this.handIn();
+    // A server that has just left an attempt unanswered is not waited for a second time.
+    const atHand = stored().unsent.length > 0 && this.spare(choice);
+    if (atHand) return atHand;
     try {
       const puzzles = await this.fetch(choice, CANDIDATES);
       // The server cannot know what a visitor has tried. Once all have been, the one from longest ago comes again.

@@ -1,6 +1,6 @@
 // The arbiter's commands over the whole tournament: start, pause, change, finish and cancel.
 import { Pause, Play, Settings2 } from 'lucide-preact';
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { checkLine } from '../api/checks.ts';
 import { request } from '../api/http.ts';
@@ -69,7 +69,12 @@ function SettingsDialog({ tournament, onChange, onClose }: Shown & Closable): VN
   );
 }
 
-export function ArbiterBar({ tournament, onChange, onStarted }: Shown & { onStarted: () => void }): VNode {
+interface BarProps extends Shown {
+  onStarted: () => void;
+  children: ComponentChildren;
+}
+
+export function ArbiterBar({ tournament, onChange, onStarted, children }: BarProps): VNode {
   const [dialog, setDialog] = useState<'preview' | 'settings' | undefined>(undefined);
   const { busy, act } = useAction(onChange);
   const { system, status, round, rounds, paused, standings } = tournament;
@@ -104,6 +109,7 @@ export function ArbiterBar({ tournament, onChange, onStarted }: Shown & { onStar
         />
       )}
       <Button label={t('tournament.manage')} icon={Settings2} onClick={() => setDialog('settings')} />
+      {children}
       {dialog === 'preview' && <PreviewDialog tournament={tournament} onChange={onStarted} onClose={close} />}
       {dialog === 'settings' && <SettingsDialog tournament={tournament} onChange={onChange} onClose={close} />}
     </section>

@@ -93,15 +93,21 @@ function Overview({ paging, problem, ...shown }: Shown & { paging: Paging; probl
     choose('pairings');
     onChange();
   };
+  const fairPlay = tournament.is_arbiter && tournament.round > 0 && !tournament.over_the_board && (
+    <Button label={t('evidence.title')} icon={Scale} href={`${pageOf(tournament)}/fair-play`} />
+  );
   return (
     <div class="tournament">
       <Page title={tournament.name} aside={<Stage tournament={tournament} />}>
         <p class="soft terms-line">{summary(tournament)}</p>
         <Problem text={problem} />
         <div class="commands">
-          {tournament.is_arbiter && !isOver(tournament) && <ArbiterBar {...shown} onStarted={started} />}
-          {tournament.is_arbiter && tournament.round > 0 && !tournament.over_the_board && (
-            <Button label={t('evidence.title')} icon={Scale} href={`${pageOf(tournament)}/fair-play`} />
+          {tournament.is_arbiter && !isOver(tournament) ? (
+            <ArbiterBar {...shown} onStarted={started}>
+              {fairPlay}
+            </ArbiterBar>
+          ) : (
+            fairPlay
           )}
           <Own {...shown} />
         </div>

@@ -1,18 +1,17 @@
 // What becomes of finished games once the analyst has been over them: evidence, and puzzles.
 import { expect, test } from 'vitest';
 import type { Api } from '../../client/api/types.ts';
+import { must } from '../must.ts';
 import { ENGINE_GAMES, winRated } from './engine-games.ts';
 import { playOut } from './play-out.ts';
 import { SAME_DEVICE } from './server.ts';
 import { server, visit } from './stage.ts';
 import { PHONE } from './visitor.ts';
 
-test('a moderator follows a cheat from a report to the evidence, a ban and the victim’s refunds', async () => {
-  const [cheat, victim, moderator] = await server.players(
-    { name: 'Oracle', rating: 700 },
-    { name: 'Honest', rating: 700 },
-    {},
-  );
+test('a moderator follows a cheat from a report to the evidence, a ban and the victims’ refunds', async () => {
+  const beginners = ENGINE_GAMES.map(() => ({ rating: 700 }));
+  const [cheat, moderator, ...victims] = await server.players({ name: 'Oracle', rating: 700 }, {}, ...beginners);
+  const victim = must(victims[0]);
   await server.appoint(moderator, 'moderator');
   const lookAway = async (id: string): Promise<void> => {
     const player = await visit(`/game/${id}`, { as: cheat, ...SAME_DEVICE });
@@ -22,9 +21,10 @@ test('a moderator follows a cheat from a report to the evidence, a ban and the v
     expect((await told).request().postDataJSON()).toEqual({ ply: 1 });
     await player.page.close();
   };
-  let id = '';
-  for (const sans of ENGINE_GAMES) id = await winRated(server, [cheat, victim], sans, id ? undefined : lookAway);
-  await server.call(`/api/chess/games/${id}/report`, { reason: 'cheating', text: 'Never a slip.' }, victim.token);
+  const ids: string[] = [];
+  for (const [index, sans] of ENGINE_GAMES.entries())
+    ids.push(await winRated(server, [cheat, must(victims[index])], sans, index === 0 ? lookAway : undefined));
+  await server.call(`/api/chess/games/${ids[0]}/report`, { reason: 'cheating', text: 'Never a slip.' }, victim.token);
 
   const staff = await visit('/console/reports', { as: moderator });
   await staff.press(/Never a slip/, 'Fair-play evidence');
@@ -37,10 +37,11 @@ test('a moderator follows a cheat from a report to the evidence, a ban and the v
 
   await staff.press('Ban', 'Ban');
   await staff.sees('Banned');
-  const rating = async () => (await server.call<Api['Profile']>('/api/players/Honest')).ratings.blitz.rating;
+  const rating = async () => (await server.call<Api['Profile']>(`/api/players/${victim.name}`)).ratings.blitz.rating;
   const robbed = await rating();
   await staff.press('Refund rating', 'Refund rating');
-  await expect.poll(() => staff.page.getByRole('dialog').getByText('Honest').count()).toBe(ENGINE_GAMES.length);
+  const refunded = () => staff.page.locator('dialog .entry bdi').allTextContents();
+  await expect.poll(async () => (await refunded()).sort()).toEqual(victims.map(({ name }) => name).sort());
   expect(await rating()).toBeGreaterThan(robbed);
   await staff.press('Done', 'Fair play', /Oracle/, 'Close the case', 'Close the case');
   await staff.sees('No case is open.');

@@ -1,10 +1,13 @@
 import axe from 'axe-core';
 import { expect, test } from 'vitest';
-import { server, visit } from './stage.ts';
+import { WITH_ANALYST } from './server.ts';
+import { server, serverFlags, visit } from './stage.ts';
 import { populate, tour } from './tour.ts';
 import { DESKTOP, PHONE } from './visitor.ts';
 
 declare const window: { axe?: typeof axe };
+
+serverFlags.push(WITH_ANALYST);
 
 /** Runs in the page. */
 async function problems(): Promise<string[]> {

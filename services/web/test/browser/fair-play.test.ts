@@ -4,9 +4,11 @@ import type { Api } from '../../client/api/types.ts';
 import { must } from '../must.ts';
 import { ENGINE_GAMES, winRated } from './engine-games.ts';
 import { playOut } from './play-out.ts';
-import { SAME_DEVICE } from './server.ts';
-import { server, visit } from './stage.ts';
+import { SAME_DEVICE, WITH_ANALYST } from './server.ts';
+import { server, serverFlags, visit } from './stage.ts';
 import { PHONE } from './visitor.ts';
+
+serverFlags.push(WITH_ANALYST);
 
 test('a moderator follows a cheat from a report to the evidence, a ban and the victims’ refunds', async () => {
   const beginners = ENGINE_GAMES.map(() => ({ rating: 700 }));

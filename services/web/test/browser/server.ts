@@ -18,6 +18,8 @@ const DEVICE = 'the-tests';
 /** For a visitor who goes on with a seat that the API has held. */
 export const SAME_DEVICE = { stored: { 'closed-device': DEVICE } };
 
+export const WITH_ANALYST = '--analyst=on';
+
 export function required(variable: string): string {
   const value = process.env[variable];
   if (!value) throw new Error(`${variable} is not set. \`make test\` sets it.`);
@@ -132,8 +134,10 @@ export class Server extends Site {
     const flags = ['standalone', ...listeners, '--admin-token', TOKEN, '--data-dir', this.dataDir, ...this.settings];
     // npm puts a script called `stockfish` on the path, which the analyst would take for the engine.
     const PATH = required('PATH').replace(/[^:]*node_modules[^:]*:/g, '');
+    // Few tests need an analyst, and at its usual priority it would starve beside the others.
+    const env = { ...process.env, PATH, FLAGFALL_ANALYST: 'off', FLAGFALL_ENGINE_NICENESS: '0' };
     const child = spawn(required('FLAGFALL_BIN'), flags, {
-      env: { ...process.env, PATH },
+      env,
       stdio: ['ignore', 'pipe', 'pipe'],
     });
     this.child = child;

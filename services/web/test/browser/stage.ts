@@ -6,6 +6,8 @@ import { Server } from './server.ts';
 import { launchChromium, type VisitOptions, Visitor } from './visitor.ts';
 
 export let server: Server;
+/** A file may add to these before its tests begin. */
+export const serverFlags: string[] = [];
 let browser: Browser;
 const visitors: Visitor[] = [];
 
@@ -29,7 +31,7 @@ export async function seatBoth(terms: object = {}, whiteOptions: VisitOptions & 
 }
 
 beforeAll(async () => {
-  [server, browser] = await Promise.all([Server.start(), launchChromium()]);
+  [server, browser] = await Promise.all([Server.start(...serverFlags), launchChromium()]);
 });
 
 afterEach(async () => {

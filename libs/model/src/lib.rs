@@ -5,7 +5,7 @@
 
 mod account;
 pub mod conduct;
-#[cfg(feature = "example")]
+#[cfg(any(test, feature = "example"))]
 pub mod example;
 mod lobby;
 mod names;

@@ -18,6 +18,8 @@ const LOOK_EVERY: Duration = Duration::from_secs(1);
 const LEASE_MS: u32 = 30_000;
 const RENEW_EVERY: Duration = Duration::from_secs(10);
 const MAX_TRIES: u32 = 3;
+/// An engine that seems to hang may only be starved by a machine that is full for now.
+const STARVED_PAUSE_MS: u32 = 600_000;
 const NO_ENGINE_PAUSE: Duration = Duration::from_secs(30);
 
 pub struct Analyst {
@@ -44,7 +46,7 @@ impl Analyst {
         // If this fails, the lease runs out.
         let leave = async {
             if let Some(job) = held {
-                self.directory.return_job(job).await?;
+                self.directory.return_job(job, self.clock.now()).await?;
             }
             self.directory.retire(&run, self.clock.now()).await
         };
@@ -82,11 +84,14 @@ impl Analyst {
     }
 
     async fn take_on(&self, job: Job, engine: &mut Option<Engine>) -> Result<()> {
-        // Its earlier analysts died, or could not read it.
+        // Its earlier analysts died.
         if job.tries > MAX_TRIES {
             return self.give_up(job).await;
         }
-        let record = self.bridge.record(job.game).await?;
+        let record = match self.bridge.record(job.game).await {
+            Ok(record) => record,
+            Err(error) => return self.directory.return_job(job, self.clock.now() + LEASE_MS).await.and(Err(error)),
+        };
         let Some(game) = record.and_then(|record| Game::replay(record.setup, &record.events).ok()) else {
             return self.give_up(job).await;
         };
@@ -109,7 +114,7 @@ impl Analyst {
             }
             Err(error) if matches!(error.fault, Fault::Missing(_)) => {
                 tracing::error!("{error}");
-                self.directory.return_job(job).await?;
+                self.directory.return_job(job, self.clock.now()).await?;
                 sleep(NO_ENGINE_PAUSE).await;
                 Ok(())
             }
@@ -118,7 +123,8 @@ impl Analyst {
                 if job.tries == MAX_TRIES {
                     return self.give_up(job).await;
                 }
-                self.directory.hold_job(job, self.clock.now() + 1_000 * job.tries).await
+                let pause_ms = if matches!(error.fault, Fault::Hung { .. }) { STARVED_PAUSE_MS } else { 1_000 };
+                self.directory.hold_job(job, self.clock.now() + pause_ms * job.tries).await
             }
         }
     }

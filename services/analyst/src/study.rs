@@ -9,7 +9,7 @@ use flagfall_puzzles::{Mined, mine};
 use flagfall_store::{NewAnalysis, WeighedMove};
 use shakmaty::{Chess, Position, variant::VariantPosition};
 
-/// A guest's rating is only the default, and too low a one makes honest play look suspect.
+/// A guest's or a provisional rating is only a guess, and too low a one makes honest play look suspect.
 const UNKNOWN_RATING: i32 = 2_000;
 
 fn as_played(game: &Game, start: Chess) -> fair_play::Game {
@@ -44,8 +44,8 @@ pub(crate) fn study(
     let moves = review(&turns, |position| analyse(position, NODES, LINES))?;
     let side = |color: Color| {
         let seat = Some(&game.setup().seats[color]).filter(|seat| !seat.is_bot)?;
-        let is_guest = seat.name == flagfall_model::guest_name(seat.player);
-        let rating = if is_guest { UNKNOWN_RATING } else { seat.rating }.max(0).cast_unsigned();
+        let is_guessed = seat.is_provisional || seat.name == flagfall_model::guest_name(seat.player);
+        let rating = seat.rating.max(if is_guessed { UNKNOWN_RATING } else { 0 }).cast_unsigned();
         let player = Player { rating, time_control: played.likely_time_control() };
         let own = || moves.iter().filter(|reviewed| turns[reviewed.ply].position.turn() == color);
         let evidence = Evidence::weigh(Model::fitted(), player, own());

@@ -17,9 +17,15 @@ const BREATH: Duration = Duration::from_millis(20);
 const DAY_MS: i64 = 86_400_000;
 
 /// Given the time, twice.
-const IDLE_GUEST: &str = "kind = 'guest' AND created_at < ?
+const IDLE_GUEST: &str = "kind = 'guest'
+    AND COALESCE((SELECT updated_at FROM puzzle_records WHERE player_id = players.id), created_at) < ?
     AND NOT EXISTS (SELECT 1 FROM seats WHERE player_id = players.id AND seats.created_at >= ?)
     AND NOT EXISTS (SELECT 1 FROM presence WHERE player_id = players.id)";
+
+/// An open case keeps its evidence.
+fn no_case(table: &str) -> String {
+    format!("NOT EXISTS (SELECT 1 FROM cases WHERE cases.player_id = {table}.player_id AND closed_at IS NULL)")
+}
 
 /// Deletes the rows whose `time` is before then and that meet the condition, a few keys at a time. Says how many.
 async fn sweep(
@@ -54,9 +60,10 @@ impl Bridge {
     /// Says how many rows went.
     pub async fn enforce_retention(&self, settings: &SiteSettings, now: Moment) -> Result<usize> {
         let before = |days: Option<NonZeroU16>| days.map(|days| Moment(now.0 - i64::from(days.get()) * DAY_MS));
-        let mut deleted = sweep(&self.db, ["incidents", "player_id", "at"], "true", now - INCIDENTS_KEPT_MS, &[])
-            .await?
-            + sweep(&self.db, ["queue_holds", "player_id", "ends_at"], "true", now, &[]).await?;
+        let mut deleted =
+            sweep(&self.db, ["incidents", "player_id", "at"], &no_case("incidents"), now - INCIDENTS_KEPT_MS, &[])
+                .await?
+                + sweep(&self.db, ["queue_holds", "player_id", "ends_at"], "true", Moment(now.0 - DAY_MS), &[]).await?;
         if let Some(before) = before(settings.keep_guests_days) {
             deleted += self.forget_guests(before).await?;
         }
@@ -83,8 +90,8 @@ impl Bridge {
             "NOT EXISTS (SELECT 1 FROM reports WHERE reports.game_id = earlier_reports.game_id AND resolved = 0)";
         let mut deleted = sweep(&self.db, ["earlier_reports", "game_id", "at"], is_settled, before, &[]).await?
             + sweep(&self.db, ["reports", "game_id", "at"], "resolved = 1", before, &[]).await?
-            + sweep(&self.db, ["analyses", "game_id", "created_at"], "true", before, &[]).await?
-            + sweep(&self.db, ["focus_losses", "player_id", "at"], "true", before, &[]).await?
+            + sweep(&self.db, ["analyses", "game_id", "created_at"], &no_case("analyses"), before, &[]).await?
+            + sweep(&self.db, ["focus_losses", "player_id", "at"], &no_case("focus_losses"), before, &[]).await?
             + sweep(&self.db, ["cases", "player_id", "closed_at"], "true", before, &[]).await?
             + sweep(&self.db, ["warnings", "player_id", "at"], "true", before, &[]).await?;
         let oldest = format!("SELECT at, nonce FROM audit_log WHERE at < ? ORDER BY at LIMIT {AT_ONCE}");
@@ -129,6 +136,8 @@ impl Bridge {
             for statement in [
                 format!("UPDATE tokens SET revoked_at = {NOW} WHERE player_id IN ? AND revoked_at IS NULL"),
                 "DELETE FROM notes WHERE player_id IN ?".into(),
+                "DELETE FROM puzzle_attempts WHERE player_id IN ?".into(),
+                "DELETE FROM puzzle_records WHERE player_id IN ?".into(),
                 "DELETE FROM blocks WHERE player_id IN ?".into(),
                 format!("DELETE FROM players WHERE id IN ? AND NOT {has_played}"),
             ] {

@@ -13,7 +13,7 @@ use crate::sql::{NOW, Result, Rows, Value, sql};
 
 const MAX_SHOWN: usize = 30;
 /// Each new game is another chance of a false alarm, so a case needs more games than an assessment does.
-const GAMES_FOR_A_CASE: (u32, usize) = (5, 20);
+const GAMES_FOR_A_CASE: (u32, usize) = (5, MAX_SHOWN);
 const MAX_SIDES_OF_AN_EVENT: usize = 50_000;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -91,9 +91,9 @@ impl Directory {
     }
 
     /// For a job that was not its own failure's cause: this try does not count.
-    pub async fn return_job(&self, job: Job) -> Result<()> {
-        let update = "UPDATE analysis_jobs SET due_at = 0, tries = tries - 1 WHERE game_id = ? AND tries = ?";
-        self.db.write(sql!("{update}", job.game, job.tries)).await.map(drop)
+    pub async fn return_job(&self, job: Job, due_at: Moment) -> Result<()> {
+        let update = "UPDATE analysis_jobs SET due_at = ?, tries = tries - 1 WHERE game_id = ? AND tries = ?";
+        self.db.write(sql!("{update}", due_at, job.game, job.tries)).await.map(drop)
     }
 
     pub async fn drop_job(&self, job: Job) -> Result<()> {

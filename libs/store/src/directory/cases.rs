@@ -76,12 +76,14 @@ impl Directory {
         transaction.run(sql!("{INSERT}", "desertion", game, "", player)).await?;
         let today = "SELECT COUNT(*) AS count FROM incidents WHERE player_id = ? AND kind = 'desertion'";
         let count = transaction.run(sql!("{today} AND at > {NOW} - {DAY_MS}", player)).await?.count()?;
-        if let Some(doublings) = count.checked_sub(FREE_DESERTIONS + 1) {
+        if let Some(further) = count.checked_sub(FREE_DESERTIONS) {
+            // The last free one holds nobody, but its row has the queue wait to see whether the next game is left too.
+            let hold_ms = further.checked_sub(1).map_or(0, |doublings| (HOLD_MS.0 << doublings.min(10)).min(HOLD_MS.1));
             let hold = sql!(
                 "INSERT INTO queue_holds (player_id, ends_at) VALUES (?, {NOW} + ?)
                  ON CONFLICT (player_id) DO UPDATE SET ends_at = excluded.ends_at",
                 player,
-                (HOLD_MS.0 << doublings.min(10)).min(HOLD_MS.1)
+                hold_ms
             );
             transaction.run(hold).await?;
         }

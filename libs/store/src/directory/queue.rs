@@ -189,10 +189,12 @@ impl Directory {
         self.db.write(update).await?.one(|row| row.parse("status"))
     }
 
-    /// Some of this share's entries that no call has given before.
+    /// Some of this share's entries that no call has given before. One who keeps leaving games waits for 2 s at least, in
+    /// which their last game is settled and any hold for it is written.
     pub async fn take_new_entries(&self, share: Share) -> Result<Vec<Entry>> {
         let new = "SELECT player_id FROM queue_entries WHERE status = 'waiting' AND taken = 0 AND slot % ? = ?
-            AND (synthetic = 1 OR COALESCE((SELECT ends_at FROM queue_holds WHERE queue_holds.player_id = queue_entries.player_id), 0) <= {now})";
+            AND (synthetic = 1 OR NOT EXISTS (SELECT 1 FROM queue_holds WHERE queue_holds.player_id = queue_entries.player_id
+                AND (ends_at > {now} OR queue_entries.joined_at > {now} - 2000)))";
         if self.db.read(sql!("{new} LIMIT 1", share.count, share.index)).await?.is_empty() {
             return Ok(Vec::new());
         }

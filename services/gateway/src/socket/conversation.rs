@@ -223,13 +223,15 @@ impl Conversation {
             self.app.limits.pace_move(self.caller.player).await;
         }
         let now = Instant::now();
+        // A premove that arrives in its player's turn is a move.
+        if let Action::Move(played) | Action::Premove(Some(played)) = write.action
+            && self.round_trip.note_move(game, played.ply, now)
+            && !self.is_synthetic
+        {
+            fair_play::note_faked_lag(&self.app, self.caller.player, game);
+        }
         let lag = match write.action {
-            Action::Move(played) => {
-                if self.round_trip.note_move(game, played.ply, now) && !self.is_synthetic {
-                    fair_play::note_faked_lag(&self.app, self.caller.player, game);
-                }
-                self.round_trip.take_lag(now)
-            }
+            Action::Move(_) => self.round_trip.take_lag(now),
             _ => play::Lag { players_ms: self.round_trip.credited_ms(now), services_ms: 0 },
         };
         play::write_on_socket(&self.app, &self.client, self.caller, game, write, lag, echo).await;

@@ -5,7 +5,7 @@ use std::{mem::take, time::Duration};
 use flagfall_game::GameId;
 use tokio::time::Instant;
 
-use super::answers::Answers;
+use super::answers::{Answers, Pongs};
 use crate::app::play::Lag;
 
 const SAMPLES: usize = 5;
@@ -63,8 +63,9 @@ impl RoundTrip {
         self.median_ms().min(self.answers.as_ref().map_or(u32::MAX, |answers| answers.most_ms(now)))
     }
 
-    fn least_ms(&self) -> u32 {
-        self.samples_ms[..self.taken.min(SAMPLES)].iter().min().map_or(0, |&ms| ms.into())
+    fn pongs(&self) -> Pongs {
+        let least_ms = self.samples_ms[..self.taken.min(SAMPLES)].iter().min().map_or(0, |&ms| ms.into());
+        Pongs { median_ms: self.median_ms(), least_ms }
     }
 
     pub fn note_message(&mut self, json: &[u8], now: Instant) {
@@ -75,8 +76,8 @@ impl RoundTrip {
 
     /// Says whether this move shows that the socket's pongs are faked.
     pub fn note_move(&mut self, game: GameId, ply: u32, now: Instant) -> bool {
-        let pong_ms = self.least_ms();
-        self.answers.as_mut().is_some_and(|answers| answers.note_move(game, ply, pong_ms, now))
+        let pongs = self.pongs();
+        self.answers.as_mut().is_some_and(|answers| answers.note_move(game, ply, pongs, now))
     }
 
     /// What a move that arrives now is to be credited.
@@ -121,8 +122,9 @@ impl RoundTrip {
         self.escort_ms = self.escort_ms.max(if is_escort { trip_ms.into() } else { 0 });
         self.samples_ms[self.taken % SAMPLES] = trip_ms;
         self.taken += 1;
-        if Answers::are_worth_checking(self.least_ms()) {
-            self.answers.get_or_insert_default().note_pong(trip_ms.into());
+        let pongs = self.pongs();
+        if Answers::are_worth_checking(pongs) {
+            self.answers.get_or_insert_default().note_pong(pongs);
         } else {
             self.answers = None;
         }

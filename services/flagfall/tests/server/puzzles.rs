@@ -16,7 +16,7 @@ async fn attempt(player: &Caller, id: &str, uci: &str) -> Value {
 async fn a_file_is_imported_once_and_only_first_attempts_count(site: Site) {
     let [easy, hard] = [unique("e"), unique("h")];
     let file = [
-        &flagfall_puzzles::HEADER.to_owned(),
+        flagfall_puzzles::HEADER,
         "\n",
         &row(&easy, 1_150, "zugzwang"),
         "bad,row,of,text\n",

@@ -3,6 +3,7 @@
 use std::{fs, path::Path, process::Command, time::Duration};
 
 use flagfall_engine::{Engine, Settings};
+use flagfall_fair_play::{LINES, NODES};
 use serde_json::{Value, json};
 use shakmaty::{CastlingMode, Chess, Position, uci::UciMove};
 
@@ -130,14 +131,14 @@ async fn without_an_engine_a_standalone_server_plays_on_and_an_analyst_says_why_
     assert!(analyst.log().contains("there is no engine no-such-engine"), "{}", analyst.log());
 }
 
-/// Both sides play an engine's moves.
+/// Both sides play the analyst's own first choices, so that any version of the engine is caught.
 fn engine_game(engine: &mut Engine, first: &str) -> String {
     let mut position = Chess::new();
     let mut moves = Vec::new();
     for ply in 0..44 {
         let played = match ply {
             0 => first.parse::<UciMove>().unwrap().to_move(&position).unwrap(),
-            _ => engine.analyse(&position, 3_000, 1).unwrap()[0].0,
+            _ => engine.analyse(&position, NODES, LINES).unwrap()[0].0,
         };
         moves.push(played.to_uci(CastlingMode::Standard).to_string());
         position.play_unchecked(played);
@@ -146,15 +147,15 @@ fn engine_game(engine: &mut Engine, first: &str) -> String {
 }
 
 #[tokio::test]
-async fn a_beginner_who_plays_like_an_engine_gets_a_case_and_no_ban() {
+async fn a_newcomer_who_plays_like_an_engine_gets_a_case_and_no_ban() {
     let site = Site::standalone(&["--analyst", "on"]).await;
     let settings = Settings { program: "stockfish".into(), patience: Duration::from_secs(60), niceness: 0 };
     let mut engine = Engine::start(&settings).unwrap();
-    let [cheat, master] = site.rated_players([1_100, 3_000]).await;
+    let [cheat, other] = site.players().await;
     for (played, first) in (1..).zip(["e2e4", "d2d4", "c2c4", "g1f3", "b2b3", "g2g3"]) {
-        let mut game = site.game_between(&cheat, &master, json!({"time_control": "60+0"})).await;
+        let mut game = site.game_between(&cheat, &other, json!({"time_control": "60+0"})).await;
         game.play(&engine_game(&mut engine, first)).await;
-        master.post(&game.path("/resign"), json!({"idempotency_key": "r"})).await.ok();
+        other.post(&game.path("/resign"), json!({"idempotency_key": "r"})).await.ok();
         let is_analysed = async || (evidence(&site, &cheat).await["assessment"]["games"] == played).then_some(());
         eventually("the game's analysis", is_analysed).await;
     }

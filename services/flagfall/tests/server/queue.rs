@@ -123,7 +123,8 @@ async fn aborting_as_black_does_not_earn_white() {
     let site = Site::standalone(&[]).await;
     let [picky, other] = site.players().await;
     site.game_between(&picky, &other, json!({})).await.play(FOOLS_MATE).await;
-    for _ in 0..4 {
+    // After these, they would be held back.
+    for _ in 0..3 {
         join(&picky, "5+0").await;
         join(&other, "5+0").await;
         let game = Game::new(&matched(&picky).await, &other, &picky);

@@ -133,7 +133,8 @@ class Cluster(unittest.TestCase):
         text = "".join((MONITORING / file).read_text() for file in ("alerts.yaml", "dashboard.json"))
         named = set(re.findall(r"(?<!:)\b(?:flagfall|process)_\w+", text))
         self.assertGreater(len(named), 20)
-        of_cells = {f"flagfall_{name}" for name in ("cell_up", "cell_open", "directory_up", "games_placed_total")}
+        names = ("cell_up", "cell_open", "cell_draining", "directory_up", "games_placed_total")
+        of_cells = {f"flagfall_{name}" for name in names}
         self.assertEqual(named - set(re.findall(r"^\w+", self.scrape(), re.MULTILINE)), of_cells)
 
     def test_every_panel_has_data(self) -> None:
@@ -150,7 +151,8 @@ class Cluster(unittest.TestCase):
         kept, described = (set(re.findall(rf"# {word} (flagfall_\w+)", scrape)) for word in ("TYPE", "HELP"))
         self.assertEqual(kept - described, set(), "list them in libs/telemetry/src/catalogue.rs")
         self.assertEqual({name for name in kept if f"`{name}" not in manual}, set())
-        self.assertLessEqual(set(re.findall(r'(\w+)="', scrape)), {"le", "code", "cause", "kind", "role", "version"})
+        bounded = {"le", "code", "cause", "kind", "outcome", "role", "version"}
+        self.assertLessEqual(set(re.findall(r'(\w+)="', scrape)), bounded)
 
     def test_the_public_listener_has_no_admin_route(self) -> None:
         made = request(f"{self.site}/admin/players", '{"players": [{}]}', {"Authorization": f"Bearer {self.token}"})
@@ -158,5 +160,5 @@ class Cluster(unittest.TestCase):
         self.assertNotIn("flagfall_build_info", request(f"{self.site}/metrics")[1])
 
     def test_a_dead_collector_costs_spans_and_one_line(self) -> None:
-        self.until_answered(f'flagfall_spans_dropped_total{{instance="{self.machine.address("fanout")}:8081"}} > 50')
-        self.assertEqual(self.machine.log("fanout").read_text().count("cannot export spans"), 1)
+        self.until_answered(f'flagfall_spans_dropped_total{{instance="{self.machine.address("gateway-1")}:8081"}} > 20')
+        self.assertEqual(self.machine.log("gateway-1").read_text().count("cannot export spans"), 1)

@@ -6,7 +6,7 @@
 image:
   # `make image IMAGE=REGISTRY/flagfall PUSH=1` builds and pushes one.
   repository: flagfall
-  # The chart's appVersion if empty. A digest may follow, as in 0.1.0@sha256:…
+  # The chart's appVersion if empty. A digest may follow, as in 0.2.0@sha256:…
   tag: ""
   pullPolicy: IfNotPresent
   pullSecrets: []

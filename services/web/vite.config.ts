@@ -49,6 +49,9 @@ const offline = VitePWA({
   },
 });
 
+const inChromium = { testTimeout: 180_000, hookTimeout: 60_000, expect: { poll: { timeout: 40_000, interval: 25 } } };
+const CLUSTER_TEST = 'test/browser/cluster.test.ts';
+
 export default defineConfig({
   plugins: [catalogues(), pieces(), openings(), engine(), icons(), offline, compress()],
   define: { ENGINE_DIR: JSON.stringify(`/${ENGINE_DIR}`) },
@@ -75,12 +78,13 @@ export default defineConfig({
         test: {
           name: 'browser',
           include: ['test/browser/*.test.ts'],
+          exclude: [CLUSTER_TEST],
           maxWorkers: 2,
-          testTimeout: 180_000,
-          hookTimeout: 60_000,
-          expect: { poll: { timeout: 40_000, interval: 25 } },
+          ...inChromium,
         },
       },
+      // It kills a shard of the local cluster, and so cannot run beside the server's tests, as the others do.
+      { extends: true, test: { name: 'cluster', include: [CLUSTER_TEST], ...inChromium } },
     ],
   },
 });

@@ -1,5 +1,5 @@
 # For a trial, set trial.enabled=true and nothing else. For production, start from values-production.yaml.
-# docs/operations.md is the manual.
+# docs/cluster.md is the manual.
 #
 # A secret is named as {name: SECRET, key: KEY}. It must exist in the namespace, and reaches the roles as a file.
 
@@ -113,7 +113,7 @@ backups:
   # A ReadWriteMany PersistentVolumeClaim for the console's backups. Without one, the console makes none.
   claimName: ""
 
-# Only for a site that plays its games in several places, with a release for each: see docs/operations.md#cells.
+# Only for a site that plays its games in several places, with a release for each: see docs/cells.md.
 cell:
   # 1 to 32 of a-z, 0-9 and -. The migration enters the cell in the directory, which is postgres.url in every release.
   name: ""

@@ -1,5 +1,5 @@
 # A further cell. Give it after the first cell's values, from which it keeps postgres.url (the directory), publicUrl and
-# the names of the secrets. Those secrets must hold the same here as there. docs/operations.md#cells has the steps.
+# the names of the secrets. Those secrets must hold the same here as there. docs/cells.md has the steps.
 
 cell:
   name: sydney

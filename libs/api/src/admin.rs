@@ -91,6 +91,9 @@ pub struct Round {
     pub boards: Vec<Board>,
     /// Who has no game in this round.
     pub byes: Vec<String>,
+    /// Whom the list leaves out of this round, with no game and no point.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub not_paired: Vec<String>,
     /// Who is seated although they are in another live game.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub already_playing: Vec<String>,

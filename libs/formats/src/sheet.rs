@@ -3,6 +3,7 @@
 mod cells;
 mod columns;
 mod faults;
+mod header;
 mod headings;
 mod members;
 mod notes;

@@ -4,12 +4,14 @@
 mod mine;
 mod motifs;
 mod puzzle;
+mod row;
 #[cfg(test)]
 mod tests;
 mod theme;
 
 pub use self::{
     mine::{Mined, mine},
-    puzzle::{HEADER, Puzzle, starter},
+    puzzle::Puzzle,
+    row::{HEADER, Layout, starter},
     theme::{Theme, Themes},
 };

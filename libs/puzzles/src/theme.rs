@@ -9,7 +9,7 @@ use utoipa::ToSchema;
     Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema, strum::EnumIter, strum::EnumString, strum::IntoStaticStr,
 )]
 #[serde(rename_all = "camelCase")]
-#[strum(serialize_all = "camelCase")]
+#[strum(serialize_all = "camelCase", ascii_case_insensitive)]
 pub enum Theme {
     Opening,
     Middlegame,

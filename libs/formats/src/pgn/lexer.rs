@@ -9,6 +9,8 @@ use crate::lines::Lines;
 
 /// What a comment holds beyond this is dropped.
 const MAX_COMMENT_BYTES: usize = 1 << 16;
+/// How far a tag's closing quote is looked for. Without a limit, each tag of a long line could search all the rest.
+const MAX_TAG_SEARCH_BYTES: usize = 1 << 10;
 
 #[derive(Debug)]
 pub enum Lexeme {
@@ -51,7 +53,7 @@ impl Lexer {
                 }
                 None => return Ok(None),
                 Some(first) if first == ';' || (first == '%' && self.at == 0) => {
-                    self.take_until(|c| c == '\r');
+                    self.at = self.line.len();
                     continue;
                 }
                 Some('[') => self.tag(),
@@ -78,13 +80,15 @@ impl Lexer {
 
     fn tag(&mut self) -> Lexeme {
         let rest = self.rest();
-        // A value may hold brackets, and quotes that nobody escaped.
-        let mut brackets = rest.match_indices(']').map(|(at, _)| at);
-        let after_quote = brackets.find(|&at| rest[..at].trim_end().ends_with(is_quote));
-        let Some(end) = after_quote.or_else(|| rest.find(']')) else {
+        let Some(first) = rest.find(']') else {
             self.at = self.line.len();
             return Lexeme::UnclosedTag;
         };
+        // A value may hold brackets, and quotes that nobody escaped.
+        let mut brackets = rest[..rest.floor_char_boundary(MAX_TAG_SEARCH_BYTES)].match_indices(']').map(|(at, _)| at);
+        let after_quote =
+            rest[..first].contains(is_quote).then(|| brackets.find(|&at| rest[..at].trim_end().ends_with(is_quote)));
+        let end = after_quote.flatten().unwrap_or(first);
         let inside = rest[1..end].trim();
         let (name, value) = inside.split_once(|c| is_space(c) || is_quote(c)).unwrap_or((inside, ""));
         let value = value.trim_start_matches(is_space);

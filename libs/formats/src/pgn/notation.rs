@@ -120,16 +120,17 @@ pub fn opens_a_game(text: &str) -> bool {
 pub fn clock_ms(comment: &str) -> Option<u32> {
     let (time, _) = comment.split_once("[%clk")?.1.split_once(']')?;
     let seconds = time.split(':').try_fold(0.0, |sum, part| Some(sum * 60.0 + part.trim().parse::<f64>().ok()?))?;
-    Some(to_ms(seconds))
+    to_ms(seconds)
 }
 
 /// A `TimeControl` tag of one period, such as `300+3` or `600`.
 pub fn time_control(tag: &str) -> Option<(u32, u32)> {
     let (base, increment) = tag.split_once('+').unwrap_or((tag, "0"));
-    let ms = |seconds: &str| seconds.trim().parse().ok().map(to_ms);
+    let ms = |seconds: &str| seconds.trim().parse().ok().and_then(to_ms);
     ms(base).zip(ms(increment))
 }
 
-fn to_ms(seconds: f64) -> u32 {
-    (seconds * 1000.0).round() as u32
+fn to_ms(seconds: f64) -> Option<u32> {
+    let ms = (seconds * 1000.0).round();
+    (0.0..=u32::MAX.into()).contains(&ms).then_some(ms as u32)
 }

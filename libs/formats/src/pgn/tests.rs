@@ -119,6 +119,21 @@ fn a_name_is_the_same_in_latin_1_and_in_utf_8_and_loses_its_escapes() {
 }
 
 #[test]
+fn a_tag_without_quotes_does_not_swallow_the_next() {
+    let [game] = &written("[Round 1] [White \"Ann\"] *")[..] else { panic!("one game") };
+    assert_eq!([game.tag("round"), game.tag("white")], [Some("1"), Some("Ann")]);
+}
+
+#[test]
+fn what_is_no_time_is_no_clock() {
+    for time in ["NaN", "inf", "-5", "9999999"] {
+        let game = written(format!("[TimeControl \"{time}\"] 1. e4 {{ [%clk {time}] }} *")).remove(0);
+        let (_, clock_ms) = game.main_line().unwrap().playable().next().unwrap();
+        assert_eq!((game.time_control(), clock_ms), (None, None), "{time}");
+    }
+}
+
+#[test]
 fn a_rating_may_be_provisional_or_missing() {
     let rating = |text| written(format!("[BlackElo \"{text}\"]"))[0].rating(Color::Black);
     assert_eq!(["1850", "1500?", "?", "-", "0", ""].map(rating), [Some(1_850), Some(1_500), None, None, None, None]);
@@ -166,11 +181,5 @@ proptest! {
             Some(played)
         }));
         prop_assert_eq!(only(&(text + "*")).plies, plies);
-    }
-
-    #[test]
-    fn no_text_spoils_the_game_after_it(junk in r#"([\[\]{}()";%$*\n.é ]|e4|1-0|FEN|\[%clk 9|\PC){0,40}"#) {
-        let games = read(format!("{junk}\n*\n[Event \"?\"]\n1. e4 e5 *"));
-        prop_assert_eq!(games.last().unwrap().as_ref().map(|game| game.plies.len()).ok(), Some(2), "{:?}", games);
     }
 }

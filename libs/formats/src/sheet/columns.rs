@@ -164,18 +164,3 @@ pub(super) fn fit(row: &Row) -> Option<usize> {
     let has = |meaning| known.iter().any(|(it, _)| *it == meaning);
     (has(Name) || has(FirstName) && has(LastName)).then(|| known.iter().map(|(_, it)| headings::weight(it)).sum())
 }
-
-/// The header of a list that none [`fit`]s, if its first full row has a known heading, or words above numbers.
-pub(super) fn likely_header(rows: &[Row]) -> Option<usize> {
-    let at = rows.iter().take(3).position(|row| row.filled().count() > 1).unwrap_or(0);
-    let (row, below) = rows.get(at..)?.split_first()?;
-    let is_number = |cell: &str| cells::number(cell).is_some();
-    let heads_numbers = |place: usize| {
-        let filled = Vec::from_iter(below.iter().map(|it| it.cell(place)).filter(|cell| !cell.is_empty()));
-        2 * filled.iter().filter(|cell| is_number(cell)).count() > filled.len()
-    };
-    let is_heading = |(place, cell): (usize, &str)| {
-        member_column(cell) != Ignore || cells::rating(cell).is_err() && heads_numbers(place)
-    };
-    (!row.filled().any(|(_, cell)| is_number(cell)) && row.filled().any(is_heading)).then_some(at)
-}

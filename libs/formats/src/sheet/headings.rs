@@ -40,6 +40,10 @@ const RATING_KINDS: [&str; 4] = [
 const OTHER_NUMBER: &str = "id ident no nr num number code pin year born birth dob jahr jahrgang jg room zip postcode \
     plz phone tel ext fee paid points pts score rp perf performance tpr avg average aro tb";
 
+/// A row with one of these is about the list, and not in it.
+const TITLE: &str = "chess club school academy list members players team tournament open cup league season term round \
+    class date arbiter source report schach verein schachverein liste turnier runde echecs ajedrez torneo ronda";
+
 const WHITE: &str = "white weiß weiss blanc blancs blancas bianco brancas wit vit hvit hvid białe белые beyaz";
 const BLACK: &str = "black schwarz noir noirs negras nero pretas zwart svart sort czarne черные siyah";
 
@@ -60,6 +64,19 @@ pub(super) fn is_standard(heading: &str) -> bool {
 
 pub(super) fn is_bare_name(heading: &str) -> bool {
     is_among(BARE_NAME, without_person(&key(heading)))
+}
+
+pub(super) fn is_known(heading: &str) -> bool {
+    member_column(heading) != MemberColumn::Ignore || side(heading).is_some()
+}
+
+/// Whether it has the very word, which nobody is called.
+pub(super) fn says_name(heading: &str) -> bool {
+    key(heading).contains("name")
+}
+
+pub(super) fn is_title(text: &str) -> bool {
+    text.contains(':') || words(text).any(|word| is_among(TITLE, &word))
 }
 
 /// How much a known heading says for its row being the header.

@@ -7,7 +7,7 @@ use super::{
     cells::{self, Seen},
     columns::{self, Columns, Meanings},
     faults::quoted,
-    headings,
+    header, headings,
     rows::Row,
     table::{List, Table},
 };
@@ -27,7 +27,7 @@ pub struct ListedMember {
 
 /// How a list would be read, also one whose headings are unknown or missing. It judges no cell.
 pub fn preview(bytes: &[u8], encoding: Encoding) -> Result<ListPreview, ApiError> {
-    let mut table = assignable(Table::read(bytes, encoding, columns::fit)?);
+    let mut table = assignable(Table::read(bytes, encoding, columns::fit)?)?;
     let meanings = Meanings::proposed(&table);
     table.trim(&meanings.read(), MAX_MEMBERS)?;
     let row_count = table.items(|_| Ok(()))?.len();
@@ -41,20 +41,20 @@ pub fn preview(bytes: &[u8], encoding: Encoding) -> Result<ListPreview, ApiError
 }
 
 /// The table as a person sees it in a preview, where a cell that lies past the header is in one more column.
-fn assignable(mut table: Table) -> Table {
+fn assignable(mut table: Table) -> Result<Table, ApiError> {
     if table.header.is_none()
-        && let Some(at) = columns::likely_header(&table.rows)
+        && let Some(at) = header::likely(&table.rows)
     {
-        table.start_at(at);
+        table.start_at(at)?;
     }
     table.delimiter = None;
-    table
+    Ok(table)
 }
 
 pub fn members(bytes: &[u8], encoding: Encoding, columns: &Columns) -> Result<List<ListedMember>, ApiError> {
     let mut table = Table::read(bytes, encoding, columns::fit)?;
     if matches!(columns, Columns::Assigned(_)) {
-        table = assignable(table);
+        table = assignable(table)?;
     }
     let meanings = Meanings::new(&table, columns)?;
     table.trim(&meanings.read(), MAX_MEMBERS)?;

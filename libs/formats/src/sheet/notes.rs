@@ -42,6 +42,10 @@ fn lone_text(row: &Row) -> Option<(usize, &str)> {
     }
 }
 
+pub(super) fn may_be_a_name(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic) && !text.contains(char::is_numeric) && !is_signed(text) && !is_prose(text)
+}
+
 fn is_footnote(text: &str) -> bool {
     text.starts_with('*') && text.trim_start_matches('*').starts_with(')')
 }

@@ -23,8 +23,13 @@ const NOT_PAIRED: &str = "notpaired unpaired absent withdrawn halfpointbye halfb
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum ListedPair {
-    Game { white: Name, black: Name },
+    Game {
+        white: Name,
+        black: Name,
+    },
     Bye(Name),
+    /// No game, and no point.
+    NotPaired(Name),
 }
 
 /// Whether one player may sit at several boards.
@@ -38,7 +43,7 @@ impl ListedPair {
     pub fn names(&self) -> Vec<&Name> {
         match self {
             Self::Game { white, black } => vec![white, black],
-            Self::Bye(name) => vec![name],
+            Self::Bye(name) | Self::NotPaired(name) => vec![name],
         }
     }
 }
@@ -49,7 +54,6 @@ enum Side {
     NotPaired,
 }
 
-/// A player who is not paired is left out.
 pub fn pairings(bytes: &[u8], encoding: Encoding, pairings: Pairings) -> Result<List<ListedPair>, ApiError> {
     let mut table = Table::read(bytes, encoding, fit)?;
     let places = places(&table)?;
@@ -63,13 +67,12 @@ pub fn pairings(bytes: &[u8], encoding: Encoding, pairings: Pairings) -> Result<
         let pair = match sides {
             (Side::Player(white), Side::Player(black)) => ListedPair::Game { white, black },
             (Side::Player(name), Side::Bye) | (Side::Bye, Side::Player(name)) => ListedPair::Bye(name),
-            (Side::Player(name), _) | (_, Side::Player(name)) => return seen.note(&name, row.number).map(|()| None),
+            (Side::Player(name), _) | (_, Side::Player(name)) => ListedPair::NotPaired(name),
             _ => return Err("neither side is a player".into()),
         };
         pair.names().into_iter().try_for_each(|name| seen.note(name, row.number))?;
-        Ok(Some(pair))
+        Ok(pair)
     })?;
-    let rows = rows.into_iter().filter_map(|(row, pair)| Some((row, pair?))).collect();
     Ok(List { rows, ignored_columns: table.ignored_columns(&places) })
 }
 

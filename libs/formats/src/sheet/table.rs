@@ -1,19 +1,15 @@
 //! From a saved file to a header and the rows under it. What the cells mean is for each kind of list.
 
-use std::cmp::Reverse;
-
 use flagfall_api::ApiError;
 
 use super::{
     faults::{Faults, fault, quoted, refusal},
+    header::{self, Fit},
     notes,
     rows::{DELIMITERS, MAX_FILLED_ROWS, Row, likely_delimiter, rows},
     workbook::Workbook,
 };
 use crate::text::{Encoding, NotText};
-
-/// How many filled rows may stand above the header.
-const MAX_TITLE_ROWS: usize = 20;
 
 /// What a list holds, each item with its row as a spreadsheet numbers it.
 #[derive(Debug, PartialEq, Eq)]
@@ -21,9 +17,6 @@ pub struct List<T> {
     pub rows: Vec<(usize, T)>,
     pub ignored_columns: Vec<String>,
 }
-
-/// How well a row would do as the header of one kind of list, if at all.
-pub(super) type Fit = fn(&Row) -> Option<usize>;
 
 #[derive(Default)]
 pub(super) struct Table {
@@ -39,11 +32,11 @@ impl Table {
     /// If no row fits as a header, the table has all the rows of the text, or of the first filled sheet.
     pub fn read(bytes: &[u8], encoding: Encoding, fit: Fit) -> Result<Self, ApiError> {
         let Some(workbook) = Workbook::open(bytes)? else {
-            return Ok(Self::of_text(&decode(bytes, encoding)?, fit));
+            return Self::of_text(&decode(bytes, encoding)?, fit);
         };
         let mut first = Self::default();
         for sheet in workbook.sheets() {
-            let table = Self::new(sheet?, None, fit);
+            let table = Self::new(sheet?, None, fit)?;
             if table.header.is_some() && !table.rows.is_empty() {
                 return Ok(table);
             } else if first.header.is_none() && first.rows.is_empty() {
@@ -53,30 +46,32 @@ impl Table {
         Ok(first)
     }
 
-    fn of_text(text: &str, fit: Fit) -> Self {
+    fn of_text(text: &str, fit: Fit) -> Result<Self, ApiError> {
         let headers = DELIMITERS.into_iter().filter_map(|delimiter| {
-            let top = Vec::from_iter(rows(text, delimiter).take(MAX_TITLE_ROWS + 1));
-            find_header(&top, fit).map(|(fit, at)| (fit, top[at].number, delimiter))
+            let top = Vec::from_iter(rows(text, delimiter).take(header::TOP_ROWS));
+            header::find(&top, fit).map(|(fit, at)| (fit, top[at].number, delimiter))
         });
         let best = headers.min_by_key(|&(fit, number, _)| (fit, number));
         let delimiter = best.map_or_else(|| likely_delimiter(text), |(.., delimiter)| delimiter);
         Self::new(rows(text, delimiter).collect(), Some(delimiter), fit)
     }
 
-    fn new(rows: Vec<Row>, delimiter: Option<u8>, fit: Fit) -> Self {
+    fn new(rows: Vec<Row>, delimiter: Option<u8>, fit: Fit) -> Result<Self, ApiError> {
         let mut table = Self { header: None, is_cut: rows.len() == MAX_FILLED_ROWS, rows, delimiter };
-        if let Some((_, at)) = find_header(&table.rows, fit) {
-            table.start_at(at);
+        if let Some((_, at)) = header::find(&table.rows, fit) {
+            table.start_at(at)?;
         }
-        table
+        Ok(table)
     }
 
     /// Makes this row the header, and drops the titles above it.
-    pub fn start_at(&mut self, index: usize) {
+    pub fn start_at(&mut self, index: usize) -> Result<(), ApiError> {
+        header::check_titles(&self.rows, index)?;
         let header = self.rows.remove(index);
         // A long sheet may repeat its header on each page.
         self.rows.retain(|row| row.number > header.number && (row.cells != header.cells || row.is_unclosed));
         self.header = Some(header);
+        Ok(())
     }
 
     pub fn require_header(&self, needs: &str) -> Result<&Row, ApiError> {
@@ -153,12 +148,6 @@ impl Table {
         let advice = format!("put a cell that holds {:?} in quotation marks", char::from(delimiter));
         Err(format!("{} is under no heading; {advice}", quoted(extra)))
     }
-}
-
-/// The first of the top rows that fit best.
-fn find_header(rows: &[Row], fit: Fit) -> Option<(Reverse<usize>, usize)> {
-    let top = rows.iter().take(MAX_TITLE_ROWS + 1).enumerate();
-    top.filter_map(|(at, row)| Some((Reverse(fit(row)?), at))).min()
 }
 
 fn decode(bytes: &[u8], encoding: Encoding) -> Result<String, ApiError> {

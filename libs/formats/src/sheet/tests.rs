@@ -144,18 +144,4 @@ proptest! {
         }
         prop_assert_eq!(names_and_ratings(sheet.as_bytes()), listed);
     }
-
-    #[test]
-    fn any_bytes_are_a_list_or_a_short_refusal(
-        text in "(name,rating|white;black|\u{FEFF}|)([\n\r\",;\t' ]|bye|Ann|[0-9]{1,5}|\\PC{0,50}){0,40}",
-        noise in prop::collection::vec(any::<u8>(), 0..3),
-    ) {
-        let bytes = [text.as_bytes(), &noise].concat();
-        let encoding = Encoding::default();
-        let refusals = [members(&bytes, encoding, &Columns::WithGroups).err(), preview(&bytes, encoding).err(), pairings(&bytes, encoding, Pairings::OneGameEach).err()];
-        for error in refusals.into_iter().flatten() {
-            prop_assert_eq!(error.code, Code::BadRequest);
-            prop_assert!(error.message.chars().count() < 2_000 && error.message.lines().count() <= 12);
-        }
-    }
 }

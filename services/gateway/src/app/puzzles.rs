@@ -1,12 +1,16 @@
 //! The trainer, and adding puzzles from a file.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    io::Cursor,
+};
 
 use bytes::Bytes;
 use flagfall_api::{ApiError, Code, PuzzleImport, SkippedRow};
-use flagfall_game::GameId;
+use flagfall_formats::lines::Lines;
+use flagfall_game::{DAY_MS, GameId};
 use flagfall_model::{Kind, StaffRole};
-use flagfall_puzzles::{Puzzle, Theme, starter};
+use flagfall_puzzles::{Layout, Puzzle, Theme, starter};
 use flagfall_store::{FIRST_PUZZLE_RATING, Wanted};
 pub use flagfall_store::{PuzzleRecord, StoredPuzzle};
 
@@ -17,7 +21,6 @@ use super::{
     replaying,
 };
 
-const DAY_MS: i64 = 86_400_000;
 const DAILY_RATINGS: [u16; 7] = [1_100, 1_400, 1_200, 1_500, 1_300, 1_600, 1_700];
 const MAX_FAULTS: usize = 100;
 /// What choosing costs its reader, and each puzzle besides.
@@ -84,7 +87,7 @@ pub async fn find(app: &App, actor: &Actor, id: &str) -> Result<StoredPuzzle> {
 
 pub async fn daily(app: &App, actor: &Actor) -> Result<StoredPuzzle> {
     stock(app).await?;
-    let day = app.clock.now().0 / DAY_MS;
+    let day = app.clock.now().0 / i64::from(DAY_MS);
     if app.directory.daily_puzzle(day).await?.is_none() {
         let wanted = Wanted { themes: Default::default(), new_to: None, count: 30 };
         let near = app.directory.puzzles_near(DAILY_RATINGS[day as usize % 7], &place(day), &wanted).await?;
@@ -109,26 +112,27 @@ pub async fn attempt(
     Ok((is_solved, record, change))
 }
 
-fn read_rows(rows: &[u8]) -> (Vec<Puzzle>, PuzzleImport) {
-    let mut puzzles = Vec::new();
-    let mut report = PuzzleImport::default();
-    for (text, row) in String::from_utf8_lossy(rows).lines().zip(1..) {
-        match Puzzle::from_row(text) {
+fn read_rows(rows: Bytes) -> Result<(Vec<Puzzle>, PuzzleImport)> {
+    let (mut puzzles, mut report) = (Vec::new(), PuzzleImport::default());
+    let (mut lines, mut line, mut layout) = (Lines::new(Cursor::new(rows)), String::new(), Layout::default());
+    while lines.read(&mut line).map_err(|cause| Code::BadRequest.because(format!("Nothing was added: {cause}.")))? {
+        match layout.read(&line) {
             Ok(puzzle) => puzzles.extend(puzzle),
             Err(cause) => {
                 report.skipped += 1;
-                report.faults.extend((report.skipped <= MAX_FAULTS).then_some(SkippedRow { row, cause }));
+                let fault = SkippedRow { row: lines.number(), cause };
+                report.faults.extend((report.skipped <= MAX_FAULTS).then_some(fault));
             }
         }
     }
-    (puzzles, report)
+    Ok((puzzles, report))
 }
 
 /// A large file comes in parts, of which only the first is logged.
 pub async fn import(app: &App, actor: &Actor, rows: Bytes, is_continued: bool) -> Result<PuzzleImport> {
     actor.require(StaffRole::Admin)?;
-    let read = tokio::task::spawn_blocking(move || read_rows(&rows));
-    let (puzzles, report) = read.await.map_err(|_| ApiError::unavailable())?;
+    let read = tokio::task::spawn_blocking(move || read_rows(rows));
+    let (puzzles, report) = read.await.map_err(|_| ApiError::unavailable())??;
     if !is_continued {
         app.directory.audit(actor.entry("import_puzzles", "")).await?;
     }

@@ -60,6 +60,37 @@ fn a_pasted_list_without_a_header_loses_no_row() {
 }
 
 #[test]
+fn a_cell_that_reads_like_a_heading_costs_a_pasted_list_no_row() {
+    for (sheet, first) in [
+        ("Ann\nPlayer\nCy\n", "Ann"),
+        ("ann roy\nben lee\nSchuler\n", "ann roy"),
+        ("Nome\t1500\nBen\t1320\nCy\t1100\n", "Nome"),
+        ("Ann\t1500\nPlayer\t1320\nCy\t\n", "Ann"),
+        ("Ann\tStudent\nBen\tTeacher\nCy\tStudent\n", "Ann"),
+        ("Ann,Teacher\nBen,Member\nCy,Guest\n", "Ann"),
+    ] {
+        let preview = shown(sheet);
+        assert_eq!((preview.row_count, &*preview.rows[0][0], columns(&preview)[0]), (3, first, ("", NAME)), "{sheet}");
+        assert!(read(sheet, Columns::ByHeading).unwrap_err().contains("needs a header row"), "{sheet}");
+    }
+    for title in ["", "Chess club\n", "Autumn 2025\n", "Riverside Knights\n\n"] {
+        assert_eq!(read(&format!("{title}Player\nAnn\nBen\n"), Columns::ByHeading).unwrap(), ["Ann|0|", "Ben|0|"]);
+    }
+}
+
+#[test]
+fn rows_that_were_sorted_above_the_header_are_no_titles() {
+    for sheet in
+        ["Ann;1500\nName;Rating\nZoe;1320\n", "Ann\nBen\nName\nZoe\n", "Ann;1500\nBen;900\nName;Rating\nZoe;1320"]
+    {
+        assert!(refusal(sheet).contains("Row 1: \"Ann\" seems to be in the list, but stands above"), "{sheet}");
+    }
+    for sheet in ["Season;2025\nName;Rating\nZoe;1500\n", "Riverside Knights\nName\nZoe\n"] {
+        assert_eq!(names_and_ratings(sheet.as_bytes()), [("Zoe".into(), 1_500)]);
+    }
+}
+
+#[test]
 fn unknown_headings_are_shown_to_be_assigned() {
     let sheet = "Who,Strength\nAnn,1840\nBen,1320,7b\n";
     assert_eq!(columns(&shown(sheet)), [("Who", NAME), ("Strength", Rating), ("", Ignore)]);

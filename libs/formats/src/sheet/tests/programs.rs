@@ -11,11 +11,12 @@ fn ignored(sheet: &str) -> Vec<String> {
     members(sheet.as_bytes(), Encoding::default(), &Columns::ByHeading).unwrap().ignored_columns
 }
 
-/// Each board as its names.
+/// Each board or bye as its names.
 pub(super) fn boards(sheet: impl AsRef<[u8]>) -> Vec<String> {
     let list = pairings(sheet.as_ref(), Encoding::default(), Pairings::OneGameEach).unwrap();
     let names = |pair: &ListedPair| Vec::from_iter(pair.names().into_iter().map(Name::as_str)).join(" v ");
-    list.rows.iter().map(|(_, pair)| names(pair)).collect()
+    let seated = list.rows.iter().filter(|(_, pair)| !matches!(pair, ListedPair::NotPaired(_)));
+    seated.map(|(_, pair)| names(pair)).collect()
 }
 
 #[test]
@@ -129,4 +130,10 @@ fn a_pairing_list_reads_the_same_from_any_program() {
     }
     let both = pairings(b"White,Black\nAnn,Ben\nAnn,not paired\n", Encoding::default(), Pairings::OneGameEach);
     assert!(both.unwrap_err().message.contains("Row 3: \"Ann\" is in row 2 too"));
+}
+
+#[test]
+fn a_player_who_is_not_paired_is_named() {
+    let list = pairings(b"White,Black\nAnn,Ben\nabsent,Cy\n", Encoding::default(), Pairings::OneGameEach).unwrap();
+    assert_eq!(list.rows[1], (3, ListedPair::NotPaired("Cy".parse().unwrap())));
 }

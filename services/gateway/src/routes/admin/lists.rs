@@ -147,10 +147,12 @@ async fn start_round(
 
     let mut rows = Vec::new();
     let mut byes = Vec::new();
+    let mut not_paired = Vec::new();
     for (row, pair) in &list.rows {
         match pair {
             ListedPair::Game { white, black } => rows.push((*row, ByColor { white, black })),
             ListedPair::Bye(name) => byes.push((*row, name)),
+            ListedPair::NotPaired(name) => not_paired.push(name.to_string()),
         }
     }
     check_count(rows.len(), "pairs")?;
@@ -164,5 +166,6 @@ async fn start_round(
         game_id: started.get(board).map(|setup| setup.id.into()),
     });
     let byes = byes.into_iter().map(|(_, name)| name.to_string()).collect();
-    Ok(Json(api::Round { boards: boards.collect(), byes, already_playing, ignored_columns: list.ignored_columns }))
+    let ignored_columns = list.ignored_columns;
+    Ok(Json(api::Round { boards: boards.collect(), byes, not_paired, already_playing, ignored_columns }))
 }

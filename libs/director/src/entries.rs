@@ -86,6 +86,11 @@ impl Sheet {
         field
     }
 
+    /// Those who withdrew before they were ever paired, for as long as they can be brought back.
+    pub fn leavers(&self) -> impl Iterator<Item = &Entrant> {
+        self.entrants().filter(|it| self.head.takes_entries() && !self.is_in_field(it))
+    }
+
     /// For one more in the field, among this many entrants in all.
     fn check_room(&self, entrants: usize) -> Result<(), Refusal> {
         let most = self.head.plan.system.most_players();

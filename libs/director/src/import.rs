@@ -57,6 +57,9 @@ impl Sheet {
     pub fn import(text: &str, id: TournamentId, arbiter: PlayerId, now: Moment) -> Result<(Head, Changes), Refusal> {
         let trf::Report { name, event, unfinished, tie_breaks } = trf::read(text).map_err(invalid)?;
         unfinished.map_or(Ok(()), |refusal| Err(invalid(refusal)))?;
+        // Other tie-breaks than the file's would change the standings without a word.
+        let tie_breaks =
+            tie_breaks.map_err(|cause| invalid(format!("{cause}; take it out of the record 202 or 212")))?;
         let starts = Vec::from_iter(event.players.keys().copied());
         let number_of = |start| starts.partition_point(|&other| other <= start) as Number;
         let paired = event.rounds_paired();
@@ -108,11 +111,11 @@ impl Sheet {
         let plan = Plan {
             name: name.unwrap_or_else(|| "Imported tournament".into()),
             system,
-            rounds: (system == System::Swiss).then(|| event.total_rounds.unwrap_or(paired + 1).max(paired) as u32),
+            rounds: (system == System::Swiss)
+                .then(|| event.total_rounds.unwrap_or(paired + 1).clamp(paired, fide::MAX_ROUNDS) as u32),
             is_double,
             no_show_s: system.usual_no_show_s(),
-            tie_breaks: tie_breaks
-                .map_or(system.usual_tie_breaks(), |own| own.iter().map(|it| it.code().into()).collect()),
+            tie_breaks: tie_breaks.iter().map(|it| it.code().into()).collect(),
             over_the_board: true,
             apart: event.forbidden.iter().map(apart).collect(),
             top_seed_has_black: event.first_colour == Colour::Black,

@@ -1,7 +1,12 @@
 //! Pairing a round, and starting it.
 
+use std::collections::BTreeMap;
+
 use flagfall_game::{ByColor, Moment};
-use flagfall_tournament::dutch::{self, Unpairable};
+use flagfall_tournament::{
+    baku,
+    dutch::{self, Unpairable},
+};
 
 use crate::{
     Board, BoardResult, Changes, Ending, Entrant, Number, Refusal, Sheet, Sight, Status, System, Verdict,
@@ -103,13 +108,10 @@ impl Sheet {
         let mut sheet = self;
         let accelerated;
         if pairing.round == 1 && self.head.plan.is_accelerated {
-            // Baku's method (C.04.7): the upper half has a point for a quarter of the rounds, and then half a point.
-            let rounds = self.head.plan.rounds.unwrap_or(0).div_ceil(2);
-            let acceleration = (1..=rounds).map(|round| (round, if round <= rounds.div_ceil(2) { 2 } else { 1 }));
-            let upper = available.iter().take(2 * available.len().div_ceil(4));
-            pairing
-                .entrants
-                .extend(upper.map(|&it| Entrant { acceleration: acceleration.clone().collect(), ..it.clone() }));
+            let points = baku::points(self.head.plan.rounds.unwrap_or(0) as usize);
+            let acceleration = BTreeMap::from_iter(points.map(|(round, points)| (round as u32, points.halves)));
+            let upper = available.iter().take(baku::upper_half(available.len()));
+            pairing.entrants.extend(upper.map(|&it| Entrant { acceleration: acceleration.clone(), ..it.clone() }));
             let mut copy = self.clone();
             copy.apply(Changes { entrants: pairing.entrants.clone(), ..Changes::default() });
             accelerated = copy;

@@ -1,6 +1,7 @@
 //! Tournaments in virtual time, with a store that only applies.
 
 mod arena;
+mod import;
 mod rounds;
 
 pub(crate) use flagfall_game::{ByColor, Moment, PlayerId, Terms, TournamentId};

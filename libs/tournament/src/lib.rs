@@ -1,5 +1,6 @@
 //! Tournaments by FIDE's rules: Swiss pairing, standings, and the report file. Nothing here does I/O.
 
+pub mod baku;
 pub mod dutch;
 mod event;
 mod matching;

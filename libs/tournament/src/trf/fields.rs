@@ -42,9 +42,9 @@ pub fn round(text: &str) -> Result<usize, String> {
 
 pub fn points(text: &str) -> Result<Points, String> {
     let halves = text.replace(',', ".").parse::<f64>().ok().map(|points| 2.0 * points);
-    let halves = halves.filter(|halves| (0.0..2000.0).contains(halves) && halves.fract() == 0.0);
+    let halves = halves.filter(|halves| (0.0..200.0).contains(halves) && halves.fract() == 0.0);
     let points = halves.map(|halves| Points { halves: halves as u32 });
-    points.ok_or_else(|| format!("{} is no number of whole or half points", quoted(text)))
+    points.ok_or_else(|| format!("{} is no number of whole or half points below 100", quoted(text)))
 }
 
 pub fn is_blank_or_zero(text: &str) -> bool {

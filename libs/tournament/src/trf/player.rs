@@ -26,8 +26,8 @@ pub fn read(line: usize, record: &str) -> Result<(Start, Listed), String> {
     let start = fields::start(&columns.field(5, 8)?)?;
     let name = take_name(&mut columns);
     let rating = match columns.field(49, 52)? {
-        rating if is_blank_or_zero(&rating) => None,
-        rating => Some(rating.parse().map_err(|_| format!("{} is no rating", quoted(&rating)))?),
+        rating if rating.is_empty() => None,
+        rating => Some(rating.parse().map_err(|_| format!("{} is no rating", quoted(&rating)))?).filter(|&it| it > 0),
     };
     let points = columns.field(81, 84)?;
     let stated_points = (!points.is_empty()).then(|| fields::points(&points)).transpose()?;

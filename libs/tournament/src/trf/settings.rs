@@ -7,17 +7,22 @@ use super::{
     fields::{self, Columns, is_blank_or_zero, quoted},
     player::Listed,
 };
-use crate::{Colour, Event, Forbidden, MAX_ROUNDS, Outcome, Player, Points, Start, System, standings::TieBreak};
+use crate::{
+    Colour, Event, Forbidden, MAX_PLAYERS, MAX_ROUNDS, Outcome, Player, Points, Start, System, baku,
+    standings::TieBreak,
+};
 
-/// Each of them costs time for every player and round that it covers.
-const MAX_RULES: usize = 10_000;
+const MAX_FORBIDDEN: usize = 10_000;
+/// A short record can cover every player in every round, and costs time for each.
+const MAX_ACCELERATED: usize = MAX_PLAYERS * MAX_ROUNDS;
 
 pub struct Settings<'a> {
     event: Event,
     rounds_paired: usize,
     is_in_order: bool,
     is_baku: bool,
-    rules: usize,
+    /// How many rounds of single players the records 250 have covered.
+    accelerated: usize,
     name: Option<&'a str>,
     tie_breaks: Option<&'a str>,
 }
@@ -37,7 +42,7 @@ impl<'a> Settings<'a> {
             event,
             is_in_order,
             is_baku: false,
-            rules: 0,
+            accelerated: 0,
             name: None,
             tie_breaks: None,
         }
@@ -47,10 +52,8 @@ impl<'a> Settings<'a> {
         let Some((kind, rest)) = record.split_at_checked(3) else { return Ok(()) };
         let (kind, rest) = (kind.to_ascii_uppercase(), rest.trim());
         let mut words = rest.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty());
-        self.rules += usize::from(matches!(&*kind, "250" | "260" | "XXP"));
         match &*kind {
             _ if rest.is_empty() => {}
-            _ if self.rules > MAX_RULES => return Err(format!("a file has at most {MAX_RULES} of 250, 260 and XXP")),
             "012" => self.name = Some(rest),
             "092" | "192" => self.read_system(&rest.to_uppercase()),
             "142" | "XXR" if is_blank_or_zero(rest) => {}
@@ -60,6 +63,7 @@ impl<'a> Settings<'a> {
             "BBW" | "BBD" | "BBL" | "BBZ" | "BBF" | "BBU" => check_scoring(&record.to_uppercase())?,
             "202" | "212" => self.tie_breaks = Some(rest),
             "240" => self.read_byes(&Columns::of(record))?,
+            "XXZ" if self.rounds_paired == MAX_ROUNDS => {}
             "XXZ" => words.try_for_each(|start| self.set_absent(start, self.rounds_paired + 1, None))?,
             "250" => self.read_acceleration(&Columns::of(record))?,
             "XXA" => self.read_players_acceleration(&Columns::of(record))?,
@@ -78,7 +82,10 @@ impl<'a> Settings<'a> {
 
     pub fn finish(mut self) -> Report {
         if self.is_baku && self.event.players.values().all(|player| player.acceleration.is_empty()) {
-            accelerate_as_in_baku(&mut self.event);
+            let upper_half = baku::upper_half(self.event.players.len());
+            for player in self.event.players.values_mut().take(upper_half) {
+                player.acceleration.extend(baku::points(self.event.total_rounds.unwrap_or(0)));
+            }
         }
         let tie_breaks = self.tie_breaks.map_or_else(|| Ok(TieBreak::usual(self.event.system).into()), TieBreak::list);
         Report { name: self.name.map(String::from), event: self.event, unfinished: None, tie_breaks }
@@ -134,6 +141,10 @@ impl<'a> Settings<'a> {
         let starts = range(&columns.field(23, 26)?, &columns.field(28, 31)?, fields::start)?;
         for (_, player) in self.event.players.range_mut(starts) {
             player.acceleration.extend(rounds.clone().map(|round| (round, points)));
+            self.accelerated += rounds.clone().count();
+        }
+        if self.accelerated > MAX_ACCELERATED {
+            return Err("the records 250 overlap too often; give each player's round its points once".into());
         }
         Ok(())
     }
@@ -154,6 +165,9 @@ impl<'a> Settings<'a> {
         rounds: RangeInclusive<usize>,
         starts: impl Iterator<Item = &'b str>,
     ) -> Result<(), String> {
+        if self.event.forbidden.len() == MAX_FORBIDDEN {
+            return Err(format!("a file has at most {MAX_FORBIDDEN} of 260 and XXP"));
+        }
         let players = starts.map(|start| Ok(self.player(start)?.0)).collect::<Result<_, String>>()?;
         self.event.forbidden.push(Forbidden { rounds, players });
         Ok(())
@@ -170,15 +184,6 @@ fn range<T: Ord>(first: &str, last: &str, read: fn(&str) -> Result<T, String>) -
 fn drawn_colour(listed: &BTreeMap<Start, Listed>) -> Option<Colour> {
     let mut paired = listed.values().filter(|listed| listed.player.outcome(1).is_paired()).enumerate();
     paired.find_map(|(above, listed)| listed.first_colour.map(|it| if above.is_multiple_of(2) { it } else { !it }))
-}
-
-/// FIDE's acceleration (C.04.7), for a file that names it and lists no points: the upper half of the field has a point
-/// for the first quarter of the rounds, and half a point for the second.
-fn accelerate_as_in_baku(event: &mut Event) {
-    let rounds = event.total_rounds.unwrap_or(0).div_ceil(2);
-    let upper_half = 2 * event.players.len().div_ceil(4);
-    let points = |round| (round, if round <= rounds.div_ceil(2) { Points::ONE } else { Points::HALF });
-    event.players.values_mut().take(upper_half).for_each(|player| player.acceleration.extend((1..=rounds).map(points)));
 }
 
 /// Pairs such as `W 1.0` or `WW=1`. Scoring a file by other values than its own would be a silent error.

@@ -1,7 +1,5 @@
-use rand::{Rng, SeedableRng, rngs::StdRng};
-
 use super::*;
-use crate::{Colour, Forbidden, Points, System, chart::swiss, dutch, standings};
+use crate::{Colour, Forbidden, Points, System, chart::swiss};
 
 const FILE: &str = "\
 012 Autumn Open
@@ -153,20 +151,20 @@ fn players_and_rounds_have_limits() {
 }
 
 #[test]
-fn a_mistyped_file_is_refused_or_can_be_paired_and_ranked_without_a_panic() {
-    let file = format!("{FILE}240 H   4    1\n250       1.0   1   2    1    2\n260   1   9    1    4\nXXA    1  1.0\n");
-    let (keys, random) = (Vec::from_iter("0129 -+=wbUé.\n".chars()), &mut StdRng::seed_from_u64(1));
-    let mut accepted = 0;
-    for _ in 0..2000 {
-        let mut text = Vec::from_iter(file.chars());
-        let at = random.random_range(0..text.len() - 3);
-        let typed = Vec::from_iter((0..random.random_range(0..3)).map(|_| keys[random.random_range(0..keys.len())]));
-        text.splice(at..at + random.random_range(0..3), typed);
-        let Ok(Report { event, tie_breaks, .. }) = read(&String::from_iter(text)) else { continue };
-        assert_eq!(standings::rank(&event, &tie_breaks.unwrap()).len(), event.players.len());
-        accepted += usize::from(dutch::pair(&event).is_ok());
-    }
-    assert!((100..1900).contains(&accepted), "{accepted}");
+fn acceleration_is_limited_by_what_it_covers_so_the_most_of_it_reads_back() {
+    let players = String::from_iter((1..=MAX_PLAYERS).map(|start| format!("001 {start:4}\n")));
+    let everyone = "250       1.0   1  99    1 2000\n";
+    assert!(refusal(&format!("{players}{everyone}{everyone}")).starts_with("line 2002: the records 250 overlap"));
+    let accelerated = event(&format!("{players}250       1.0   1   6    1 2000"));
+    assert_eq!(event(&write("Open", &accelerated, &[])), accelerated);
+}
+
+#[test]
+fn nothing_is_read_that_its_columns_could_not_hold_again() {
+    assert!(refusal("001    1\nXXA    1  255").starts_with("line 2: \"255\" is no number of whole or half points"));
+    assert_eq!(event(&FILE.replace("2000", "  +0")).players[&1].rating, None);
+    let longest = event(&format!("{:1069}  0000 - U\nXXZ 1", "001    1"));
+    assert_eq!(Vec::from_iter(longest.players[&1].outcomes.keys()), [&99]);
 }
 
 #[test]

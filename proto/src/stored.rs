@@ -48,6 +48,9 @@ pub fn encode_log(events: &[Event]) -> Vec<u8> {
 
 pub fn decode_log(bytes: &[u8]) -> Result<Vec<Event>, Undecodable> {
     let log: v1::Log = open(VERSION, bytes)?;
+    if [log.left_ms.len(), log.lag_credits_ms.len(), log.keys.len()] != [log.moves.len(); 3] {
+        return Err(Undecodable::Field("move"));
+    }
     let mut others = log.others.into_iter().peekable();
     let mut premoves = log.premoves.into_iter().peekable();
     let mut moves = log.moves.into_iter().zip(log.left_ms).zip(log.lag_credits_ms).zip(log.keys);
@@ -69,7 +72,7 @@ pub fn decode_log(bytes: &[u8]) -> Result<Vec<Event>, Undecodable> {
             }
         });
     }
-    if others.next().is_some() || moves.next().is_some() {
+    if others.next().is_some() || moves.next().is_some() || premoves.next().is_some() {
         return Err(Undecodable::Field("time of an event"));
     }
     Ok(events)

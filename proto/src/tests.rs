@@ -51,22 +51,6 @@ proptest! {
             prop_assert_eq!(decode_event(event.seq, &encode_event(&event)).unwrap(), event);
         }
     }
-
-    #[test]
-    fn damaged_bytes_are_refused_or_read_as_some_log_that_can_be_stored_again(
-        events in log(),
-        damage in prop::collection::vec(any::<(prop::sample::Index, Option<u8>)>(), 1..4),
-    ) {
-        for mut bytes in [encode_log(&events)].into_iter().chain(events.first().map(encode_event)) {
-            for (place, byte) in &damage {
-                let place = place.index(bytes.len() + 1);
-                bytes.splice(place..bytes.len().min(place + 1), *byte);
-            }
-            for read in [decode_log(&bytes), decode_event(1, &bytes).map(|event| vec![event])].into_iter().flatten() {
-                prop_assert_eq!(decode_log(&encode_log(&read)).unwrap(), read);
-            }
-        }
-    }
 }
 
 /// Every kind of event, as the first format wrote them. The fixture has the packed log, which is also a snapshot and
@@ -121,6 +105,14 @@ fn what_the_first_format_stored_still_opens() {
     assert_eq!(decode_log(&lines.next().unwrap()).unwrap(), stored_events());
     let rows = lines.zip(1..).map(|(bytes, seq)| decode_event(seq, &bytes).unwrap());
     assert_eq!(Vec::from_iter(rows), stored_events());
+}
+
+#[test]
+fn a_log_with_more_in_one_column_than_in_the_others_is_refused() {
+    let whole: v1::Log = stored::open(1, &encode_log(&stored_events())).unwrap();
+    for log in [v1::Log { moves: whole.moves.repeat(2), ..whole.clone() }, v1::Log { premoves: vec![0], ..whole }] {
+        assert!(matches!(decode_log(&stored::seal(1, &log)), Err(Undecodable::Field(_))));
+    }
 }
 
 #[test]

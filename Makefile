@@ -12,7 +12,7 @@ export RUST_TEST_THREADS ?= 4
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 WEB := services/web
 WEB_SOURCES := $(shell find $(WEB)/build $(WEB)/client $(WEB)/public -type f) $(wildcard $(WEB)/*.json $(WEB)/*.ts $(WEB)/*.html)
-PYTHON_SOURCES := deploy/local-cluster deploy/local_cluster deploy/tests $(wildcard services/flagfall/tests/*.py)
+PYTHON_SOURCES := deploy/check-licences deploy/local-cluster deploy/local_cluster deploy/tests $(wildcard services/flagfall/tests/*.py)
 
 .PHONY: run build dist image test test-with-cluster test-in-browser test-deploy check lint openapi simulate tools build-tools lint-tools fault-tools
 
@@ -59,7 +59,8 @@ lint: lint-tools $(WEB)/dist/index.html
 	npm --prefix $(WEB) run check
 	ruff format --check --line-length 120 --no-cache $(PYTHON_SOURCES)
 	ruff check --line-length 120 --no-cache $(PYTHON_SOURCES)
-	mypy --strict --cache-dir $(TARGET)/mypy $(PYTHON_SOURCES)
+	mypy --strict --scripts-are-modules --cache-dir $(TARGET)/mypy $(PYTHON_SOURCES)
+	deploy/check-licences
 
 # Writes libs/api/openapi.json anew, after a change to the API's types.
 openapi:

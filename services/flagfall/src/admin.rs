@@ -1,20 +1,35 @@
 //! `flagfall admin`: a client of the admin API. Results go to stdout, and remarks on them to stderr.
 
 mod fair_play;
-mod flags;
 mod games;
 mod members;
 mod moderation;
 mod oversight;
 mod puzzles;
 mod server;
+mod settings;
 mod site;
+mod tasks;
 
 use anyhow::Result;
+use clap::Args;
 use flagfall_api::{CardRequest, GroupChange, Verdict};
 
-pub use self::flags::Admin;
-use self::{flags::Task, server::Server};
+use self::{
+    server::{Connection, Server},
+    tasks::Task,
+};
+
+#[derive(Args)]
+pub struct Admin {
+    #[command(subcommand)]
+    task: Task,
+    /// Print tables as CSV, for a spreadsheet
+    #[arg(long, global = true)]
+    csv: bool,
+    #[command(flatten)]
+    connection: Connection,
+}
 
 #[tokio::main(flavor = "current_thread")]
 pub async fn run(flags: Admin) -> Result<()> {
@@ -51,8 +66,8 @@ pub async fn run(flags: Admin) -> Result<()> {
         Task::CloseCases(subject) => fair_play::close(server, subject).await,
         Task::ImportPuzzles { file } => puzzles::import(server, &file).await,
         Task::SetupLink => site::setup_link(server).await,
-        Task::Settings { changes } => site::settings(server, style, &changes).await,
-        Task::Words { add, remove } => site::words(server, add, &remove).await,
+        Task::Settings { changes } => settings::change(server, style, &changes).await,
+        Task::Words { add, remove } => settings::words(server, add, &remove).await,
         Task::Health => site::health(server, style).await,
         Task::Backups { now } => site::backups(server, style, now).await,
         Task::Download { backup } => site::download(server, &backup).await,

@@ -2,7 +2,7 @@
 
 use clap::{Parser, Subcommand};
 
-use crate::flags::{Analyst, Fanout, Gateway, Matchmaker, MemoryBroker, Migrate, Shard, Standalone, Status};
+use crate::flags::{Analyst, Fanout, Gateway, Matchmaker, MemoryBroker, Shard, Standalone};
 
 /// A chess server with one timeline for each game, no lost move and a fair flag.
 ///
@@ -47,9 +47,9 @@ pub enum Command {
     /// Have an engine go over finished games, for fair play and puzzles
     Analyst(Analyst),
     /// Prepare Postgres's schema and create Kafka's topic
-    Migrate(Migrate),
+    Migrate(crate::migrate::Migrate),
     /// Show a cluster's shards, partitions, games and lag. Fails if something is wrong
-    Status(Status),
+    Status(crate::status::Status),
     /// List, drain or remove the cells of a site that has several
     Cells(crate::cells::Cells),
     /// Run librdkafka's in-memory broker for a benchmark, and print its address

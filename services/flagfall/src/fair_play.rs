@@ -14,7 +14,7 @@ use crate::output;
 
 #[derive(Args)]
 #[command(after_help = "\
-A score counts standard deviations of honest play, and higher is more suspect. A flag is a reason to look at the games,
+A score counts standard deviations of honest play, and higher is more suspect. A flag is a reason to look at the games, \
 and no proof.")]
 pub struct FairPlay {
     /// Games of standard chess, as PGN or .pgn.zst

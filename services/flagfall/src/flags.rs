@@ -1,21 +1,30 @@
 //! The roles' flags. Every flag is also a variable: `--admin-token` is `FLAGFALL_ADMIN_TOKEN`.
 
+mod club;
 mod engine;
+mod link;
 mod services;
 mod sign_in;
+pub mod values;
 
 use std::{net::SocketAddr, num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use axum::http::HeaderName;
-use clap::{ArgAction, Args, ValueEnum, builder::NonEmptyStringValueParser, value_parser};
+use clap::{
+    ArgAction, Args, ValueEnum,
+    builder::{BoolishValueParser, NonEmptyStringValueParser},
+    value_parser,
+};
 use flagfall_api::Region;
 use flagfall_game::Fairness;
 use flagfall_pairing::{Schedule, Windows};
 use ipnet::IpNet;
 
-pub use self::engine::Engine;
-use self::services::origin;
-pub use self::services::{Link, MemoryBroker, Migrate, Services, Status, opener, postgres};
+use self::values::{host_and_port, network, origin, socket_address, topic};
+pub use self::{
+    engine::Engine,
+    services::{Services, opener, postgres},
+};
 
 #[derive(Args)]
 pub struct Standalone {
@@ -35,7 +44,7 @@ pub struct Standalone {
     #[command(flatten)]
     pub engine: Engine,
     /// Whether to analyse finished games, if there is an engine
-    #[arg(long, env = "FLAGFALL_ANALYST", default_value = "on", action = ArgAction::Set, value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true, value_name = "on|off")]
+    #[arg(long, env = "FLAGFALL_ANALYST", default_value = "on", action = ArgAction::Set, value_parser = BoolishValueParser::new(), hide_possible_values = true, value_name = "on|off")]
     pub analyst: bool,
     #[command(flatten)]
     pub process: Process,
@@ -52,7 +61,7 @@ pub struct Gateway {
     #[command(flatten)]
     pub services: Services,
     #[command(flatten)]
-    pub link: Link,
+    pub link: link::Link,
     #[command(flatten)]
     pub process: Process,
 }
@@ -60,7 +69,7 @@ pub struct Gateway {
 #[derive(Args)]
 pub struct Shard {
     /// Where to take gateways' gRPC streams
-    #[arg(long, env = "FLAGFALL_LISTEN", default_value = "127.0.0.1:7070", value_name = "ADDRESS")]
+    #[arg(long, env = "FLAGFALL_LISTEN", default_value = "127.0.0.1:7070", value_parser = socket_address, value_name = "ADDRESS")]
     pub listen: SocketAddr,
     /// Where gateways should dial this shard [default: the address that it listens on]
     #[arg(long, env = "FLAGFALL_ADVERTISE", value_parser = host_and_port, value_name = "HOST:PORT")]
@@ -74,7 +83,7 @@ pub struct Shard {
     #[command(flatten)]
     pub services: Services,
     #[command(flatten)]
-    pub link: Link,
+    pub link: link::Link,
     #[command(flatten)]
     pub process: Process,
 }
@@ -88,7 +97,7 @@ pub struct Matchmaker {
     #[command(flatten)]
     pub services: Services,
     #[command(flatten)]
-    pub link: Link,
+    pub link: link::Link,
     #[command(flatten)]
     pub process: Process,
 }
@@ -106,7 +115,7 @@ pub struct Analyst {
 #[derive(Args)]
 pub struct Fanout {
     #[command(flatten)]
-    pub audience: crate::club::Audience,
+    pub audience: club::Audience,
     #[command(flatten)]
     pub listener: Listener,
     #[command(flatten)]
@@ -115,11 +124,18 @@ pub struct Fanout {
     pub process: Process,
 }
 
+#[derive(Args)]
+pub struct MemoryBroker {
+    /// The topic to create
+    #[arg(long, env = "FLAGFALL_KAFKA_TOPIC", default_value = services::DEFAULT_TOPIC, value_parser = topic)]
+    pub kafka_topic: String,
+}
+
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Public listener")]
 pub struct Listener {
     /// Where to serve. Use 0.0.0.0:8080 to be reached from other machines
-    #[arg(long, env = "FLAGFALL_LISTEN", default_value = "127.0.0.1:8080", value_name = "ADDRESS")]
+    #[arg(long, env = "FLAGFALL_LISTEN", default_value = "127.0.0.1:8080", value_parser = socket_address, value_name = "ADDRESS")]
     pub listen: SocketAddr,
     /// The proxies whose X-Forwarded-For and region header are believed
     #[arg(long, env = "FLAGFALL_TRUSTED_PROXIES", value_delimiter = ',', value_parser = network, value_name = "CIDR,…")]
@@ -154,7 +170,7 @@ pub struct Site {
     #[arg(long, env = "FLAGFALL_BACKUP_DIR", value_name = "DIR")]
     pub backup_dir: Option<PathBuf>,
     #[command(flatten)]
-    pub club: crate::club::Club,
+    pub club: club::Club,
     #[command(flatten)]
     pub sign_in: sign_in::SignIn,
 }
@@ -169,7 +185,7 @@ pub struct Play {
     #[arg(long, env = "FLAGFALL_BULLET_LAG_CREDIT_MS", default_value_t = Fairness::default().bullet_lag_cap_ms, value_name = "MS")]
     pub bullet_lag_credit_ms: u16,
     /// Whether time in which the service could not take a move is given back
-    #[arg(long, env = "FLAGFALL_OUTAGE_CREDIT", default_value_t = true, action = ArgAction::Set, value_name = "BOOL")]
+    #[arg(long, env = "FLAGFALL_OUTAGE_CREDIT", default_value = "on", action = ArgAction::Set, value_parser = BoolishValueParser::new(), hide_possible_values = true, value_name = "on|off")]
     pub outage_credit: bool,
     /// Under load, the least time between two commits. One of several shards stretches it, up to 28 ms
     #[arg(long, env = "FLAGFALL_COMMIT_INTERVAL_MS", default_value_t = 15, value_parser = value_parser!(u64).range(..=50), value_name = "MS")]
@@ -211,7 +227,7 @@ pub struct Records {
 #[command(next_help_heading = "Process")]
 pub struct Process {
     /// Where to serve /healthz, /readyz, /metrics and any admin routes. Never make it public
-    #[arg(long, env = "FLAGFALL_ADMIN_LISTEN", default_value = "127.0.0.1:8081", value_name = "ADDRESS")]
+    #[arg(long, env = "FLAGFALL_ADMIN_LISTEN", default_value = "127.0.0.1:8081", value_parser = socket_address, value_name = "ADDRESS")]
     pub admin_listen: SocketAddr,
     /// After SIGTERM, how long to go on serving while unready, for load balancers to notice
     #[arg(long, env = "FLAGFALL_STOP_DELAY_MS", default_value_t = 0, value_name = "MS")]
@@ -230,19 +246,6 @@ pub struct Process {
 pub enum LogFormat {
     Text,
     Json,
-}
-
-fn network(text: &str) -> Result<IpNet, &'static str> {
-    let text = text.trim();
-    text.parse()
-        .or(text.parse::<std::net::IpAddr>().map(IpNet::from))
-        .or(Err("write an address, or a network such as 10.0.0.0/8"))
-}
-
-fn host_and_port(text: &str) -> Result<String, &'static str> {
-    services::is_host_and_port(text.trim())
-        .then(|| text.trim().into())
-        .ok_or("write a host and a port, as shard-1:7070")
 }
 
 impl Play {

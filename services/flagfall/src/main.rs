@@ -3,13 +3,13 @@
 mod admin;
 mod backup;
 mod cells;
-mod club;
 mod cluster;
 mod commands;
 mod database;
 mod fair_play;
 mod flags;
 mod folder;
+mod greeting;
 mod manual;
 mod migrate;
 mod mining;

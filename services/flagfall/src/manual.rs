@@ -11,7 +11,7 @@ Running a club:
   flagfall
       Serves http://localhost:8080 to this machine, and keeps its data in ./flagfall-data.
   flagfall --listen 0.0.0.0:8080 --site-name 'Hill School Chess' --sign-up off --guests off
-      Serves the whole network, for members only.
+      Serves the whole network. Only those whom you give an account can play.
   flagfall admin import members.csv
       Makes an account for each row, and prints the passwords.
   flagfall admin round pairings.csv --time-control 10+5 --event 'Autumn Cup'
@@ -19,8 +19,8 @@ Running a club:
   flagfall backup monday.backup
       Copies everything into one file, while games go on.
 
-Run these in the same folder as the server, or give them its --data-dir. Ctrl-C stops the server; the next start
-resumes its games and gives their clocks the lost time back. `flagfall COMMAND --help` explains each command, and the
+Run these in the same folder as the server, or give them its --data-dir. Ctrl-C stops the server; the next start \
+resumes its games and gives their clocks the lost time back. `flagfall COMMAND --help` explains each command, and the \
 site's page /api/docs the API.";
 
 #[derive(Args)]

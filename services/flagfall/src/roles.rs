@@ -15,6 +15,7 @@ use flagfall_matchmaker::Matchmaker;
 use flagfall_model::FixedSettings;
 use flagfall_store::{Bridge, Cell, Cells, Clock, Database, LiveSettings, PerCell, Watcher};
 use tokio::{net::TcpListener, time::timeout};
+use tokio_util::sync::CancellationToken;
 
 use crate::{
     backup::Place,
@@ -25,6 +26,7 @@ use crate::{
 
 const LEAST_ADMIN_TOKEN_BYTES: usize = 16;
 const SETTINGS_PATIENCE: Duration = Duration::from_secs(2);
+const CLOSE_PATIENCE: Duration = Duration::from_secs(2);
 
 /// The adapters that a gateway can do without. Open them first, so that a wrong flag stops the start at once.
 pub struct Optional {
@@ -52,6 +54,7 @@ pub struct Base {
     pub other_caches: PerCell<RedisCache>,
     pub clock: Clock,
     readers: Arc<Readers>,
+    closing: CancellationToken,
 }
 
 impl Base {
@@ -61,9 +64,22 @@ impl Base {
         let waited = process.stop.run_until_cancelled(database::wait(&databases, &condition)).await;
         let Some((cells, clock)) = waited.transpose()? else { return Ok(None) };
         let database = databases.own().clone();
-        tokio::spawn(database::watch(Watcher::of(&database), cells.clone(), clock.clone(), condition));
-        let readers = Arc::new(Readers::start());
-        Ok(Some(Self { database, cells, cache, other_caches: PerCell::default(), clock, readers }))
+        let watching = database::watch(Watcher::of(&database), cells.clone(), clock.clone(), condition);
+        let (readers, closing) = (Arc::new(Readers::start()), CancellationToken::new());
+        let base = Self { database, cells, cache, other_caches: PerCell::default(), clock, readers, closing };
+        base.spawn(watching);
+        Ok(Some(base))
+    }
+
+    /// For a task that runs for as long as the database is open.
+    fn spawn(&self, task: impl Future<Output: Send> + Send + 'static) {
+        tokio::spawn(self.closing.clone().run_until_cancelled_owned(task));
+    }
+
+    /// Ends those tasks first, or they would report the closed database as a fault.
+    pub async fn close(self) {
+        self.closing.cancel();
+        timeout(CLOSE_PATIENCE, self.database.close()).await.ok();
     }
 
     pub fn routers(
@@ -81,7 +97,7 @@ impl Base {
             batch_wait,
             condition: process.readiness.condition("shards"),
         });
-        tokio::spawn(router.run());
+        self.spawn(router.run());
         let own = self.cells.own();
         let far = self.cells.for_each_other(move |_, database| {
             Some(FarRouter::start(own, Arc::new(Cell::on(database)), dialer.clone(), batch_wait))
@@ -99,7 +115,7 @@ impl Base {
     pub async fn settings(&self, fixed: impl Into<FixedSettings>) -> Arc<LiveSettings> {
         let settings = LiveSettings::new(self.cells.directory(), fixed.into());
         timeout(SETTINGS_PATIENCE, settings.refresh()).await.ok();
-        tokio::spawn(settings.clone().follow());
+        self.spawn(settings.clone().follow());
         settings
     }
 
@@ -140,7 +156,7 @@ impl Base {
             },
         );
         process.admin_routes.get_or_init(|| flagfall_gateway::admin_router(gateway.clone()));
-        tokio::spawn(flagfall_gateway::run(gateway.clone()));
+        self.spawn(flagfall_gateway::run(gateway.clone()));
         gateway
     }
 
@@ -156,8 +172,8 @@ impl Base {
         };
         let fanout =
             Fanout::new(config, &self.cells, self.cache.clone(), self.clock.clone(), self.readers.clone(), settings);
-        tokio::spawn(fanout.clone().run());
-        tokio::spawn(fanout.clone().keep_cell(self.cells.own(), bus));
+        self.spawn(fanout.clone().run());
+        self.spawn(fanout.clone().keep_cell(self.cells.own(), bus));
         fanout
     }
 

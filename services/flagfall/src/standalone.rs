@@ -11,7 +11,6 @@ use flagfall_store::{Cell, Database, Directory};
 use tokio::{
     signal::unix::{SignalKind, signal},
     sync::mpsc,
-    time::timeout,
 };
 use tokio_util::sync::CancellationToken;
 
@@ -20,6 +19,7 @@ use crate::{
     database::Databases,
     flags,
     folder::Folder,
+    greeting::Greeting,
     process::{Process, listen},
     roles::{Base, Optional, serve},
 };
@@ -36,13 +36,10 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
     // Unheard, this signal kills a process that meets its limit on file sizes. Heard, the write fails as on a full disk.
     let _file_too_large = signal(SignalKind::from_raw(SIGXFSZ))?;
     let listener = listen(flags.listener.listen, "--listen")?;
-    let token_place = match flags.site.admin_token {
-        Some(_) => "the token that you gave".into(),
-        None => {
-            flags.site.admin_token = Some(folder.make_admin_token()?);
-            format!("the token in {}", folder.admin_token_file().display())
-        }
-    };
+    let is_token_given = flags.site.admin_token.is_some();
+    if !is_token_given {
+        flags.site.admin_token = Some(folder.make_admin_token()?);
+    }
     folder.note_admin_address(process.admin_address)?;
     let database = open_database(&folder).await.with_context(|| format!("cannot open the database in {folder}"))?;
     let databases = Databases { directory: database, cell: None, further: None };
@@ -76,24 +73,16 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
         .filter(|engine| engine.is_installed())
         .map(|it| tokio::spawn(base.analyst(it).run(process.stop.clone())));
 
-    let address = listener.local_addr()?;
-    let host = if address.ip().is_loopback() || address.ip().is_unspecified() {
-        "localhost".into()
-    } else {
-        address.ip().to_string()
+    let greeting = Greeting {
+        address: listener.local_addr()?,
+        public_url: flags.site.public_url.as_deref(),
+        admin_address: process.admin_address,
+        folder: &folder,
+        is_token_given,
+        // On a full disk there is no link, and games are served all the same.
+        setup_path: flagfall_gateway::first_setup_link(&gateway).await.ok().flatten(),
     };
-    println!("flagfall is at http://{host}:{}", address.port());
-    println!("Its data is in {folder}");
-    println!("Administer it at http://{} with {token_place}", process.admin_address);
-    println!("For example: flagfall admin --data-dir {} members", folder.for_shell());
-    if address.ip().is_loopback() && flags.site.public_url.is_none() {
-        println!("Only this machine can reach it. For a whole network, add --listen 0.0.0.0:{}", address.port());
-    }
-    // On a full disk there is no link, and games are served all the same.
-    if let Ok(Some(path)) = flagfall_gateway::first_setup_link(&gateway).await {
-        let site = flags.site.public_url.clone().unwrap_or(format!("http://{host}:{}", address.port()));
-        println!("To become its first admin, open {site}{path}");
-    }
+    print!("{greeting}");
     serving.met();
     let router = flagfall_gateway::public_router(gateway.clone()).merge(flagfall_fanout::router(fanout.clone()));
     serve(&process, listener, &flags.listener, router.merge(base.page())).await;
@@ -105,7 +94,7 @@ pub async fn run(process: Process, mut flags: flags::Standalone) -> Result<()> {
     if let Some(analyst) = analyst {
         analyst.await?;
     }
-    timeout(Duration::from_secs(2), base.database.close()).await.ok();
+    base.close().await;
     Ok(())
 }
 

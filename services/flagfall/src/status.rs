@@ -3,17 +3,27 @@
 use std::fmt::Write;
 
 use anyhow::{Context, Result, ensure};
+use clap::Args;
 use flagfall_shard::DOUBT_MS;
 use flagfall_store::{Access, FORMAT_LEVEL, Overview, ShardOverview};
 use serde_json::json;
 
-use crate::{flags, output::aligned};
+use crate::{flags::Services, output::aligned};
 
 /// Shards beat four times a second.
 const LATE_MS: u32 = 1_000;
 
+#[derive(Args)]
+pub struct Status {
+    /// Print one JSON object instead
+    #[arg(long, env = "FLAGFALL_JSON")]
+    json: bool,
+    #[command(flatten)]
+    services: Services,
+}
+
 #[tokio::main(flavor = "current_thread")]
-pub async fn run(flags: &flags::Status) -> Result<()> {
+pub async fn run(flags: &Status) -> Result<()> {
     let database = flags.services.database(Access::Read)?;
     database.check().await.context("cannot use the database")?;
     let mut overview = database.overview().await.context("cannot read the database")?;

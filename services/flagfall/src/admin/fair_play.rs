@@ -3,7 +3,7 @@
 use anyhow::Result;
 use flagfall_api::{Assessment, CaseList, EventEvidence, Evidence, Grounds, Name, Tag};
 
-use super::{flags::Subject, server::Server};
+use super::{moderation::Subject, server::Server};
 use crate::output::{Style, count, print, time};
 
 fn note_waiting(games: usize) {

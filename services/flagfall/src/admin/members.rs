@@ -1,18 +1,48 @@
 //! The tasks about members and their groups.
 
 use anyhow::Result;
+use clap::Args;
 use flagfall_api::{
-    CardRequest, Cards, Dossier, Grounds, GroupChange, GroupList, Import, Label, Member, MemberPage, Name,
-    PasswordReset, Ratings, StaffRole,
+    CardRequest, Cards, Dossier, Grounds, GroupChange, GroupList, Import, ImportedMember, Label, Member, MemberPage,
+    Name, PasswordReset, Ratings, StaffRole,
 };
 use serde_json::json;
 
 use super::{
-    flags::{MemberList, Selection, Subject},
+    moderation::Subject,
     oversight::print_entries,
-    server::Server,
+    server::{List, Server},
 };
 use crate::output::{Style, count, inert, note_ignored, print, time};
+
+#[derive(Args)]
+pub struct MemberList {
+    #[command(flatten)]
+    pub list: List,
+    /// Update those who have an account, whose passwords stay. It also reads a column "Group" or "Class"
+    #[arg(long)]
+    pub update: bool,
+    /// What each column means, in place of its heading: name, first_name, last_name, rating, password, group or ignore
+    #[arg(long, value_name = "MEANING,…")]
+    pub columns: Option<String>,
+    /// A group to put them all in
+    #[arg(long, value_name = "NAME")]
+    pub group: Option<Label>,
+}
+
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct Selection {
+    /// Only the first 50 with a word that starts so
+    #[arg(long, value_name = "TEXT")]
+    pub search: Option<String>,
+    /// Only this group's
+    #[arg(long, value_name = "NAME")]
+    pub group: Option<Label>,
+    /// Only those who have a role
+    #[arg(long)]
+    pub staff: bool,
+}
 
 pub async fn import(
     server: &Server,
@@ -25,29 +55,35 @@ pub async fn import(
         ("group", group.as_ref().map(Label::as_str)),
     ];
     let query = Vec::from_iter(query.into_iter().filter_map(|(name, value)| Some((name, value?))));
-    print_import(style, server.post_list("members", &list, &query).await?, list.dry_run)
-}
-
-pub async fn add(server: &Server, style: Style, name: &Name, rating: Option<u16>, groups: &[Label]) -> Result<()> {
-    let made = server.post(&["members", name.as_str()], &json!({"rating": rating, "groups": groups})).await?;
-    print_import(style, made.json().await?, false)
-}
-
-fn print_import(style: Style, Import { members, ignored_columns }: Import, is_dry_run: bool) -> Result<()> {
-    let rows =
-        members.iter().map(|it| [it.name.clone(), it.rating.to_string(), it.password.clone().unwrap_or_default()]);
-    style.table(["Name", "Rating", "Password"], rows)?;
+    let Import { members, ignored_columns } = server.post_list("members", &list, &query).await?;
+    print_accounts(style, &members)?;
     note_ignored(&ignored_columns);
+    if !ignored_columns.is_empty() && !update && columns.is_none() {
+        eprintln!("If one of them has groups or classes, import the list with --update.");
+    }
     let made = match members.iter().filter(|member| member.existing).count() {
         0 => count(members.len(), "member"),
         existing => format!("{}, of whom {existing} had an account", count(members.len(), "member")),
     };
     match members.iter().any(|member| member.password.is_some()) {
-        _ if is_dry_run => eprintln!("The list is good, and would import {made}. Nothing was changed."),
+        _ if list.dry_run => eprintln!("The list is good, and would import {made}. Nothing was changed."),
         true => eprintln!("Imported {made}. Keep these passwords: they are shown only now."),
         false => eprintln!("Imported {made}."),
     }
     Ok(())
+}
+
+pub async fn add(server: &Server, style: Style, name: &Name, rating: Option<u16>, groups: &[Label]) -> Result<()> {
+    let made = server.post(&["members", name.as_str()], &json!({"rating": rating, "groups": groups})).await?;
+    print_accounts(style, &made.json::<Import>().await?.members)?;
+    eprintln!("Keep this password: it is shown only now.");
+    Ok(())
+}
+
+fn print_accounts(style: Style, members: &[ImportedMember]) -> Result<()> {
+    let rows =
+        members.iter().map(|it| [it.name.clone(), it.rating.to_string(), it.password.clone().unwrap_or_default()]);
+    style.table(["Name", "Rating", "Password"], rows)
 }
 
 pub async fn list(server: &Server, style: Style, selection: Selection) -> Result<()> {
@@ -92,8 +128,13 @@ pub async fn show(server: &Server, style: Style, name: &Name) -> Result<()> {
         ("Second factor", if dossier.has_second_factor { "yes" } else { "no" }.into()),
         ("Reported in", count(dossier.times_reported.unwrap_or(0), "game")),
     ];
-    for (name, fact) in facts.into_iter().filter(|(_, fact)| !fact.is_empty()) {
-        eprintln!("{name:15}{}", inert(&fact));
+    let facts = facts.into_iter().filter(|(_, fact)| !fact.is_empty());
+    let facts = String::from_iter(facts.map(|(name, fact)| format!("{name:15}{}\n", inert(&fact))));
+    // CSV has room for one table.
+    if style.is_csv {
+        eprint!("{facts}");
+    } else {
+        print(facts + "\n")?;
     }
     print_entries(style, dossier.history)
 }
@@ -119,7 +160,10 @@ pub async fn groups(server: &Server, style: Style) -> Result<()> {
 
 pub async fn change_group(server: &Server, group: &Label, change: GroupChange) -> Result<()> {
     server.post(&["groups", group.as_str()], &change).await?;
-    print(format!("{group}: added {}, removed {}.\n", change.add.len(), change.remove.len()))
+    print(match (change.add.len(), change.remove.len()) {
+        (0, 0) => format!("The group {group} exists. Put members in it with --add.\n"),
+        (added, removed) => format!("{group}: added {added}, removed {removed}.\n"),
+    })
 }
 
 pub async fn delete_group(server: &Server, group: &Label) -> Result<()> {

@@ -1,16 +1,42 @@
 //! The tasks that act on one account.
 
 use anyhow::{Result, ensure};
+use clap::Args;
 use flagfall_api::{
     Grounds, Moderated, Name, RefundRequest, Refunds, Remark, Renaming, Roles, StaffRole, WarningRequest,
 };
 use serde::Serialize;
 
-use super::{
-    flags::{Subject, Term},
-    server::Server,
-};
+use super::server::Server;
 use crate::output::{Style, print};
+
+#[derive(Args)]
+pub struct Subject {
+    /// In any letter case
+    pub name: Name,
+    /// For the audit log
+    #[arg(long, value_name = "TEXT")]
+    pub reason: Option<Remark>,
+}
+
+#[derive(Args)]
+pub struct Term {
+    #[command(flatten)]
+    pub subject: Subject,
+    /// How long, such as 30m, 12h or 7d [default: until it is lifted]
+    #[arg(long = "for", value_parser = seconds, value_name = "TIME")]
+    pub for_s: Option<u32>,
+}
+
+fn seconds(text: &str) -> Result<u32, &'static str> {
+    let length = |span: jiff::Span| span.to_duration(jiff::SpanRelativeTo::days_are_24_hours()).ok();
+    let seconds = text.trim().parse().ok().and_then(length).and_then(|length| length.as_secs().try_into().ok());
+    seconds.ok_or("write a time such as 30m, 12h, 7d or 2w")
+}
+
+pub fn role(text: &str) -> Result<StaffRole, &'static str> {
+    text.trim().to_lowercase().replace("organizer", "organiser").parse().or(Err("write organiser, moderator or admin"))
+}
 
 async fn send(server: &Server, name: &Name, action: &str, body: &impl Serialize, outcome: &str) -> Result<()> {
     let Moderated { name, running_games } =

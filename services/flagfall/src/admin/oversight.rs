@@ -4,7 +4,7 @@ use anyhow::Result;
 use flagfall_api::{AuditEntry, AuditLog, Color, Grounds, Report, ReportList};
 use flagfall_formats::pgn;
 
-use super::{flags::Case, server::Server};
+use super::{games::Case, server::Server};
 use crate::output::{Style, inert, print, time};
 
 const FACTS: [&str; 9] = ["Time", "By", "About", "Reason", "Text", "Game", "Moves", "Chat", "State"];

@@ -1,14 +1,14 @@
 //! Finding the admin listener, and calling it.
 
-use std::{fs::File, io::Read, time::Duration};
+use std::{fs::File, io::Read, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
 use flagfall_api::ErrorBody;
 use reqwest::{Client, Method, RequestBuilder, Response, Url};
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::flags::{Connection, List};
-use crate::folder::Folder;
+use crate::folder::{self, Folder};
 
 const MAX_LIST_BYTES: u64 = 4 << 20;
 const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
@@ -16,6 +16,32 @@ const CONNECT_PATIENCE: Duration = Duration::from_secs(5);
 const PATIENCE: Duration = Duration::from_secs(900);
 
 type Query<'a> = &'a [(&'a str, &'a str)];
+
+#[derive(Args)]
+#[command(next_help_heading = "Finding the server")]
+pub struct Connection {
+    /// The server's data folder, which has its admin address and token
+    #[arg(long, global = true, env = "FLAGFALL_DATA_DIR", default_value = folder::DEFAULT, value_name = "DIR")]
+    pub data_dir: PathBuf,
+    /// Its admin listener, such as http://127.0.0.1:8081, if there is no data folder to ask
+    #[arg(long, global = true, env = "FLAGFALL_ADMIN_URL", value_name = "URL")]
+    pub admin_url: Option<String>,
+    /// Its admin token, likewise
+    #[arg(long, global = true, env = "FLAGFALL_ADMIN_TOKEN", hide_env_values = true, value_name = "TOKEN")]
+    pub admin_token: Option<String>,
+}
+
+#[derive(Args)]
+pub struct List {
+    /// An .xlsx workbook, or CSV with commas, semicolons or tabs
+    pub file: PathBuf,
+    /// What the file was saved in, if that is not UTF-8: Excel's plain CSV is often windows-1252
+    #[arg(long, default_value = "utf-8", value_name = "NAME")]
+    pub encoding: String,
+    /// Check the list and show what it means, but change nothing
+    #[arg(long)]
+    pub dry_run: bool,
+}
 
 pub struct Server {
     client: Client,

@@ -1,14 +1,16 @@
-//! The tasks about the whole site: its settings, word list, health and backups.
+//! The tasks about the whole site: its first admin, its health and its backups.
 
-use std::{fs, io::Write};
+use std::{io::Write, time::Duration};
 
-use anyhow::{Context, Result, ensure};
-use flagfall_api::{BackupList, Health, Label, SettingsView, SetupLink, SiteSettings, Words};
-use flagfall_model::folded;
-use serde_json::{Map, Value, json};
+use anyhow::{Context, Result, bail, ensure};
+use flagfall_api::{BackupList, Health, SetupLink};
+use serde_json::json;
+use tokio::time::sleep;
 
 use super::server::Server;
-use crate::output::{Style, count, print, time};
+use crate::output::{Style, print, time};
+
+const LOOK_EVERY: Duration = Duration::from_millis(200);
 
 pub async fn setup_link(server: &Server) -> Result<()> {
     let SetupLink { url } = server.post(&["setup-link"], &json!({})).await?.json().await?;
@@ -16,53 +18,6 @@ pub async fn setup_link(server: &Server) -> Result<()> {
         eprintln!("Put the site's address before this, and open it within a day:");
     }
     print(url + "\n")
-}
-
-/// What is typed means what the setting's kind asks for. The server says if it is not valid.
-fn change(text: &str) -> Result<(String, Value)> {
-    let (name, value) = text.split_once('=').with_context(|| format!("write {text} as NAME=VALUE"))?;
-    let name = name.trim().replace('-', "_");
-    let value = match (&json!(SiteSettings::default())[&name], value.trim()) {
-        (Value::String(_), file) if file.starts_with('@') => {
-            fs::read_to_string(&file[1..]).with_context(|| format!("cannot read {}", &file[1..]))?.into()
-        }
-        (Value::String(_), text) => text.into(),
-        (_, "on") => true.into(),
-        (_, "off") => false.into(),
-        (_, "none") => Value::Null,
-        (_, other) => serde_json::from_str(other).unwrap_or(other.into()),
-    };
-    Ok((name, value))
-}
-
-pub async fn settings(server: &Server, style: Style, changes: &[String]) -> Result<()> {
-    let changes = changes.iter().map(|text| change(text)).collect::<Result<Map<_, _>>>()?;
-    let SettingsView { settings, fixed } = server.put(&["settings"], &changes).await?.json().await?;
-    let all: Map<String, Value> = serde_json::from_value(json!(settings))?;
-    let rows = all.into_iter().map(|(name, value)| {
-        let shown = match value {
-            Value::Null => "none".into(),
-            Value::Bool(is_on) => if is_on { "on" } else { "off" }.into(),
-            Value::Array(words) => count(words.len(), "word"),
-            Value::String(text) if matches!(&*name, "privacy" | "terms") => count(text.chars().count(), "character"),
-            Value::String(text) => text,
-            other => other.to_string(),
-        };
-        let note = if fixed.contains(&name) { "set by a flag" } else { "" };
-        [name, shown, note.into()]
-    });
-    style.table(["Setting", "Value", "Note"], rows)
-}
-
-pub async fn words(server: &Server, add: Vec<Label>, remove: &[Label]) -> Result<()> {
-    let mut list: Words = server.get(&["words"], &[]).await?.json().await?;
-    if !add.is_empty() || !remove.is_empty() {
-        list.words
-            .retain(|word| !add.iter().chain(remove).any(|named| folded(named.as_str()) == folded(word.as_str())));
-        list.words.extend(add);
-        server.put(&["words"], &list).await?;
-    }
-    print(String::from_iter(list.words.iter().map(|word| format!("{word}\n"))))
 }
 
 pub async fn health(server: &Server, style: Style) -> Result<()> {
@@ -86,7 +41,12 @@ pub async fn health(server: &Server, style: Style) -> Result<()> {
 
 pub async fn backups(server: &Server, style: Style, start: bool) -> Result<()> {
     let reply = if start { server.post(&["backups"], &json!({})).await } else { server.get(&["backups"], &[]).await };
-    let BackupList { available, running, failure, backups } = reply?.json().await?;
+    let mut list: BackupList = reply?.json().await?;
+    while start && list.running {
+        sleep(LOOK_EVERY).await;
+        list = server.get(&["backups"], &[]).await?.json().await?;
+    }
+    let BackupList { available, running, failure, backups } = list;
     ensure!(available, "this site has no folder for backups: start its gateways with --backup-dir");
     style.table(
         ["Backup", "Time", "Bytes"],
@@ -94,6 +54,7 @@ pub async fn backups(server: &Server, style: Style, start: bool) -> Result<()> {
     )?;
     match failure {
         _ if running => eprintln!("One is being made."),
+        Some(failure) if start => bail!("the backup failed: {failure}"),
         Some(failure) => eprintln!("The last attempt failed: {failure}."),
         None => {}
     }

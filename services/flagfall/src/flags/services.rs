@@ -1,17 +1,16 @@
 //! The flags that say where a cluster's services are and how to sign in to them, and the adapters that they open.
 
-use std::{collections::BTreeMap, fs::File, path::PathBuf, sync::Arc};
+use std::{collections::BTreeMap, fs::File};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::{ArgAction, Args, ValueEnum, builder::BoolishValueParser, value_parser};
-use flagfall_api::Region;
 use flagfall_bus::Kafka;
 use flagfall_cache::RedisCache;
-use flagfall_link::{ClusterTls, Credentials, TlsFiles};
-use flagfall_store::{Access, CellSettings, CellStores, Database, FORMAT_LEVEL, OpenDatabase};
-use reqwest::Url;
+use flagfall_store::{Access, CellStores, Database, OpenDatabase};
 
-const DEFAULT_TOPIC: &str = "flagfall.events";
+use super::values::{brokers, cell_name, given, topic};
+
+pub const DEFAULT_TOPIC: &str = "flagfall.events";
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Services")]
@@ -81,111 +80,6 @@ pub enum Mechanism {
     ScramSha256,
     #[value(name = "SCRAM-SHA-512")]
     ScramSha512,
-}
-
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Links to shards")]
-pub struct Link {
-    /// The secret that gateways and matchmakers show to shards. Of several, the first is shown and all are accepted
-    #[arg(long, env = "FLAGFALL_CLUSTER_TOKEN", hide_env_values = true, value_name = "TOKEN,…")]
-    pub cluster_token: Option<String>,
-    /// For mutual TLS between the roles: this process's certificate chain, as PEM. It is read again for each new link
-    #[arg(long, env = "FLAGFALL_CLUSTER_TLS_CERT", value_name = "FILE")]
-    pub cluster_tls_cert: Option<String>,
-    /// That certificate's key
-    #[arg(long, env = "FLAGFALL_CLUSTER_TLS_KEY", value_name = "FILE")]
-    pub cluster_tls_key: Option<String>,
-    /// The authorities that sign the cluster's certificates, and no others
-    #[arg(long, env = "FLAGFALL_CLUSTER_TLS_CA", value_name = "FILE")]
-    pub cluster_tls_ca: Option<String>,
-    /// The DNS name in every role's certificate
-    #[arg(long, env = "FLAGFALL_CLUSTER_TLS_NAME", default_value = "flagfall", value_name = "NAME")]
-    pub cluster_tls_name: String,
-}
-
-#[derive(Args)]
-pub struct Migrate {
-    /// How many partitions a new topic gets
-    #[arg(long, env = "FLAGFALL_KAFKA_PARTITIONS", default_value_t = 12, value_parser = value_parser!(i32).range(1..))]
-    pub kafka_partitions: i32,
-    /// How many copies a new topic keeps. The log is the truth, so one is safe
-    #[arg(long, env = "FLAGFALL_KAFKA_REPLICAS", default_value_t = 1, value_parser = value_parser!(i32).range(1..))]
-    pub kafka_replicas: i32,
-    /// How long a new topic keeps its records
-    #[arg(long, env = "FLAGFALL_KAFKA_RETENTION_S", default_value_t = 3_600, value_parser = value_parser!(u32).range(1..))]
-    pub kafka_retention_s: u32,
-    /// Once a rollout has ended, let its processes write this format. It ends the rollback to older releases
-    /// [default: leave it as it is]
-    #[arg(long, env = "FLAGFALL_FORMAT_LEVEL", value_parser = value_parser!(u32).range(1..=i64::from(FORMAT_LEVEL)), value_name = "LEVEL")]
-    pub format_level: Option<u32>,
-    /// How long to go on trying while Postgres or Kafka is not up yet, or an older release is still connected
-    #[arg(long, env = "FLAGFALL_WAIT_S", default_value_t = 0, value_name = "SECONDS")]
-    pub wait_s: u32,
-    /// With --cell: the region whose games it gets. Its gateways need the same
-    #[arg(long, env = "FLAGFALL_REGION", default_value = "local", help_heading = "Cells")]
-    pub region: String,
-    /// With --cell: how browsers reach this cell's gateways and fanouts, such as https://sydney.chess.example
-    #[arg(long, env = "FLAGFALL_CELL_URL", value_name = "URL", help_heading = "Cells")]
-    pub cell_url: Option<String>,
-    #[command(flatten)]
-    pub services: Services,
-}
-
-#[derive(Args)]
-pub struct Status {
-    /// Print one JSON object instead
-    #[arg(long, env = "FLAGFALL_JSON")]
-    pub json: bool,
-    #[command(flatten)]
-    pub services: Services,
-}
-
-#[derive(Args)]
-pub struct MemoryBroker {
-    /// The topic to create
-    #[arg(long, env = "FLAGFALL_KAFKA_TOPIC", default_value = DEFAULT_TOPIC, value_parser = topic)]
-    pub kafka_topic: String,
-}
-
-/// Whether this is a host, a colon and a port.
-pub fn is_host_and_port(text: &str) -> bool {
-    let address = text.parse::<axum::http::uri::Authority>();
-    address.is_ok_and(|address| !address.host().is_empty() && address.port_u16().is_some())
-}
-
-/// As a browser writes it in `Origin`: in lower case and ASCII, and without the scheme's default port.
-pub fn origin(text: &str) -> Result<String, &'static str> {
-    let is_site = |url: &Url| matches!(url.scheme(), "http" | "https") && url.path() == "/" && url.query().is_none();
-    let url = Url::parse(text.trim()).ok().filter(is_site);
-    url.map(|url| url.origin().ascii_serialization())
-        .ok_or("write the site's address without a path, such as https://chess.example")
-}
-
-fn brokers(text: &str) -> Result<String, &'static str> {
-    let each = text.split([',', ' ']).filter(|broker| !broker.is_empty());
-    // Consoles of managed brokers show addresses such as SASL_SSL://host:9092.
-    let addresses = Vec::from_iter(each.map(|broker| broker.split_once("://").map_or(broker, |(_, address)| address)));
-    let is_valid = !addresses.is_empty() && addresses.iter().all(|address| is_host_and_port(address));
-    is_valid.then(|| addresses.join(",")).ok_or("write HOST:PORT, or several with commas between them")
-}
-
-fn topic(text: &str) -> Result<String, &'static str> {
-    let text = text.trim();
-    let is_valid = (1..=249).contains(&text.len())
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
-    is_valid.then(|| text.into()).ok_or("write 1 to 249 letters, digits, dots, dashes or underscores")
-}
-
-/// Nothing passes too, and means no cell.
-fn cell_name(text: &str) -> Result<String, &'static str> {
-    let name = text.trim().to_ascii_lowercase();
-    let is_valid = name.len() <= 32 && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
-    is_valid.then_some(name).ok_or("write up to 32 letters, digits or dashes")
-}
-
-/// Templates set a variable to nothing when they have no value for it.
-pub(super) fn given(setting: &Option<String>) -> Option<&str> {
-    setting.as_deref().filter(|text| !text.is_empty())
 }
 
 /// Reaches any cell's database as this process does its own.
@@ -272,62 +166,5 @@ impl Services {
         let kafka = Kafka { brokers: self.kafka_brokers.clone(), topic: self.kafka_topic.clone(), settings };
         kafka.check_settings().context("--kafka-settings is not valid")?;
         Ok(kafka)
-    }
-}
-
-impl Migrate {
-    /// What the directory is to say of this cell, if it has a name.
-    pub fn cell_settings(&self) -> Result<Option<CellSettings>> {
-        let services = &self.services;
-        let Some(name) = services.cell() else { return Ok(None) };
-        services.cache()?;
-        let region = self.region.parse::<Region>().map_err(|why| anyhow!("--region is not valid: {why}"))?;
-        let url =
-            given(&self.cell_url).map(origin).transpose().map_err(|why| anyhow!("--cell-url is not valid: {why}"))?;
-        let stores = CellStores {
-            database_url: given(&services.cell_database_url).map(|url| url.trim().into()),
-            redis_url: services.redis_url.trim().into(),
-            kafka_brokers: services.kafka_brokers.clone(),
-            kafka_topic: services.kafka_topic.clone(),
-        };
-        Ok(Some(CellSettings { name: name.into(), region: region.to_string(), url, stores }))
-    }
-}
-
-impl Link {
-    pub fn credentials(&self) -> Result<Credentials> {
-        let tokens = self.cluster_token.as_deref().map(str::parse).transpose();
-        let tokens = tokens.map_err(|remedy| anyhow!("--cluster-token is not valid: {remedy}"))?;
-        let files = [&self.cluster_tls_cert, &self.cluster_tls_key, &self.cluster_tls_ca];
-        let tls = match files.map(|file| given(file).map(PathBuf::from)) {
-            [None, None, None] => None,
-            [Some(cert), Some(key), Some(ca)] => {
-                let name = self.cluster_tls_name.trim().to_owned();
-                Some(Arc::new(ClusterTls::load(TlsFiles { cert, key, ca }, name).map_err(|why| anyhow!(why))?))
-            }
-            _ => bail!("give all of --cluster-tls-cert, --cluster-tls-key and --cluster-tls-ca, or none"),
-        };
-        Ok(Credentials { tokens, tls })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::origin;
-
-    #[test]
-    fn a_sites_address_becomes_the_origin_that_browsers_send() {
-        for (written, sent) in [
-            ("https://chess.example:443", "https://chess.example"),
-            (" HTTP://Chess.Example:80/ ", "http://chess.example"),
-            ("http://chess.example:443", "http://chess.example:443"),
-            ("https://échecs.example:08443", "https://xn--checs-9ra.example:8443"),
-            ("https://[2001:DB8:0::1]:443", "https://[2001:db8::1]"),
-        ] {
-            assert_eq!(origin(written).as_deref(), Ok(sent));
-        }
-        for written in ["chess.example:443", "wss://chess.example", "https://chess.example/club", "http://a:99999"] {
-            assert!(origin(written).is_err(), "{written}");
-        }
     }
 }

@@ -5,7 +5,7 @@ use clap::Args;
 use flagfall_gateway::{Mailer, Provider, ProviderSettings};
 use flagfall_model::StaffRole;
 
-use super::services::given;
+use super::values::given;
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Signing in (both need --public-url)")]

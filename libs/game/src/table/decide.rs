@@ -127,7 +127,7 @@ impl Table {
         let left_ms = match self.game.setup().terms.timing {
             Timing::Clock(control) if !self.game.is_free_turn() => {
                 let increment_ms = if self.game.is_berserk(self.game.turn()) { 0 } else { control.increment_ms() };
-                (before_ms + lag_credit_ms).saturating_sub(think_ms) + increment_ms
+                before_ms.saturating_add(lag_credit_ms).saturating_sub(think_ms).saturating_add(increment_ms)
             }
             Timing::Clock(_) | Timing::Untimed => before_ms,
             Timing::Correspondence(turn) => turn.ms(),
@@ -147,7 +147,7 @@ impl Table {
 
     pub(super) fn lease_for(&self, color: Color, device: DeviceId) -> Change {
         let lease = self.game.lease(color);
-        Change::Leased { color, device, epoch: lease.epoch + u32::from(lease.device.is_some()) }
+        Change::Leased { color, device, epoch: lease.epoch.saturating_add(lease.device.is_some().into()) }
     }
 
     fn claim(&self, color: Color, outcome: Outcome, now: Moment) -> Result<Change, Rejection> {

@@ -7,7 +7,7 @@ use super::handle::Directory;
 use crate::sql::{Database, MAX_ROWS, Result, Row, Rows, Sql, Transaction, Value, sql, values};
 
 pub(super) const BAND: u16 = 50;
-/// How many are looked at in each direction, so that a theme which the site lacks costs little.
+/// How many are looked at in each direction, so that a rare theme costs little.
 const MAX_PASSED: usize = 20_000;
 const MAX_OWN_GAMES: usize = 1_000;
 
@@ -27,19 +27,26 @@ pub struct Wanted {
     pub count: usize,
 }
 
-fn insert<'a>(puzzles: impl IntoIterator<Item = &'a Puzzle>) -> Sql {
-    let row =
-        |it: &Puzzle| values![&*it.id, &*it.fen, &*it.moves, it.rating, it.deviation, it.rating / BAND, it.themes.0, 0];
-    sql!(
-        "INSERT INTO puzzles (id, fen, moves, rating, deviation, band, themes, plays) VALUES ? ON CONFLICT DO NOTHING RETURNING id",
-        Value::rows(puzzles.into_iter().map(row))
-    )
+/// Says how many were new.
+async fn insert(transaction: &mut Transaction, puzzles: &[&Puzzle]) -> Result<usize> {
+    let themes = Themes(puzzles.iter().fold(0, |all, it| all | it.themes.0));
+    let bits = Value::rows(themes.iter().map(|theme| values![Themes::from_iter([theme]).0]));
+    transaction.run(sql!("INSERT INTO puzzle_themes (theme) VALUES ? ON CONFLICT DO NOTHING", bits)).await?;
+    let row = |it: &&Puzzle| {
+        values![&*it.id, &*it.fen, &*it.moves, it.rating, it.deviation, it.rating / BAND, it.themes.0, 0]
+    };
+    let insert = sql!(
+        "INSERT INTO puzzles (id, fen, moves, rating, deviation, band, themes, plays) VALUES ?
+         ON CONFLICT DO NOTHING RETURNING id",
+        Value::rows(puzzles.iter().map(row))
+    );
+    Ok(transaction.run(insert).await?.len())
 }
 
 pub(super) async fn add_mined(transaction: &mut Transaction, game: GameId, mined: &[Mined]) -> Result<()> {
     // A load test's games may have been removed meanwhile.
     if !mined.is_empty() && !transaction.run(sql!("SELECT id FROM games WHERE id = ?", game)).await?.is_empty() {
-        transaction.run(insert(mined.iter().map(|it| &it.puzzle))).await?;
+        insert(transaction, &Vec::from_iter(mined.iter().map(|it| &it.puzzle))).await?;
         let rows = Value::rows(mined.iter().map(|it| values![&*it.puzzle.id, game, it.plies]));
         transaction
             .run(sql!("INSERT INTO puzzle_sources (puzzle_id, game_id, plies) VALUES ? ON CONFLICT DO NOTHING", rows))
@@ -62,6 +69,21 @@ pub(super) fn read_puzzle(row: &Row) -> Result<Puzzle> {
 }
 
 impl Wanted {
+    /// The wanted ones on both sides of this place, each with its band.
+    async fn around(&self, db: &Database, band: i64, start: &str) -> Result<Vec<(i64, String)>> {
+        let mut found = Vec::new();
+        for (side, way) in [(">=", "ASC"), ("<", "DESC")] {
+            let among = sql!(
+                "SELECT band AS place, id, themes FROM puzzles WHERE (band, id) {side} (?, ?)
+                 ORDER BY band {way}, id {way} LIMIT {MAX_PASSED}",
+                band,
+                start
+            );
+            found.extend(self.sift(db, among, &format!("place {way}, id {way}")).await?);
+        }
+        Ok(found)
+    }
+
     /// The wanted ones of those that `among` selects, in its order, which is by `order`.
     async fn sift(&self, db: &Database, among: Sql, order: &str) -> Result<Vec<(i64, String)>> {
         let text = format!(
@@ -79,7 +101,9 @@ impl Directory {
     pub async fn add_puzzles(&self, puzzles: &[Puzzle]) -> Result<usize> {
         let mut added = 0;
         for some in puzzles.chunks(MAX_ROWS) {
-            added += self.db.write(insert(some)).await?.len();
+            let mut transaction = self.db.begin().await?;
+            added += insert(&mut transaction, &Vec::from_iter(some)).await?;
+            transaction.commit().await?;
         }
         Ok(added)
     }
@@ -113,18 +137,21 @@ impl Directory {
 
     /// The nearest to a rating first, and within one band those whose ids are next to `start`.
     pub async fn puzzles_near(&self, rating: u16, start: &str, wanted: &Wanted) -> Result<Vec<String>> {
-        let band = rating / BAND;
-        let mut found = Vec::new();
-        for (side, way) in [(">=", "ASC"), ("<", "DESC")] {
-            let among = sql!(
-                "SELECT band AS place, id, themes FROM puzzles WHERE (band, id) {side} (?, ?)
-                 ORDER BY band {way}, id {way} LIMIT {MAX_PASSED}",
-                band,
-                start
-            );
-            found.extend(wanted.sift(&self.db, among, &format!("place {way}, id {way}")).await?);
+        let stocked = sql!("SELECT theme FROM puzzle_themes WHERE theme & ? <> 0", wanted.themes.0);
+        if wanted.themes != Themes::default() && self.db.read(stocked).await?.is_empty() {
+            return Ok(Vec::new());
         }
-        found.sort_by_key(|(place, _)| place.abs_diff(band.into()));
+        let band = i64::from(rating / BAND);
+        let distance = |&(place, _): &(i64, String)| place.abs_diff(band);
+        let mut found = wanted.around(&self.db, band, start).await?;
+        // A search enters any other band at one of its ends, and so would give everyone the same few.
+        if let Some(&(nearest, _)) = found.iter().min_by_key(|it| distance(it)).filter(|(place, _)| *place != band) {
+            let mut within = wanted.around(&self.db, nearest, start).await?;
+            within.retain(|(place, _)| *place == nearest);
+            found.retain(|it| !within.contains(it));
+            found.splice(..0, within);
+        }
+        found.sort_by_key(distance);
         Ok(found.into_iter().take(wanted.count).map(|(_, id)| id).collect())
     }
 

@@ -39,6 +39,7 @@ const MIGRATIONS: &[(i64, Dialect, &str)] = &[
     (15, Dialect::Both, include_str!("../../migrations/0015_accounts.sql")),
     (16, Dialect::Both, include_str!("../../migrations/0016_lichess.sql")),
     (17, Dialect::Both, include_str!("../../migrations/0017_analysis.sql")),
+    (18, Dialect::Both, include_str!("../../migrations/0018_puzzle_themes.sql")),
 ];
 pub(crate) const VERSION: i64 = MIGRATIONS[MIGRATIONS.len() - 1].0;
 

@@ -27,6 +27,11 @@ async fn a_file_is_imported_once_and_only_first_attempts_count(site: Site) {
     assert_eq!(report, "Added 2 puzzles. Known already: 0. Skipped: 1.\n");
     assert!(site.administer_list(&["import-puzzles"], &file).await.ok().contains("Known already: 2."));
     site.administer_list(&["import-puzzles"], "\nbad,row,of,text").await.fails_with("Skipped row 2: the rating");
+    // With its columns reversed and the line ends of an old Mac, and long enough to be sent in two parts.
+    let reversed = |row: &str| Vec::from_iter(Vec::from_iter(row.split(',').take(4)).into_iter().rev()).join(",");
+    let [header, known] = [flagfall_puzzles::HEADER, &row(&easy, 1_150, "")].map(reversed);
+    let long = format!("{header}\r{}bad\r", format!("{known},{}\r", "x".repeat(4_000)).repeat(600));
+    assert!(site.administer_list(&["import-puzzles"], &long).await.ok().contains("Known already: 600. Skipped: 1."));
 
     let [player] = site.players().await;
     let next = async |query| player.get(&format!("/api/puzzles/next?theme=zugzwang{query}")).await.ok();
@@ -57,7 +62,27 @@ async fn a_new_site_has_a_batch_and_one_daily_puzzle_for_all(site: Site) {
     assert_eq!(site.visitor.get("/api/puzzles/next?mine=true").await.code(), "unauthorized");
 }
 
+/// The miner never marks this theme, and no other test imports it.
+async fn a_theme_has_no_puzzle_until_one_is_imported(site: Site) {
+    let next = async || site.visitor.get("/api/puzzles/next?theme=skewer").await.ok()["puzzles"].take();
+    assert_eq!(next().await, json!([]));
+    let id = unique("s");
+    site.administer_list(&["import-puzzles"], &row(&id, 3_000, "endgame skewer")).await.ok();
+    assert_eq!(each(&next().await, "/id"), [&id]);
+}
+
+async fn another_seed_gives_other_puzzles_although_none_has_that_rating(site: Site) {
+    let mut seen = std::collections::HashSet::new();
+    for seed in 0..8 {
+        let batch = site.visitor.get(&format!("/api/puzzles/next?rating=100&seed={seed}")).await.ok();
+        seen.insert(batch["puzzles"][0]["id"].to_string());
+    }
+    assert!(seen.len() > 1, "{seen:?}");
+}
+
 in_both_modes!(
+    another_seed_gives_other_puzzles_although_none_has_that_rating,
+    a_theme_has_no_puzzle_until_one_is_imported,
     a_file_is_imported_once_and_only_first_attempts_count,
     a_new_site_has_a_batch_and_one_daily_puzzle_for_all
 );

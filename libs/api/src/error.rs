@@ -98,7 +98,8 @@ impl ApiError {
     }
 
     pub fn no_such_event() -> Self {
-        ErrorReason::NoSuchEvent.because("No game has this tag. Check its spelling.")
+        ErrorReason::NoSuchEvent
+            .because("No game has this tag or event name. Check its spelling. A tournament goes by the id in its link.")
     }
 
     pub fn no_such_tournament() -> Self {

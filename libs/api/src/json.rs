@@ -1,8 +1,12 @@
-//! Reading a request's JSON, so that a failure names the field.
+//! Writing JSON, and reading a request's so that a failure names the field.
 
-use serde::de::DeserializeOwned;
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{ApiError, Code};
+
+pub fn to_json(body: &impl Serialize) -> String {
+    serde_json::to_string(body).expect("bodies have only string keys")
+}
 
 pub fn from_json<T: DeserializeOwned>(json: &[u8]) -> Result<T, ApiError> {
     let mut reader = serde_json::Deserializer::from_slice(json);

@@ -29,25 +29,27 @@ mod socket;
 mod terms;
 mod tournament;
 mod tournament_requests;
+mod tournament_view;
 
 #[cfg(test)]
 mod tests;
+
+// These are written in JSON just as the model has them.
+pub use flagfall_model::{
+    Answer, Cause, ChallengeStatus, ChallengesFrom, ChatText, ClientId, Color, ColorChoice, Complaint, EntryStatus,
+    EventSummary, InitialRating, Label, Mode, Name, NewPassword, NoteText, PageText, Reason, Region, Remark, Results,
+    SiteKind, SiteSettings, Speed, StaffRole, Status, Tag, TokenScope, Variant, Visibility,
+};
 
 pub use account::*;
 pub use admin::*;
 pub use code::Code;
 pub use console::*;
 pub use error::{ApiError, Argument, ErrorBody};
-// These are written in JSON just as the model has them.
 pub use fair_play::*;
-pub use flagfall_model::{
-    Answer, Cause, ChallengeStatus, ChallengesFrom, ChatText, ClientId, Color, ColorChoice, Complaint, EntryStatus,
-    EventSummary, InitialRating, Label, Mode, Name, NewPassword, NoteText, PageText, Reason, Region, Remark, Results,
-    SiteKind, SiteSettings, Speed, StaffRole, Status, Tag, TokenScope, Variant, Visibility,
-};
 pub use game::*;
 pub use groups::*;
-pub use json::from_json;
+pub use json::{from_json, to_json};
 pub use lists::*;
 pub use lobby::*;
 pub use moderation::*;
@@ -63,6 +65,7 @@ pub use socket::*;
 pub use terms::*;
 pub use tournament::*;
 pub use tournament_requests::*;
+pub use tournament_view::TournamentView;
 
 /// The most that a request's body or a socket's message may hold.
 pub const MAX_MESSAGE_BYTES: usize = 64 * 1024;

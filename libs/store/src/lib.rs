@@ -29,12 +29,12 @@ pub use cells::{Cells, OpenDatabase, PerCell};
 pub use copy::{Census, CopyError, Existing};
 pub use directory::{
     Activity, Analysis, AuditEntry, AuditId, Case, CellEntry, CellSettings, CellStores, Cursor, Device, Directory,
-    FIRST_PUZZLE_RATING, FiledReport, FirstAdmin, Friends, Headcount, Identity, Import, InForce, Job, ListedTournament,
-    LiveSettings, Mail, MailKind, ModerationAction, NewAnalysis, NewAuditEntry, NewEntry, NewPlayer, Particulars,
-    PresenceChanges, Purpose, PuzzleRecord, QueueEntry, Refunded, Role, SecondFactor, SessionRow, Share, SignOut,
-    Standing, StoredPuzzle, Ticket, Token, TokenHash, Traces, Vitals, Wanted, Warrant, WeighedMove,
+    FIRST_PUZZLE_RATING, FiledReport, FirstAdmin, Friends, GameStream, Headcount, Identity, Import, InForce, Job,
+    ListedTournament, LiveSettings, Mail, MailKind, ModerationAction, NewAnalysis, NewAuditEntry, NewEntry, NewPlayer,
+    Outline, Particulars, PresenceChanges, Purpose, PuzzleRecord, QueueEntry, Refunded, Role, SecondFactor, SessionRow,
+    Share, SignOut, Standing, StoredPuzzle, Stretch, Ticket, Token, TokenHash, Traces, Vitals, Wanted, Warrant,
+    WeighedMove,
 };
-pub use directory::{GameStream, Outline, Stretch};
 pub use overview::{Overview, ShardOverview};
 pub use sql::{
     ADDRESSED_NOTICES_LEVEL, Access, CellId, Database, Denial, FORMAT_LEVEL, JOURNAL_LEVEL, PREMOVES_LEVEL, RaiseError,

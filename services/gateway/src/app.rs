@@ -3,15 +3,19 @@
 
 // What a gateway holds.
 mod actor;
+mod backup_folder;
 mod batcher;
+mod editions;
 mod error;
 mod gateway;
 mod guesses;
 mod hub;
 pub mod limits;
+mod mailer;
+mod openid;
 pub mod passwords;
 pub mod sessions;
-mod staff;
+mod staff_list;
 pub mod streams;
 mod views;
 
@@ -45,6 +49,7 @@ pub mod tournaments;
 // What staff can do.
 pub mod arbiter;
 pub mod backups;
+pub mod cards;
 pub mod fair_play;
 pub mod imports;
 pub mod load_tests;
@@ -56,17 +61,21 @@ pub mod settings;
 pub mod setup;
 
 // What several of those share, and the work that no request starts.
+mod format_level;
 mod jobs;
 mod notices;
+mod outbox;
+pub mod proof;
 mod reaching;
 mod replaying;
+mod staff;
 mod starting;
 
 pub use actor::{Actor, Player};
-pub use backups::BackupFolder;
+pub use backup_folder::BackupFolder;
 pub use error::{Error, Result};
 pub use gateway::{Adapters, App, Gateway};
 pub use jobs::{hand_off_sockets, run};
-pub use mail::Mailer;
-pub use provider::{Provider, ProviderSettings};
+pub use mailer::Mailer;
+pub use openid::{Provider, ProviderSettings};
 pub use setup::first_setup_link;

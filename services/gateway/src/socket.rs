@@ -1,8 +1,10 @@
-//! `/ws/chess`: opening a player's socket. [`conversation`] carries it from its `hello` on.
+//! `/ws/chess`: opening a player's socket. [`conversation`] carries it from its `hello` on. The [`lobby`]'s
+//! socket opens in the same way.
 
 mod answers;
 mod conversation;
 mod intent;
+pub mod lobby;
 mod round_trip;
 
 use std::time::Duration;
@@ -24,7 +26,7 @@ use tokio::time::{sleep, timeout};
 use self::conversation::Conversation;
 use crate::app::{self, App, attendance, identity, limits::THROTTLE, sessions::Session};
 
-pub(crate) const AUTH_PATIENCE: Duration = Duration::from_secs(10);
+const AUTH_PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Deserialize)]
 pub(crate) struct Credentials {
@@ -33,7 +35,7 @@ pub(crate) struct Credentials {
 }
 
 /// Programs send no `Origin`. A browser's must be the site that it is talking to.
-pub(crate) fn check_origin(app: &App, headers: &HeaderMap) -> Result<(), ApiError> {
+fn check_origin(app: &App, headers: &HeaderMap) -> Result<(), ApiError> {
     let Some(origin) = headers.get(ORIGIN) else { return Ok(()) };
     let origin = origin.to_str().unwrap_or_default();
     let host = headers.get(HOST).and_then(|host| host.to_str().ok());
@@ -116,7 +118,7 @@ async fn greet(
 }
 
 /// `None` if the socket closes first.
-pub(crate) async fn first_text(socket: &mut Socket) -> Option<app::Result<String>> {
+async fn first_text(socket: &mut Socket) -> Option<app::Result<String>> {
     loop {
         match socket.hear().await {
             Heard::Text(text) => return Some(Ok(text.as_str().into())),
@@ -138,7 +140,7 @@ async fn sign_in(app: &App, peer: Peer, text: app::Result<String>) -> app::Resul
     }
 }
 
-pub(crate) async fn refuse(socket: Socket, app::Error(error): app::Error) {
+async fn refuse(socket: Socket, app::Error(error): app::Error) {
     let code = match error.code {
         Code::Unauthorized | Code::Forbidden => CloseCode::Unauthorized,
         Code::TooLarge => CloseCode::TooLarge,

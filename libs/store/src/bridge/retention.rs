@@ -2,7 +2,7 @@
 
 use std::{num::NonZeroU16, time::Duration};
 
-use flagfall_game::{GameId, Moment, PlayerId};
+use flagfall_game::{DAY_MS, GameId, Moment, PlayerId};
 use flagfall_model::SiteSettings;
 use tokio::time::sleep;
 
@@ -14,7 +14,6 @@ use crate::{
 
 const AT_ONCE: usize = 200;
 const BREATH: Duration = Duration::from_millis(20);
-const DAY_MS: i64 = 86_400_000;
 
 /// Given the time, twice.
 const IDLE_GUEST: &str = "kind = 'guest'
@@ -59,11 +58,12 @@ async fn sweep(
 impl Bridge {
     /// Says how many rows went.
     pub async fn enforce_retention(&self, settings: &SiteSettings, now: Moment) -> Result<usize> {
-        let before = |days: Option<NonZeroU16>| days.map(|days| Moment(now.0 - i64::from(days.get()) * DAY_MS));
+        let before =
+            |days: Option<NonZeroU16>| days.map(|days| Moment(now.0 - i64::from(days.get()) * i64::from(DAY_MS)));
         let mut deleted =
             sweep(&self.db, ["incidents", "player_id", "at"], &no_case("incidents"), now - INCIDENTS_KEPT_MS, &[])
                 .await?
-                + sweep(&self.db, ["queue_holds", "player_id", "ends_at"], "true", Moment(now.0 - DAY_MS), &[]).await?;
+                + sweep(&self.db, ["queue_holds", "player_id", "ends_at"], "true", now - DAY_MS, &[]).await?;
         if let Some(before) = before(settings.keep_guests_days) {
             deleted += self.forget_guests(before).await?;
         }

@@ -1,12 +1,11 @@
 //! What players keep doing wrong: it holds them back in the queue, or opens a case for a moderator.
 
-use flagfall_game::{GameId, Moment, PlayerId};
+use flagfall_game::{DAY_MS, GameId, Moment, PlayerId};
 use flagfall_model::CaseKind;
 
 use super::{audit::NewAuditEntry, handle::Directory};
 use crate::sql::{NOW, Result, Row, Rows, Sql, Value, sql};
 
-const DAY_MS: u32 = 86_400_000;
 pub(crate) const INCIDENTS_KEPT_MS: u32 = 7 * DAY_MS;
 /// This many games in a week make a case.
 const INCIDENTS_FOR_A_CASE: usize = 3;

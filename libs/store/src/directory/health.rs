@@ -2,7 +2,7 @@
 
 use flagfall_game::Moment;
 
-use super::{handle::Directory, presence::Role};
+use super::{handle::Directory, processes::Role};
 use crate::sql::{
     Result, sql,
     stage::{ENDED, RUNNING},

@@ -5,8 +5,9 @@ use flagfall_game::{GameId, Moment, PlayerId};
 use super::{
     account_row::lock_players,
     handle::Directory,
+    passwords::replace_password,
     tickets::{self, Purpose, Ticket},
-    tokens::{TokenHash, replace_password},
+    token_hash::TokenHash,
 };
 use crate::sql::{NOW, Result, Rows, Sql, Value, check_room, sql};
 

@@ -7,10 +7,12 @@ use super::{
     audit::NewAuditEntry,
     handle::Directory,
     names::LookAlike,
+    passwords::replace_password,
     players::{self, mark},
     queue::cancel_waiting,
     roles, second_factors,
-    tokens::{TokenHash, replace_password, revoke_all},
+    token_hash::TokenHash,
+    tokens::revoke_all,
     tournaments::lock_entered,
 };
 use crate::sql::{Database, Denial, MAX_ROWS, NOW, Result, Rows, Transaction, Value, sql};

@@ -11,7 +11,7 @@ use super::{
     groups,
     handle::Directory,
     names::{self, LookAlike},
-    tokens::TokenHash,
+    token_hash::TokenHash,
     tournaments::{lock_entered, rename_entrant},
 };
 use crate::sql::{Denial, MAX_ROWS, NOW, Result, Row, Rows, Sql, Transaction, Value, sql, values};
@@ -217,11 +217,6 @@ impl Directory {
     pub async fn listed_accounts(&self, players: &[PlayerId]) -> Result<Vec<(Account, Ratings)>> {
         let mut accounts = self.rated_accounts(players).await?;
         Ok(players.iter().filter_map(|player| accounts.remove(player)).collect())
-    }
-
-    pub async fn password_hash(&self, player: PlayerId) -> Result<Option<String>> {
-        let rows = self.db.read(sql!("SELECT password_hash FROM players WHERE id = ?", player)).await?;
-        Ok(rows.one(|row| row.get("password_hash"))?.flatten())
     }
 
     pub async fn set_challenges_from(&self, player: PlayerId, from: ChallengesFrom) -> Result<()> {

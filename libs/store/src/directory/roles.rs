@@ -10,7 +10,7 @@ use super::{
     players::{self, NewPlayer},
     settings,
     tickets::{self, Purpose},
-    tokens::TokenHash,
+    token_hash::TokenHash,
 };
 use crate::sql::{Denial, MAX_ROWS, Result, Rows, Sql, Transaction, Value, sql, values};
 

@@ -4,7 +4,8 @@ use flagfall_game::PlayerId;
 
 use super::{
     handle::Directory,
-    tokens::{SignOut, TokenHash, revoke_others},
+    token_hash::TokenHash,
+    tokens::{SignOut, revoke_others},
 };
 use crate::sql::{Result, Rows, Sql, Value, sql, values};
 

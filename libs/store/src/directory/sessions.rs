@@ -4,7 +4,7 @@ use flagfall_game::{Moment, PlayerId};
 
 use super::{
     handle::Directory,
-    tokens::{TokenHash, read_hash},
+    token_hash::{TokenHash, read_hash},
 };
 use crate::sql::{MAX_ROWS, NOW, Result, Rows, Value, sql};
 

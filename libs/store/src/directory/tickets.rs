@@ -2,7 +2,7 @@
 
 use flagfall_game::PlayerId;
 
-use super::{account_row::lock_players, handle::Directory, tokens::TokenHash};
+use super::{account_row::lock_players, handle::Directory, token_hash::TokenHash};
 use crate::sql::{Denial, NOW, Result, Row, Rows, Sql, Transaction, Value, sql};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]

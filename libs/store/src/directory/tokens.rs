@@ -4,12 +4,11 @@ use std::collections::HashMap;
 
 use flagfall_game::{Moment, PlayerId};
 use flagfall_model::{Account, TokenScope};
-use sha2::{Digest, Sha256};
 
 use super::{
     account_row::{ACCOUNT, lock_players, read_account},
     handle::Directory,
-    tickets,
+    token_hash::{TokenHash, read_hash},
 };
 use crate::sql::{NOW, Result, Row, Rows, Transaction, Value, check_room, sql};
 
@@ -19,23 +18,6 @@ const MAX_PERSONAL_TOKENS: usize = 20;
 const MAX_SESSIONS: usize = 50;
 
 const SCOPES: &str = "(SELECT scopes FROM token_scopes WHERE token_hash = hash) AS scopes";
-
-/// Also a personal token's public id: nothing leads back from it to the token.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct TokenHash(pub String);
-
-impl TokenHash {
-    /// A token is long and random, so a fast hash is enough.
-    pub fn of(token: &str) -> Self {
-        Self(format!("{:x}", Sha256::digest(token)))
-    }
-}
-
-impl From<&TokenHash> for Value {
-    fn from(hash: &TokenHash) -> Self {
-        hash.0.as_str().into()
-    }
-}
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Token {
@@ -60,10 +42,6 @@ pub enum SignOut {
     Devices,
     /// Personal tokens too.
     Everything,
-}
-
-pub(super) fn read_hash(row: &Row) -> Result<TokenHash> {
-    row.get("hash").map(TokenHash)
 }
 
 fn read_token(row: &Row) -> Result<Token> {
@@ -98,23 +76,6 @@ pub(super) async fn revoke_others(
         keep
     );
     transaction.run(revoke).await?.all(read_hash)
-}
-
-async fn store_password(transaction: &mut Transaction, player: PlayerId, hash: &str) -> Result<()> {
-    transaction.run(sql!("UPDATE players SET password_hash = ? WHERE id = ?", hash, player)).await?;
-    tickets::void(transaction, player).await
-}
-
-/// For one who has lost theirs. Gives the tokens that this revoked, which are all.
-pub(super) async fn replace_password(
-    transaction: &mut Transaction,
-    player: PlayerId,
-    hash: &str,
-) -> Result<Vec<TokenHash>> {
-    store_password(transaction, player, hash).await?;
-    // Whoever knew the old one may have linked their own.
-    transaction.run(sql!("DELETE FROM identities WHERE player_id = ? AND linked = 1", player)).await?;
-    revoke_all(transaction, player).await
 }
 
 impl Directory {
@@ -155,21 +116,6 @@ impl Directory {
         let insert = sql!("INSERT INTO tokens (hash, player_id, created_at) VALUES (?, ?, {NOW})", token, player);
         transaction.run(insert).await?;
         transaction.commit().await.map(|()| true)
-    }
-
-    /// Also revokes tokens, but for `keep`, and gives them.
-    pub async fn set_password(
-        &self,
-        player: PlayerId,
-        hash: &str,
-        keep: &TokenHash,
-        sign_out: SignOut,
-    ) -> Result<Vec<TokenHash>> {
-        let mut transaction = self.db.begin().await?;
-        store_password(&mut transaction, player, hash).await?;
-        let revoked = revoke_others(&mut transaction, player, keep, sign_out).await?;
-        transaction.commit().await?;
-        Ok(revoked)
     }
 
     pub async fn add_personal_token(&self, player: PlayerId, token: &Token) -> Result<()> {

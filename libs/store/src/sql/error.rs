@@ -18,7 +18,7 @@ pub enum StoreError {
     Unwritable(sqlx::Error),
     #[error("the database did not answer in time")]
     TimedOut,
-    #[error("the server is a standby, or read-only: point --database-url at the primary, or list every host in it")]
+    #[error("the server is a standby, or read-only: point --database-url at the primary, alone or among others")]
     ReadOnly,
     #[error("none of the hosts is a primary that answers ({0})")]
     NoPrimary(String),

@@ -8,7 +8,7 @@ use super::{
     statement::sql,
 };
 
-/// The highest level that this release reads and writes. `docs/operations.md` says what each level adds.
+/// The highest level that this release reads and writes. `docs/architecture.md` says what each level adds.
 pub const FORMAT_LEVEL: u32 = 2;
 /// From this level a log says which moves were premoves.
 pub const PREMOVES_LEVEL: u32 = 2;
@@ -16,7 +16,8 @@ pub const PREMOVES_LEVEL: u32 = 2;
 pub const JOURNAL_LEVEL: u32 = 2;
 /// From this level a notice for a player goes only to their gateways.
 pub const ADDRESSED_NOTICES_LEVEL: u32 = 2;
-/// From this level a game may be of a variant, by correspondence, or with free first moves, and a challenge public.
+/// From this level a gateway offers what release 0.1.0 would mishandle: variants, correspondence, free first moves,
+/// public challenges, tournaments, stored settings, second factors and tokens with scopes.
 pub const WAYS_LEVEL: u32 = 2;
 /// From this level a game may be in another cell's database.
 pub(crate) const CELLS_LEVEL: u32 = 2;

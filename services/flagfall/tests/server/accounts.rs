@@ -8,6 +8,7 @@ in_both_modes! {
     a_guest_who_registers_keeps_their_seat,
     a_new_password_revokes_personal_tokens_if_asked_to,
     a_new_password_signs_every_other_device_out,
+    a_personal_token_cannot_set_a_first_password,
     a_personal_token_plays_until_it_is_revoked,
     logging_out_ends_that_session_alone,
     a_name_is_the_same_in_any_case_and_spacing,
@@ -37,6 +38,17 @@ async fn a_new_password_signs_every_other_device_out(site: Site) {
     assert_eq!([laptop.get("/api/me").await.code(), script.get("/api/me").await.code()], ["ok", "ok"]);
     assert_eq!(log_in(&site, &laptop.name, "first password").await.code(), "unauthorized");
     assert_eq!(log_in(&site, &laptop.name, "second password").await.code(), "ok");
+}
+
+async fn a_personal_token_cannot_set_a_first_password(site: Site) {
+    let [owner] = site.players().await;
+    let first = json!({"new_password": "first password"});
+    for wanted in [json!({"label": "any"}), json!({"label": "narrow", "scopes": ["follow:read"]})] {
+        let script = owner.signed_in(&owner.post("/api/me/tokens", wanted).await.ok());
+        assert_eq!(script.post("/api/auth/password", first.clone()).await.code(), "forbidden");
+    }
+    owner.post("/api/auth/password", first).await.ok();
+    assert_eq!(log_in(&site, &owner.name, "first password").await.code(), "ok");
 }
 
 async fn a_personal_token_plays_until_it_is_revoked(site: Site) {

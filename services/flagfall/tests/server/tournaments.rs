@@ -10,6 +10,8 @@ in_both_modes!(
     a_round_starts_once_and_its_arbiter_pauses_adds_time_and_decides,
     a_board_waits_until_its_player_has_finished_another_game,
     an_arbiter_keeps_no_stranger_and_no_list_tells_who_went_through,
+    one_who_withdraws_before_any_pairing_stays_on_the_arbiters_list_alone,
+    an_arbiter_needs_no_accents_and_an_export_by_id_has_the_tournaments_own_tables,
     an_event_over_the_board_goes_on_from_its_own_report_file,
     berserk_runs_an_arena_and_lists_a_swiss,
     a_strict_round_from_a_list_scores_byes_forfeits_and_corrections,
@@ -80,6 +82,44 @@ async fn an_arbiter_keeps_no_stranger_and_no_list_tells_who_went_through(site: S
     let tagged = site.visitor.get(&format!("/api/chess/games?tag={}", event.id)).await.ok();
     assert_eq!(each(&tagged["games"], "/game_id"), Vec::from_iter(&first_round));
     assert!(!site.visitor.get("/api/chess/games").await.text.contains(&last.id));
+}
+
+async fn one_who_withdraws_before_any_pairing_stays_on_the_arbiters_list_alone(site: Site) {
+    let event = Tournament::of::<3>(&site, json!({})).await;
+    let [leaver, second, third] = [0, 1, 2].map(|index| &event.players[index].name);
+    event.players[0].post(&event.path("/withdraw"), Value::Null).await.ok();
+
+    let page = event.arbiter.get(&event.path("?limit=2")).await.ok();
+    assert_eq!(each(&page["standings"], "/name"), [second, third]);
+    assert_eq!([&page["players"], &page["next_cursor"]], [&json!(2), &json!("2")]);
+    let rest = event.arbiter.get(&event.path("?cursor=2")).await.ok();
+    assert_eq!(each(&rest["standings"], "/name"), [leaver]);
+    assert_eq!(rest["standings"][0]["withdrawn"], true);
+    assert_eq!(each(&event.players[1].get(&event.path("")).await.ok()["standings"], "/name"), [second, third]);
+
+    // A Swiss takes nobody back once its last round has begun.
+    assert_eq!(each(&event.start().await["standings"], "/name"), [second, third]);
+}
+
+async fn an_arbiter_needs_no_accents_and_an_export_by_id_has_the_tournaments_own_tables(site: Site) {
+    let event = Tournament::of::<2>(&site, json!({})).await;
+    let name = unique("Chloé ");
+    let made = site.admin.post("/admin/players", json!({"players": [{"name": name}]})).await.ok();
+    let friend = site.visitor.signed_in(&made["players"][0]);
+    friend.put(&format!("/api/me/friends/{}", event.arbiter.name), Value::Null).await.ok();
+    event.arbiter.put(&format!("/api/me/friends/{name}"), Value::Null).await.ok();
+    event.arbiter.post(&event.path("/entrants"), json!({"name": name.replace("Chloé", "chloe")})).await.ok();
+    event.start().await;
+    event.arbiter.put(&event.path("/rounds/1/boards/1/result"), json!({"result": "1/2-1/2"})).await.ok();
+    // The bye wins, and no game says so.
+    assert_eq!(event.finished().await["standings"][0]["name"], name);
+
+    for (export, table) in [("standings", "standings"), ("results", "pairings")] {
+        let own = event.arbiter.get(&event.path(&format!("/csv?table={table}"))).await.text;
+        assert!(own.contains(&name), "{own}");
+        let exported = async || site.admin.get(&format!("/admin/events/{}/{export}", event.id)).await.text;
+        eventually("the same table", async || (exported().await == own).then_some(())).await;
+    }
 }
 
 async fn an_event_over_the_board_goes_on_from_its_own_report_file(site: Site) {

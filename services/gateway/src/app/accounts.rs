@@ -3,7 +3,7 @@
 use flagfall_api::{ApiError, Code, ErrorReason};
 use flagfall_game::PlayerId;
 use flagfall_http::Peer;
-use flagfall_model::{Account, ChallengesFrom, InitialRating, Kind, Name, NewPassword, Person, guest_name};
+use flagfall_model::{Account, ChallengesFrom, InitialRating, Kind, Name, NewPassword, guest_name};
 use flagfall_store::{Denial, NewAuditEntry, NewPlayer, Particulars};
 use flagfall_telemetry::warn_rarely;
 
@@ -14,22 +14,8 @@ use super::{
     notices,
     sessions::{new_token, unauthorized},
     settings,
-    sign_in::Arrival,
+    sign_in::{Arrival, SignedIn},
 };
-
-pub struct SignedIn {
-    pub token: String,
-    pub person: Person,
-}
-
-impl SignedIn {
-    pub(super) fn of(player: &NewPlayer, token: String) -> Self {
-        Self {
-            token,
-            person: Person { id: player.id, name: player.name.to_string(), kind: player.kind, is_bot: false },
-        }
-    }
-}
 
 /// A player who is yet to be stored, and their first token. Without a name they get a random one.
 pub(super) fn new_player(name: Option<Name>, kind: Kind, rating: InitialRating) -> (NewPlayer, String) {
@@ -64,13 +50,7 @@ pub(super) fn check_short(name: &Name) -> Result<()> {
 pub(super) fn check_chosen_name(app: &App, name: &Name) -> Result<()> {
     check_short(name)?;
     check_new_name(name)?;
-    if app.settings.get().words.finds(name.as_str()) {
-        return Err(ErrorReason::Screened
-            .because("This site does not allow that name. Choose another.")
-            .at("name")
-            .into());
-    }
-    Ok(())
+    settings::screen_name(app, name.as_str())
 }
 
 /// Makes all of them, or none.

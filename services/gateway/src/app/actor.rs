@@ -45,7 +45,7 @@ impl Actor {
     pub(super) fn payer(&self) -> Option<Payer> {
         match self {
             Self::Visitor(address) => Some(Payer::Address(*address)),
-            Self::Player(player) => (!player.session.is_synthetic()).then(|| Payer::Player(player.id())),
+            Self::Player(player) => player.payer(),
             Self::Staff(member, _) => Some(Payer::Player(*member)),
             Self::Operator => None,
         }
@@ -98,6 +98,10 @@ impl Actor {
 impl Player {
     pub fn id(&self) -> PlayerId {
         self.caller.player
+    }
+
+    pub(super) fn payer(&self) -> Option<Payer> {
+        (!self.session.is_synthetic()).then(|| Payer::Player(self.id()))
     }
 
     pub(super) fn require_account(&self, to: &str) -> Result<()> {

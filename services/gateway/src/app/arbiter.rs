@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use flagfall_api::{ApiError, Code, Verdict};
+use flagfall_api::{ApiError, Code, TournamentView, Verdict};
 use flagfall_game::{GameId, Key, Moment, Outcome, Rejection};
 use flagfall_link::Ask;
 use flagfall_model::{ClientId, EventSummary, StaffRole, Status, Tag, Viewer, VisibleGame};
@@ -14,6 +14,7 @@ use super::{
     live,
     play::ask_owner,
     replaying::{self, Render},
+    tournaments,
 };
 
 /// The latest to begin of the games that are live as far as the public knows.
@@ -87,6 +88,25 @@ pub async fn export_standings(
     let file = read.await?;
     app.directory.audit(entry).await?;
     Ok(file)
+}
+
+/// `None` unless the tag is a tournament's id. Its games do not add up to its tables, which also have byes and the
+/// arbiter's results.
+pub async fn export_tournament(
+    app: &App,
+    actor: &Actor,
+    tag: &Tag,
+    action: &'static str,
+    render: impl FnOnce(&TournamentView) -> String + Send + 'static,
+) -> Result<Option<String>> {
+    actor.require(StaffRole::Organiser)?;
+    let Ok(id) = tag.as_str().parse() else { return Ok(None) };
+    let file = match tournaments::file(app, actor, id, render).await {
+        Err(error) if error.code() == Code::NotFound => return Ok(None),
+        file => file?,
+    };
+    app.directory.audit(actor.entry(action, format!("event: {tag}"))).await?;
+    Ok(Some(file))
 }
 
 /// All of an event's games, in the order of their rounds and boards, and its corrections. `action` is what the audit log calls it.

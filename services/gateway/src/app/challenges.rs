@@ -11,11 +11,11 @@ use flagfall_store::{NewSeat, TokenHash};
 use super::{
     actor::Player,
     error::{Error, Result},
-    games,
+    format_level, games,
     gateway::App,
     notices, play, players, rematch,
     sessions::unauthorized,
-    starting::{check_mode, check_room, checked_terms, has_all_ways, upgrade_unfinished},
+    starting::{check_mode, check_opponent, check_room, checked_terms},
 };
 
 const OPEN_FOR_MS: u32 = DAY_MS;
@@ -40,7 +40,7 @@ async fn check_audience(app: &App, Offer { opponent, is_public, range, .. }: &Of
     } else if range.max.is_some_and(|max| !range.admits(max)) {
         Err(ApiError::invalid("rating_max", "it must not be below rating_min").into())
     } else {
-        has_all_ways(app).await?.then_some(()).ok_or(upgrade_unfinished().into())
+        format_level::require(app).await
     }
 }
 
@@ -52,12 +52,6 @@ async fn check_range(app: &App, player: &Player, Challenge { range, terms, .. }:
     let refusal =
         || ErrorReason::RatingRange.because(format!("Your rating of {rating} is outside this challenge's range."));
     Ok(range.admits(rating).then_some(()).ok_or_else(refusal)?)
-}
-
-pub(super) fn too_late(status: ChallengeStatus) -> Error {
-    let status = <&str>::from(status);
-    let message = format!("This challenge is {status}. Make a new one.");
-    ErrorReason::ChallengeClosed.because(message).with_text("status", status).into()
 }
 
 fn not_yours(message: &str) -> Error {
@@ -102,10 +96,8 @@ async fn opponent(app: &App, player: &Player, name: &Name, mode: Mode) -> Result
     let opponent = players::named(app, name).await?;
     if opponent.id == player.id() {
         Err(ErrorReason::OwnName.because("You cannot challenge yourself.").into())
-    } else if opponent.kind == Kind::Guest && mode == Mode::Rated {
-        Err(ErrorReason::OpponentIsGuest.because("This player is a guest, and plays casual games only.").into())
     } else {
-        Ok(opponent.person())
+        check_opponent(&opponent, mode).map(|()| opponent.person())
     }
 }
 
@@ -162,7 +154,7 @@ pub async fn accept_and_play(app: &App, player: &Player, id: GameId, color: Opti
         return Err(ApiError::invalid("color", "the challenger has that seat").into());
     }
     if challenge.status == ChallengeStatus::Accepted && app.bridge.game(id).await?.is_some_and(|game| game.has_ended) {
-        return Err(too_late(challenge.status));
+        return Err(Error::challenge_closed(challenge.status));
     }
     take_seat(app, player, challenge).await
 }
@@ -193,7 +185,7 @@ async fn take_seat(app: &App, player: &Player, mut challenge: Challenge) -> Resu
         challenge = find(app, id).await?;
     }
     if challenge.status != ChallengeStatus::Accepted {
-        return Err(too_late(challenge.status));
+        return Err(Error::challenge_closed(challenge.status));
     }
     if app.bridge.game(id).await?.is_none_or(|game| game.setup.color_of(player.id()).is_none()) {
         return Err(Code::SeatTaken.because("Someone else has taken this seat. You can watch the game.").into());
@@ -222,7 +214,7 @@ pub async fn decline(app: &App, player: &Player, id: GameId, reason: Option<Decl
     if challenge.opponent.as_ref().is_some_and(|opponent| opponent.id == player.id()) {
         close(app, player, challenge, ChallengeStatus::Declined, reason).await
     } else if challenge.status != ChallengeStatus::Open {
-        Err(too_late(challenge.status))
+        Err(Error::challenge_closed(challenge.status))
     } else {
         Err(not_yours("Only the player whom a challenge names can decline it."))
     }
@@ -276,11 +268,11 @@ async fn close(
     if let Some(game) = challenge.rematch_of {
         return match challenge.status {
             ChallengeStatus::Open => play::ask_owner(app, game, Ask::DeclineRematch(player.caller)).await.map(drop),
-            status => Err(too_late(status)),
+            status => Err(Error::challenge_closed(status)),
         };
     }
     if !app.directory.close_challenge(challenge.id, status, reason, app.clock.now()).await? {
-        return Err(too_late(find(app, challenge.id).await?.status));
+        return Err(Error::challenge_closed(find(app, challenge.id).await?.status));
     }
     tell_both(app, &Challenge { status, ..challenge }).await;
     Ok(())

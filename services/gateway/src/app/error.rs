@@ -3,6 +3,7 @@
 use flagfall_api::{ApiError, Code, ErrorReason};
 use flagfall_director::Refusal;
 use flagfall_game::{BrokenLog, Rejection};
+use flagfall_model::ChallengeStatus;
 use flagfall_store::{Denial, StoreError};
 use flagfall_telemetry::warn_rarely;
 
@@ -12,6 +13,12 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub struct Error(pub ApiError);
 
 impl Error {
+    pub(super) fn challenge_closed(status: ChallengeStatus) -> Self {
+        let status = <&str>::from(status);
+        let message = format!("This challenge is {status}. Make a new one.");
+        ErrorReason::ChallengeClosed.because(message).with_text("status", status).into()
+    }
+
     pub fn code(&self) -> Code {
         self.0.code
     }

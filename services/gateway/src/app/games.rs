@@ -1,7 +1,7 @@
 //! Reading one game, or one's own.
 
 use bytes::Bytes;
-use flagfall_api::{ApiError, GameView};
+use flagfall_api::{ApiError, GameView, to_json};
 use flagfall_game::{ByColor, Color, GameId, PlayerId, Rejection, Setup};
 use flagfall_link::{Ask, Caller};
 use flagfall_model::{Viewer, VisibleGame};
@@ -59,7 +59,7 @@ pub async fn state(app: &App, actor: &Actor, id: GameId) -> Result<Bytes> {
             view.white.rating_after = after.white;
             view.black.rating_after = after.black;
         }
-        Ok(serde_json::to_vec(&view).expect("a game has only string keys").into())
+        Ok(to_json(&view).into())
     });
     read.await
 }
@@ -93,8 +93,7 @@ pub async fn running<T: Send + 'static>(
 ) -> Result<T> {
     let ids = running_ids(app, player.id()).await?;
     let viewer = Viewer::Player(player.id());
-    let payer = Actor::Player(player.clone()).payer();
-    replaying::read(app, payer, async move |replayer| {
+    replaying::read(app, player.payer(), async move |replayer| {
         Ok(render(replayer.games_in_reach(&ids, viewer).await?, replayer.app.clock.now()))
     })
     .await
@@ -110,9 +109,10 @@ pub async fn own(app: &App, player: &Player, id: GameId) -> Result<(Setup, Color
 /// What the two sides had scored against each other before this game.
 pub async fn half_points_before(app: &App, player: &Player, id: GameId) -> Result<ByColor<u32>> {
     let (setup, _) = own(app, player, id).await?;
-    let payer = Actor::Player(player.clone()).payer();
-    replaying::read(app, payer, async move |replayer| Ok(replayer.app.directory.half_points_before(&setup).await?))
-        .await
+    replaying::read(app, player.payer(), async move |replayer| {
+        Ok(replayer.app.directory.half_points_before(&setup).await?)
+    })
+    .await
 }
 
 pub async fn chat<T: Send + 'static>(
@@ -122,7 +122,7 @@ pub async fn chat<T: Send + 'static>(
     render: impl Render<(Setup, Vec<ChatLine>), T>,
 ) -> Result<T> {
     let (setup, _) = own(app, player, id).await?;
-    let read = replaying::read(app, Actor::Player(player.clone()).payer(), async move |replayer| {
+    let read = replaying::read(app, player.payer(), async move |replayer| {
         let lines = replayer.app.bridge.chats(&[id]).await?;
         replayer.cost.add(lines.len());
         Ok(render((setup, lines), replayer.app.clock.now()))

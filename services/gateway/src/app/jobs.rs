@@ -9,7 +9,7 @@ use flagfall_store::Role;
 use flagfall_telemetry::warn_rarely;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::{backups, gateway::App, lobby, mail, notices};
+use super::{backups, gateway::App, lobby, notices, outbox};
 
 const REPORT_EVERY: Duration = Duration::from_millis(250);
 const REPORTS_A_POLL: u64 = 4;
@@ -21,7 +21,7 @@ pub async fn run(app: App) {
         report_and_poll(&app),
         tidy_rates(&app),
         lobby::keep_fresh(&app),
-        mail::keep_sending(&app),
+        outbox::keep_sending(&app),
         backups::keep_schedule(&app)
     );
 }

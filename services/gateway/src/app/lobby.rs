@@ -3,59 +3,21 @@
 use std::{sync::Arc, time::Duration};
 
 use bytes::Bytes;
-use flagfall_api::{Challenge, Lobby, LobbyMessage, Pool, Timing};
+use flagfall_api::{Challenge, Lobby, LobbyMessage, Pool, Timing, to_json};
 use flagfall_game::PlayerId;
-use flagfall_store::Headcount;
 use flagfall_telemetry::warn_rarely;
 use tokio::{
-    sync::{Mutex, watch},
+    sync::watch,
     time::{Instant, sleep},
 };
 
-use super::{actor::Actor, error::Result, gateway::App};
+use super::{actor::Actor, editions::Edition, error::Result, gateway::App};
 
 const READ_EVERY: Duration = Duration::from_secs(2);
 /// Counting a large site takes long, and so is done only after this many times as long.
 const COUNT_REST: u32 = 50;
 /// Sending this much costs as much as replaying one event.
 const BYTES_A_UNIT: usize = 256;
-
-/// The lobby at one time.
-pub struct Edition {
-    number: u64,
-    lobby: Lobby,
-    whole: Bytes,
-    /// From the edition before.
-    change: Bytes,
-    /// Who has made a challenge that is new in it.
-    newcomers: Vec<String>,
-}
-
-pub struct Shared {
-    edition: watch::Sender<Arc<Edition>>,
-    /// Held during a read, so that there is one at a time.
-    reading: Mutex<Reading>,
-}
-
-struct Reading {
-    stale_at: Instant,
-    headcount: Headcount,
-    recount_at: Instant,
-}
-
-impl Default for Shared {
-    fn default() -> Self {
-        let whole = encode(&LobbyMessage::Whole(Lobby::default()));
-        let empty = Edition { number: 0, lobby: Lobby::default(), whole, change: Bytes::new(), newcomers: Vec::new() };
-        let now = Instant::now();
-        let reading = Reading { stale_at: now, headcount: Headcount::default(), recount_at: now };
-        Self { edition: watch::Sender::new(Arc::new(empty)), reading: Mutex::new(reading) }
-    }
-}
-
-fn encode(message: &LobbyMessage) -> Bytes {
-    serde_json::to_vec(message).expect("a lobby has only string keys").into()
-}
 
 /// Reads it anew if it is stale, and says when it next will be.
 async fn refresh(app: &App) -> Result<Instant> {
@@ -87,13 +49,13 @@ async fn refresh(app: &App) -> Result<Instant> {
             .map(|challenge| Challenge::new(challenge, app.config.game_url(challenge.id)))
             .collect(),
     };
-    let before = app.lobby.edition.borrow().clone();
+    let before = app.lobby.latest.borrow().clone();
     if let Some(change) = lobby.since(&before.lobby) {
-        app.lobby.edition.send_replace(Arc::new(Edition {
+        app.lobby.latest.send_replace(Arc::new(Edition {
             number: before.number + 1,
             newcomers: change.challenges.iter().map(|challenge| challenge.challenger.id.clone()).collect(),
-            change: encode(&LobbyMessage::Change(change)),
-            whole: encode(&LobbyMessage::Whole(lobby.clone())),
+            change: to_json(&LobbyMessage::Change(change)).into(),
+            whole: to_json(&LobbyMessage::Whole(lobby.clone())).into(),
             lobby,
         }));
     }
@@ -105,7 +67,7 @@ async fn refresh(app: &App) -> Result<Instant> {
 pub(super) async fn keep_fresh(app: &App) {
     loop {
         let mut pause = READ_EVERY;
-        if app.lobby.edition.receiver_count() > 0 {
+        if app.lobby.latest.receiver_count() > 0 {
             match refresh(app).await {
                 Ok(stale_at) => pause = stale_at - Instant::now(),
                 Err(error) => warn_rarely!(error = %error.0, "cannot read the lobby"),
@@ -130,7 +92,7 @@ impl Viewer {
             None => Vec::new(),
         };
         refresh(app).await?;
-        Ok(Self { editions: app.lobby.edition.subscribe(), hidden, last_told: None })
+        Ok(Self { editions: app.lobby.latest.subscribe(), hidden, last_told: None })
     }
 
     fn hides(&self, player: &str) -> bool {
@@ -155,7 +117,7 @@ impl Viewer {
         if is_next && !edition.newcomers.iter().any(|player| self.hides(player)) {
             edition.change.clone()
         } else if edition.lobby.challenges.iter().any(|challenge| self.hides(&challenge.challenger.id)) {
-            encode(&LobbyMessage::Whole(self.visible(&edition.lobby)))
+            to_json(&LobbyMessage::Whole(self.visible(&edition.lobby))).into()
         } else {
             edition.whole.clone()
         }
@@ -167,7 +129,7 @@ pub async fn read(app: &App, actor: &Actor) -> Result<Bytes> {
     let read = async {
         let viewer = Viewer::new(app, actor.player().map(|player| player.id())).await?;
         let lobby = viewer.visible(&viewer.editions.borrow().lobby);
-        Ok(serde_json::to_vec(&lobby).expect("a lobby has only string keys").into())
+        Ok(to_json(&lobby).into())
     };
     app.readers.meter(actor.payer(), BYTES_A_UNIT, read).await
 }

@@ -1,6 +1,4 @@
-//! Confirmed addresses, and recovering a password through one. No request waits for the mail server: see [`sending`].
-
-mod sending;
+//! Confirmed addresses, and recovering a password through one. No request waits for the mail server: see [`super::outbox`].
 
 use flagfall_api::{ApiError, Code};
 use flagfall_http::Peer;
@@ -8,16 +6,16 @@ use flagfall_model::NewPassword;
 use flagfall_store::{Purpose, TokenHash};
 use tokio::time::{Instant, sleep_until};
 
-pub use self::sending::Mailer;
-pub(super) use self::sending::keep_sending;
 use super::{
     actor::Player,
     error::Result,
     gateway::App,
+    mailer::Mailer,
     notices,
     passwords::check_uncommon,
     players,
-    sign_in::{EVEN_TIME, Proof, prove},
+    proof::{Proof, prove},
+    sign_in::EVEN_TIME,
 };
 
 const MAX_ADDRESS_BYTES: usize = 254;

@@ -1,7 +1,7 @@
 //! What staff do to one account.
 
 use flagfall_api::{ApiError, Code, ErrorReason};
-use flagfall_game::{GameId, Moment};
+use flagfall_game::{DAY_MS, GameId, Moment};
 use flagfall_model::{Account, Kind, Name, StaffRole};
 pub use flagfall_store::ModerationAction;
 use flagfall_store::Refunded;
@@ -9,8 +9,6 @@ use flagfall_store::Refunded;
 use super::{
     accounts::check_new_name, actor::Actor, error::Result, games::running_ids, gateway::App, notices, players, privacy,
 };
-
-const DAY_MS: i64 = 86_400_000;
 
 pub struct Moderated {
     pub name: String,
@@ -83,8 +81,10 @@ pub async fn moderate(
 
 /// Rounded up.
 fn span(ms: i64) -> String {
-    let (unit_ms, unit) =
-        [(DAY_MS, "d"), (3_600_000, "h")].into_iter().find(|(unit, _)| ms > 2 * unit).unwrap_or((60_000, "min"));
+    let (unit_ms, unit) = [(i64::from(DAY_MS), "d"), (3_600_000, "h")]
+        .into_iter()
+        .find(|(unit, _)| ms > 2 * unit)
+        .unwrap_or((60_000, "min"));
     format!("{} {unit}", (ms + unit_ms - 1) / unit_ms)
 }
 
@@ -100,6 +100,6 @@ pub async fn close(app: &App, actor: &Actor, name: &Name, reason: &str) -> Resul
 pub async fn refund(app: &App, actor: &Actor, name: &Name, days: u16, reason: &str) -> Result<Vec<Refunded>> {
     actor.require(StaffRole::Moderator)?;
     let player = players::named(app, name).await?.id;
-    let since = Moment(app.clock.now().0 - i64::from(days) * DAY_MS);
+    let since = Moment(app.clock.now().0 - i64::from(days) * i64::from(DAY_MS));
     Ok(app.directory.refund(player, since, &actor.warrant(reason)).await?)
 }

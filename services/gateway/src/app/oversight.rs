@@ -9,9 +9,9 @@ use super::{
     actor::Actor,
     backups,
     error::Result,
+    format_level,
     gateway::App,
     replaying::{self, Render},
-    starting::has_all_ways,
 };
 
 /// The latest first.
@@ -39,7 +39,7 @@ pub async fn health(app: &App, actor: &Actor) -> Result<Health> {
         (vitals.late_games > 0, Problem::RatingsLate),
         (vitals.failing_mails > 0, Problem::MailFailing),
         (backups::is_late(app, last_backup), Problem::BackupLate),
-        (!has_all_ways(app).await?, Problem::UpgradeUnfinished),
+        (!format_level::is_raised(app).await?, Problem::UpgradeUnfinished),
     ];
     Ok(Health {
         version: env!("CARGO_PKG_VERSION").into(),

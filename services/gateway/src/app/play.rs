@@ -8,13 +8,7 @@ use flagfall_model::{ChatText, PHRASES};
 use flagfall_store::Denial;
 use tokio::time::Instant;
 
-use super::{
-    actor::{Actor, Player},
-    error::Result,
-    gateway::App,
-    reaching, settings,
-    starting::{has_all_ways, upgrade_unfinished},
-};
+use super::{actor::Player, error::Result, format_level, gateway::App, reaching, settings};
 
 /// In a game's JSON. Reading it costs its player as much as replaying that many events would.
 const BYTES_A_PLY: usize = 14;
@@ -44,8 +38,7 @@ pub(super) async fn ask_owner(app: &App, game: GameId, ask: Ask) -> Result<Bytes
 
 /// The game as its owner has it, for choosing the next command.
 pub async fn current(app: &App, player: &Player, game: GameId) -> Result<GameView> {
-    let payer = Actor::Player(player.clone()).payer();
-    let json = app.readers.meter(payer, BYTES_A_PLY, ask_owner(app, game, Ask::Read(player.caller))).await?;
+    let json = app.readers.meter(player.payer(), BYTES_A_PLY, ask_owner(app, game, Ask::Read(player.caller))).await?;
     Ok(from_json(&json).map_err(|_| ApiError::unavailable())?)
 }
 
@@ -104,9 +97,7 @@ pub async fn write_from_wished_seat(app: &App, player: &Player, game: GameId, ac
 
 /// A shard of an older release would take it for the claim of a win.
 pub async fn claim_draw(app: &App, player: &Player, game: GameId) -> Result<()> {
-    if !has_all_ways(app).await? {
-        return Err(upgrade_unfinished().into());
-    }
+    format_level::require(app).await?;
     write_from_wished_seat(app, player, game, Action::ClaimDraw).await
 }
 

@@ -26,6 +26,11 @@ pub async fn named(app: &App, name: &Name) -> Result<Account> {
     app.directory.account_named(name).await?.ok_or_else(|| no_such_player(name))
 }
 
+/// For a name that someone has typed, perhaps without its accents.
+pub(super) async fn meant(app: &App, name: &Name) -> Result<Account> {
+    app.directory.account_meant(name).await?.ok_or_else(|| no_such_player(name))
+}
+
 pub async fn rated(app: &App, player: PlayerId) -> Result<(Account, Ratings)> {
     let found = app.directory.rated_account(player).await?;
     Ok(found.ok_or_else(|| Code::NotFound.because("This player has been removed."))?)

@@ -6,12 +6,12 @@ use flagfall_store::{AuditEntry, ChatLine, Cursor, Friends, SessionRow, Token, T
 
 use super::{
     accounts::{self, Own},
-    actor::{Actor, Player},
+    actor::Player,
     error::Result,
     gateway::App,
     notices, players,
+    proof::{Proof, prove},
     replaying::{self, Render},
-    sign_in::{Proof, prove},
 };
 
 const GAMES_AT_ONCE: usize = 100;
@@ -52,7 +52,7 @@ pub async fn games<T: Send + 'static>(
     render: impl Render<Vec<(VisibleGame, Vec<ChatLine>)>, T>,
 ) -> Result<(T, Option<Cursor>)> {
     let id = player.id();
-    let read = replaying::read(app, Actor::Player(player.clone()).payer(), async move |replayer| {
+    let read = replaying::read(app, player.payer(), async move |replayer| {
         let places = replayer.app.directory.all_games(id, after, GAMES_AT_ONCE).await?;
         let ids = Vec::from_iter(places.iter().map(|place| place.game));
         let chat = replayer.app.bridge.chats(&ids).await?;

@@ -1,6 +1,4 @@
-//! Signing in through an OpenID provider: what its word means here. [`protocol`] gets that word.
-
-mod protocol;
+//! Signing in through an OpenID provider: what its word means here. [`super::openid`] gets that word.
 
 use flagfall_api::{ApiError, Code, ErrorReason, ProviderVisit};
 use flagfall_game::PlayerId;
@@ -8,17 +6,18 @@ use flagfall_http::Peer;
 use flagfall_model::{Account, InitialRating, Kind, Name};
 use flagfall_store::{Denial, Purpose, StoreError, Ticket, TokenHash};
 
-use self::protocol::Vouched;
-pub use self::protocol::{Provider, ProviderSettings};
 use super::{
-    accounts::{SignedIn, check_chosen_name, new_player},
+    accounts::{check_chosen_name, new_player},
     actor::Player,
     error::Result,
     gateway::App,
-    players, second_factor,
+    openid::{Provider, Vouched},
+    players,
+    proof::{Proof, prove},
+    second_factor,
     sessions::new_token,
     settings,
-    sign_in::{Arrival, Proof, check_admitted, open_session, prove},
+    sign_in::{Arrival, SignedIn, check_admitted, open_session},
 };
 
 /// How many numbers are tried after a name that is taken.

@@ -10,9 +10,10 @@ use flagfall_store::{Activity, NewEntry};
 use super::{
     actor::Player,
     error::Result,
+    format_level,
     gateway::App,
     sessions::unauthorized,
-    starting::{check_mode, check_room, checked_terms, has_all_ways, upgrade_unfinished},
+    starting::{check_mode, check_room, checked_terms},
 };
 
 pub struct Search {
@@ -31,8 +32,8 @@ pub async fn join(app: &App, player: &Player, search: Search) -> Result<(QueueEn
     check_mode(player, search.terms.mode)?;
     let Terms { timing, variant, mode, free_first_move, .. } = checked_terms(app, search.terms).await?;
     let has_wish = search.wish != Wish::default();
-    if has_wish && !has_all_ways(app).await? {
-        return Err(upgrade_unfinished().into());
+    if has_wish {
+        format_level::require(app).await?;
     }
     check_room(app)?;
     let id = EntryId::from_entropy(rand::random());

@@ -11,8 +11,7 @@ use flagfall_store::{NewGame, NewSeat, Overlap};
 use super::{
     actor::Player,
     attendance,
-    challenges::too_late,
-    error::Result,
+    error::{Error, Result},
     games,
     gateway::App,
     notices,
@@ -130,7 +129,7 @@ async fn offer(app: &App, client: Option<&Client>, caller: Caller, game: GameId,
             Reply::Done(_) => {
                 let Some(client) = client else {
                     shards.tell(game, Ask::DeclineRematch(caller)).await;
-                    return Err(too_late(ChallengeStatus::Cancelled));
+                    return Err(Error::challenge_closed(ChallengeStatus::Cancelled));
                 };
                 // The offer lapses with its socket, so the owner must know of that socket.
                 reaching::client(app, client, game).await?.follow(game, Ask::DeclineRematch(caller)).await;

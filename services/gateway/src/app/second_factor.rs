@@ -9,11 +9,11 @@ use totp_rs::Builder;
 use super::{
     actor::Player,
     error::Result,
+    format_level,
     gateway::App,
     notices,
     passwords::made_up,
-    sign_in::{Proof, prove},
-    starting::{has_all_ways, upgrade_unfinished},
+    proof::{Proof, prove},
 };
 
 const RECOVERY_CODES: usize = 10;
@@ -55,9 +55,7 @@ pub async fn begin(app: &App, player: &Player, proof: Proof) -> Result<SecondFac
     player.require_account("have a second factor")?;
     prove(app, player, proof, "set up a second factor").await?;
     // An older release would sign the account in without it.
-    if !has_all_ways(app).await? {
-        return Err(upgrade_unfinished().into());
-    }
+    format_level::require(app).await?;
     let secret: [u8; 20] = rand::random();
     if !app.directory.propose_second_factor(player.id(), &secret).await? {
         return Err(Code::TooLate.because("This account has a second factor. Remove that first.").into());

@@ -2,23 +2,23 @@
 
 use std::sync::Arc;
 
-use flagfall_api::{ApiError, SettingsView, from_json};
+use flagfall_api::{ApiError, ErrorReason, SettingsView, from_json};
 use flagfall_model::{Label, SiteSettings, StaffRole};
 use flagfall_store::InForce;
 use serde_json::{Map, Value, json};
 
-use super::{
-    actor::Actor,
-    error::Result,
-    gateway::App,
-    starting::{has_all_ways, upgrade_unfinished},
-};
+use super::{actor::Actor, error::Result, format_level, gateway::App};
 
 const MAX_WORDS: usize = 2_000;
 
 /// For a decision that must not go by the defaults.
 pub fn known(app: &App) -> Result<Arc<InForce>> {
     Ok(Some(app.settings.get()).filter(|site| site.is_known()).ok_or_else(ApiError::unavailable)?)
+}
+
+pub(super) fn screen_name(app: &App, name: &str) -> Result<()> {
+    let refusal = || ErrorReason::Screened.because("This site does not allow that name. Choose another.").at("name");
+    Ok((!app.settings.get().words.finds(name)).then_some(()).ok_or_else(refusal)?)
 }
 
 async fn current(app: &App) -> Result<SiteSettings> {
@@ -32,11 +32,6 @@ pub async fn view(app: &App, actor: &Actor) -> Result<SettingsView> {
     Ok(SettingsView { settings: current(app).await?, fixed })
 }
 
-/// An older release would go on as if nothing had been set.
-pub(super) async fn check_all_follow(app: &App) -> Result<()> {
-    Ok(has_all_ways(app).await?.then_some(()).ok_or_else(upgrade_unfinished)?)
-}
-
 async fn store(app: &App, actor: &Actor, new: Map<String, Value>) -> Result<()> {
     let wanted: SiteSettings = from_json(json!(new).to_string().as_bytes())?;
     if wanted.words.len() > MAX_WORDS {
@@ -47,7 +42,8 @@ async fn store(app: &App, actor: &Actor, new: Map<String, Value>) -> Result<()> 
     if let Some(name) = app.settings.fixed.names().into_iter().find(changes) {
         return Err(ApiError::invalid(name, "the server was started with a flag that sets it").into());
     }
-    check_all_follow(app).await?;
+    // An older release would go on as if nothing had been set.
+    format_level::require(app).await?;
     let told = |(name, value): (&String, &Value)| match value {
         Value::Array(_) => name.clone(),
         Value::String(_) if matches!(&**name, "privacy" | "terms") => name.clone(),

@@ -5,15 +5,15 @@ use flagfall_model::{InitialRating, Kind};
 use flagfall_store::{FirstAdmin, Purpose, Ticket, TokenHash};
 
 use super::{
-    accounts::{SignedIn, check_chosen_name, new_player},
+    accounts::{check_chosen_name, new_player},
     actor::Actor,
-    error::Result,
+    error::{Error, Result},
+    format_level,
     gateway::App,
     passwords::check_uncommon,
     second_factor,
     sessions::new_token,
-    settings::check_all_follow,
-    sign_in::{Arrival, check_admitted, check_login, open_session},
+    sign_in::{Arrival, SignedIn, check_admitted, check_login, open_session},
 };
 
 /// Its path. `None` once the site has an admin.
@@ -37,10 +37,10 @@ pub async fn set_up(app: &App, arrival: Arrival, wanted: SetupRequest) -> Result
     app.limits.login(arrival.peer)?;
     let ticket = TokenHash::of(token.trim());
     app.directory.ticket(&ticket, Purpose::Setup).await?;
-    check_all_follow(app).await?;
+    format_level::require(app).await?;
     let now = app.clock.now();
     let signed_in = if app.directory.account_named(&name).await?.is_some() {
-        let taken = |refusal: super::Error| match refusal.code() {
+        let taken = |refusal: Error| match refusal.code() {
             Code::Unauthorized => flagfall_store::Denial::NameTaken(name.to_string()).into(),
             _ => refusal,
         };

@@ -1,22 +1,26 @@
-//! Signing in with a password, and showing once more that one is the account's owner.
+//! Signing in with a password, and changing it.
 
 use std::time::Duration;
 
 use flagfall_api::{ApiError, ErrorReason};
 use flagfall_http::Peer;
-use flagfall_model::{Account, Admission, Name, NewPassword};
-use flagfall_store::Device;
+use flagfall_model::{Account, Admission, Name, NewPassword, Person};
 pub use flagfall_store::SignOut;
+use flagfall_store::{Device, NewPlayer};
 use tokio::time::{Instant, sleep_until};
 
 use super::{
-    accounts::SignedIn, actor::Player, error::Result, gateway::App, notices, second_factor, sessions::new_token,
+    actor::Player,
+    error::Result,
+    gateway::App,
+    notices,
+    proof::{Proof, prove},
+    second_factor,
+    sessions::new_token,
 };
 
 /// An answer that must not tell whether an account exists takes this long, whichever it is.
 pub(super) const EVEN_TIME: Duration = Duration::from_millis(400);
-/// How recent a sign-in through the provider must be to stand in for a password.
-const FRESH_MS: u32 = 300_000;
 const MAX_AGENT_CHARS: usize = 300;
 
 /// Someone who is about to get a session.
@@ -32,6 +36,20 @@ impl Arrival {
         }
         let agent = agent.map(|agent| agent.chars().take(MAX_AGENT_CHARS).collect());
         Ok(Self { peer, device: Device { agent, idle_limit_ms: idle_limit_s.map(|s| 1_000 * i64::from(s)) } })
+    }
+}
+
+pub struct SignedIn {
+    pub token: String,
+    pub person: Person,
+}
+
+impl SignedIn {
+    pub(super) fn of(player: &NewPlayer, token: String) -> Self {
+        Self {
+            token,
+            person: Person { id: player.id, name: player.name.to_string(), kind: player.kind, is_bot: false },
+        }
     }
 }
 
@@ -93,30 +111,6 @@ pub async fn log_in(app: &App, arrival: Arrival, name: &str, password: &str, cod
     check_admitted(&account)?;
     second_factor::check(app, account.id, code).await?;
     open_session(app, arrival, &account, Some(&stored)).await
-}
-
-/// What a session must add before it changes how the account is signed in to, or closes it.
-pub struct Proof {
-    pub peer: Peer,
-    pub password: Option<String>,
-    /// Where the request has the password.
-    pub field: &'static str,
-}
-
-/// An account that the admin token made without a password has nothing to show but the token that it was given.
-pub(super) async fn prove(app: &App, player: &Player, proof: Proof, to: &str) -> Result<()> {
-    player.require_session(to)?;
-    app.limits.password_attempt(proof.peer, &player.session.account.name)?;
-    if let Some(stored) = app.directory.password_hash(player.id()).await? {
-        if !app.passwords.verify(&proof.password.unwrap_or_default(), &stored).await? {
-            return Err(ErrorReason::WrongPassword.because("The current password is wrong.").at(proof.field).into());
-        }
-    } else if player.session.token.created_at + FRESH_MS < app.clock.now()
-        && app.directory.particulars(player.id()).await?.has_identity
-    {
-        return Err(ErrorReason::SignInAgain.because(format!("Sign in through the provider again to {to}.")).into());
-    }
-    Ok(())
 }
 
 pub async fn change_password(

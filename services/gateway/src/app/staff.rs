@@ -1,31 +1,9 @@
 //! Whether a player's roles count. They are read anew for each request, past the cache of sessions.
 
-use std::{sync::Arc, time::Duration};
-
-use flagfall_api::ErrorReason;
-use flagfall_game::PlayerId;
+use flagfall_api::{Code, ErrorReason};
 use flagfall_model::StaffRole;
 
-use super::{
-    actor::Player,
-    error::{Error, Result},
-    gateway::App,
-};
-
-/// Who had a role a moment ago. It spares the database a question for each of a tournament's readers.
-pub(super) struct StaffList(moka::future::Cache<(), Arc<[PlayerId]>>);
-
-impl Default for StaffList {
-    fn default() -> Self {
-        Self(moka::future::Cache::builder().time_to_live(Duration::from_secs(2)).build())
-    }
-}
-
-impl StaffList {
-    pub fn forget(&self) {
-        self.0.invalidate_all();
-    }
-}
+use super::{actor::Player, error::Result, gateway::App};
 
 /// At least one, or else a refusal.
 pub(super) async fn roles(app: &App, player: &Player) -> Result<Vec<StaffRole>> {
@@ -40,12 +18,11 @@ pub(super) async fn roles(app: &App, player: &Player) -> Result<Vec<StaffRole>> 
 }
 
 pub(super) async fn is_organiser(app: &App, player: &Player) -> Result<bool> {
-    let read = async { Ok::<_, Error>(app.directory.staff().await?.into()) };
-    if !app.staff.0.try_get_with((), read).await.map_err(Arc::unwrap_or_clone)?.contains(&player.id()) {
+    if !app.staff.contains(player.id()).await? {
         return Ok(false);
     }
     match roles(app, player).await {
-        Err(refusal) if refusal.code() == flagfall_api::Code::Forbidden => Ok(false),
+        Err(refusal) if refusal.code() == Code::Forbidden => Ok(false),
         roles => Ok(StaffRole::Organiser.is_among(&roles?)),
     }
 }

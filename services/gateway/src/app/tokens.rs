@@ -7,14 +7,7 @@ use flagfall_model::{Label, TokenScope};
 use flagfall_store::TokenHash;
 pub use flagfall_store::{SessionRow, Token};
 
-use super::{
-    actor::Player,
-    error::Result,
-    gateway::App,
-    notices,
-    sessions::new_token,
-    starting::{has_all_ways, upgrade_unfinished},
-};
+use super::{actor::Player, error::Result, format_level, gateway::App, notices, sessions::new_token};
 
 pub async fn list(app: &App, player: &Player) -> Result<Vec<Token>> {
     Ok(app.directory.personal_tokens(player.id()).await?)
@@ -34,8 +27,8 @@ pub async fn make(
 ) -> Result<(Token, String)> {
     player.require_login("make a token")?;
     // A gateway of an older release would let it do anything.
-    if scopes.is_some() && !has_all_ways(app).await? {
-        return Err(upgrade_unfinished().into());
+    if scopes.is_some() {
+        format_level::require(app).await?;
     }
     let scopes = scopes.map(|scopes| Vec::from_iter(BTreeSet::from_iter(scopes)));
     let (secret, hash) = new_token();

@@ -15,11 +15,13 @@ use flagfall_store::{Decided, Snapshot};
 use super::{
     actor::{Actor, Player},
     error::Result,
+    format_level,
     gateway::App,
     notices, players,
     replaying::{self, Render, shared},
+    settings::screen_name,
     staff::is_organiser,
-    starting::{check_mode, checked_terms, has_all_ways, upgrade_unfinished},
+    starting::{check_mode, checked_terms},
 };
 
 /// How old a visitor's read may be. A player's has their own entry, whichever gateway took that.
@@ -74,9 +76,7 @@ async fn create(app: &App, player: &Player, head: Head, contents: &Changes) -> R
     if app.settings.get().settings.tournaments_by_organisers && !is_organiser(app, player).await? {
         return Err(ErrorReason::NeedsRole.because("On this site, organisers make the tournaments.").into());
     }
-    if !has_all_ways(app).await? {
-        return Err(upgrade_unfinished().into());
-    }
+    format_level::require(app).await?;
     if !player.session.is_synthetic() {
         app.limits.contact(player.id())?;
     }
@@ -84,17 +84,12 @@ async fn create(app: &App, player: &Player, head: Head, contents: &Changes) -> R
     Ok(head.id)
 }
 
-fn screen(app: &App, name: &str) -> Result<()> {
-    let refusal = || ErrorReason::Screened.because("This site does not allow that name. Choose another.").at("name");
-    Ok((!app.settings.get().words.finds(name)).then_some(()).ok_or_else(refusal)?)
-}
-
 pub async fn make(app: &App, player: &Player, plan: Plan, terms: Terms) -> Result<TournamentId> {
     let mut plan = plan.checked(&terms, app.clock.now())?;
     if let Some(group) = &mut plan.group {
         *group = app.directory.group(group).await?.ok_or_else(|| ApiError::no_such_group().at("group"))?.0;
     }
-    screen(app, &plan.name)?;
+    screen_name(app, &plan.name)?;
     let terms = checked_terms(app, terms).await?;
     let id = TournamentId::from_entropy(rand::random());
     let head = Head { id, arbiter: player.id(), terms, plan, progress: Progress::default() };
@@ -103,12 +98,12 @@ pub async fn make(app: &App, player: &Player, plan: Plan, terms: Terms) -> Resul
 
 pub async fn import(app: &App, player: &Player, trf: String) -> Result<TournamentId> {
     let arbiter = player.id();
-    let read = replaying::read(app, Actor::Player(player.clone()).payer(), async move |replayer| {
+    let read = replaying::read(app, player.payer(), async move |replayer| {
         replayer.cost.add(trf.len());
         Ok(Sheet::import(&trf, TournamentId::from_entropy(rand::random()), arbiter, replayer.app.clock.now())?)
     });
     let (head, contents) = read.await?;
-    screen(app, &head.plan.name)?;
+    screen_name(app, &head.plan.name)?;
     create(app, player, head, &contents).await
 }
 
@@ -170,6 +165,17 @@ pub async fn read<T: Send + 'static>(
         Ok(shown)
     });
     read.await
+}
+
+/// The whole tournament, written out.
+pub async fn file<T: Send + 'static>(
+    app: &App,
+    actor: &Actor,
+    id: TournamentId,
+    render: impl FnOnce(&TournamentView) -> T + Send + 'static,
+) -> Result<T> {
+    let rows = |view: &TournamentView| view.standings.rows.len() + view.sheet.boards(view.sight).count();
+    read(app, actor, id, move |view| (render(view), rows(view))).await
 }
 
 async fn mark_who_is_online(app: &App, sheet: &Sheet, boards: &mut [TournamentBoard]) -> Result<()> {

@@ -6,7 +6,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use bytes::Bytes;
-use flagfall_api::{ApiError, media};
+use flagfall_api::{ApiError, media, to_json};
 use flagfall_http::Reply;
 use futures::{StreamExt, stream};
 use serde::Serialize;
@@ -23,7 +23,7 @@ impl IntoResponse for Encoded {
 }
 
 pub(super) fn encode(body: &impl Serialize) -> Bytes {
-    serde_json::to_vec(body).expect("bodies have only string keys").into()
+    to_json(body).into()
 }
 
 pub(super) struct Pgn<B>(pub B);

@@ -108,8 +108,8 @@ pub(super) fn routes() -> Routes<App> {
     add(all, POST, either_system!("/withdraw"), NoGame, tournaments::withdraw);
     add(all, POST, either_system!("/terminate"), NoGame, tournaments::terminate);
     add(all, GET, either_system!("/results"), PublicResults, tournaments::results);
-    add(all, GET, ["/api/tournament/{tournament}/games"], PublicGames, export::of_arena);
-    add(all, GET, ["/api/swiss/{tournament}/games"], PublicGames, export::of_swiss);
+    add(all, GET, ["/api/tournament/{tournament}/games"], PublicGames, export::of_tournament::<true>);
+    add(all, GET, ["/api/swiss/{tournament}/games"], PublicGames, export::of_tournament::<false>);
     routes.router = routes.router.layer(map_response(reshape_error));
     open_to_other_sites(routes)
 }

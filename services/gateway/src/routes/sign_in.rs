@@ -12,8 +12,9 @@ use super::auth::{Credentials, Newcomer};
 use crate::app::{
     App, Player, accounts, mail,
     passwords::check_uncommon,
+    proof::Proof,
     provider, second_factor,
-    sign_in::{self, Proof, SignOut},
+    sign_in::{self, SignOut},
     tokens,
 };
 
@@ -38,7 +39,7 @@ pub(super) fn routes() -> Routes<App> {
         .post("/api/auth/oidc/code", Shows::NoGame, add_code)
 }
 
-pub(super) fn signed_in(accounts::SignedIn { token, person }: accounts::SignedIn) -> Json<SignedIn> {
+pub(super) fn signed_in(sign_in::SignedIn { token, person }: sign_in::SignedIn) -> Json<SignedIn> {
     Json(SignedIn { token, player: person.into() })
 }
 

@@ -139,13 +139,8 @@ async fn round(
     Ok(Encoded(tournaments::round(&app, &actor, id, round, |round, _| encode(&round)).await?))
 }
 
-/// What a file of the whole tournament costs, in rows.
-fn cells(view: &TournamentView) -> usize {
-    view.standings.rows.len() + view.sheet.boards(view.sight).count()
-}
-
 async fn trf(State(app): State<App>, Anyone(actor): Anyone, Segment(id): Segment<TournamentId>) -> Reply<String> {
-    Ok(tournaments::read(&app, &actor, id, |view| (view.sheet.trf(view.sight), cells(view))).await??)
+    Ok(tournaments::file(&app, &actor, id, |view| view.sheet.trf(view.sight)).await??)
 }
 
 fn as_pgn(game: &VisibleGame, name: &str, (round, board): (u32, u32)) -> String {
@@ -195,13 +190,10 @@ async fn table(
     Segment(id): Segment<TournamentId>,
     Params(wanted): Params<WantedTable>,
 ) -> Reply<impl IntoResponse> {
-    let render = move |view: &TournamentView| {
-        let file = match wanted.table {
-            Listing::Standings => sheet::tournament::standings(view, false),
-            Listing::CrossTable => sheet::tournament::standings(view, true),
-            Listing::Pairings => sheet::tournament::pairings(view),
-        };
-        (file, cells(view))
+    let render = move |view: &TournamentView| match wanted.table {
+        Listing::Standings => sheet::tournament::standings(view, false),
+        Listing::CrossTable => sheet::tournament::standings(view, true),
+        Listing::Pairings => sheet::tournament::pairings(view),
     };
-    Ok(([(CONTENT_TYPE, media::CSV)], tournaments::read(&app, &actor, id, render).await?))
+    Ok(([(CONTENT_TYPE, media::CSV)], tournaments::file(&app, &actor, id, render).await?))
 }

@@ -10,9 +10,17 @@ use flagfall_model::Kind;
 use flagfall_store::Snapshot;
 use futures::{StreamExt, TryStreamExt};
 
-use super::{SHARED_FOR, applicant, change, directs, find, find_current, mark_who_is_online, screen};
+use super::{SHARED_FOR, applicant, change, directs, find, find_current, mark_who_is_online};
 use crate::app::{
-    Actor, App, Player, Result, notices, play::ask_owner, players, staff::is_organiser, starting::check_room,
+    actor::{Actor, Player},
+    error::Result,
+    gateway::App,
+    notices,
+    play::ask_owner,
+    players,
+    settings::screen_name,
+    staff::is_organiser,
+    starting::{check_opponent, check_room},
 };
 
 const TOLD_AT_ONCE: usize = 200;
@@ -52,7 +60,7 @@ pub async fn replan(app: &App, player: &Player, id: TournamentId, edit: impl FnO
     let mut after = before.clone();
     edit.clone()(&mut after);
     if after.name != before.name {
-        screen(app, &after.name)?;
+        screen_name(app, &after.name)?;
     }
     change(app, id, |sheet| sheet.replan(edit, app.clock.now())).await
 }
@@ -72,15 +80,11 @@ pub async fn add(app: &App, player: &Player, id: TournamentId, mut wanted: Appli
     let head = &snapshot.sheet.head;
     if !head.plan.over_the_board {
         let name = wanted.name.parse().map_err(|cause| ApiError::invalid("name", &format!("{cause}")))?;
-        let account = players::named(app, &name).await?;
+        let account = players::meant(app, &name).await?;
         if account.kind != Kind::Synthetic {
             check_known(app, player, account.id).await?;
         }
-        if account.kind == Kind::Guest && head.terms.mode == Mode::Rated {
-            return Err(ErrorReason::OpponentIsGuest
-                .because("This player is a guest, and plays casual games only.")
-                .into());
-        }
+        check_opponent(&account, head.terms.mode)?;
         let member = applicant(app, &snapshot, account.id, wanted.team).await?;
         wanted = Applicant { rating: wanted.rating.or(member.rating), ..member };
     }

@@ -1,8 +1,11 @@
 //! An event as files.
 
 use axum::{extract::State, http::header::CONTENT_TYPE, response::IntoResponse};
-use flagfall_api::{Tag, media};
-use flagfall_formats::{pgn, sheet};
+use flagfall_api::{Tag, TournamentView, media};
+use flagfall_formats::{
+    pgn,
+    sheet::{self, tournament},
+};
 use flagfall_http::{Reply, Routes, Segment, Shows};
 
 use crate::{
@@ -18,6 +21,9 @@ pub(super) fn routes() -> Routes<App> {
 }
 
 async fn results(State(app): State<App>, Staff(actor): Staff, Segment(tag): Segment<Tag>) -> Reply<impl IntoResponse> {
+    if let Some(file) = arbiter::export_tournament(&app, &actor, &tag, "export_results", tournament::pairings).await? {
+        return Ok(([(CONTENT_TYPE, media::CSV)], file));
+    }
     let file = arbiter::export_games(&app, &actor, tag, "export_results", |(games, corrections): (Vec<_>, _), _| {
         sheet::results(&games, &corrections)
     });
@@ -29,6 +35,10 @@ async fn standings(
     Staff(actor): Staff,
     Segment(tag): Segment<Tag>,
 ) -> Reply<impl IntoResponse> {
+    let render = |view: &TournamentView| tournament::standings(view, false);
+    if let Some(file) = arbiter::export_tournament(&app, &actor, &tag, "export_standings", render).await? {
+        return Ok(([(CONTENT_TYPE, media::CSV)], file));
+    }
     let file = arbiter::export_standings(&app, &actor, tag, |summary, _| sheet::standings(&summary));
     Ok(([(CONTENT_TYPE, media::CSV)], file.await?))
 }

@@ -14,7 +14,7 @@ use serde::Deserialize;
 use super::{oversight::shown_entry, request::stated};
 use crate::{
     app::{
-        App, groups, imports,
+        App, cards, groups, imports,
         members::{self, Listed, Selection},
     },
     routes::{
@@ -31,7 +31,7 @@ pub(super) fn routes() -> Routes<App> {
         .get("/members/{name}", Shows::AdminOnly, dossier)
         .post("/members/{name}", Shows::AdminOnly, add)
         .post("/members/{name}/password", Shows::AdminOnly, reset_password)
-        .post("/cards", Shows::AdminOnly, cards)
+        .post("/cards", Shows::AdminOnly, issue_cards)
         .get("/groups", Shows::AdminOnly, list_groups)
         .post("/groups/{group}", Shows::AdminOnly, change_group)
         .delete("/groups/{group}", Shows::AdminOnly, delete_group)
@@ -98,11 +98,11 @@ async fn reset_password(
     Segment(name): Segment<Name>,
     Body(body): Body<Grounds>,
 ) -> Reply<Json<PasswordReset>> {
-    Ok(Json(imports::reset_password(&app, &actor, &name, stated(&body.reason)).await?))
+    Ok(Json(cards::reset_password(&app, &actor, &name, stated(&body.reason)).await?))
 }
 
-async fn cards(State(app): State<App>, Staff(actor): Staff, Body(body): Body<CardRequest>) -> Reply<Json<Cards>> {
-    Ok(Json(Cards { cards: imports::cards(&app, &actor, &body.names, body.group.as_ref()).await? }))
+async fn issue_cards(State(app): State<App>, Staff(actor): Staff, Body(body): Body<CardRequest>) -> Reply<Json<Cards>> {
+    Ok(Json(Cards { cards: cards::issue(&app, &actor, &body.names, body.group.as_ref()).await? }))
 }
 
 async fn change_group(

@@ -11,6 +11,7 @@ use axum::{
 use flagfall_api::{
     ApiError, Color, Name,
     media::{NDJSON, PGN},
+    to_json,
 };
 use flagfall_formats::pgn::{self, Parts};
 use flagfall_game::{GameId, Mode, Moment, PlayerId, RatingKey, TournamentId};
@@ -21,7 +22,7 @@ use flagfall_model::VisibleGame;
 use super::fields::{Fields, OFF, Unsupported};
 use crate::{
     app::{
-        Actor, App,
+        App,
         careers::{self, Search, Stretch},
         games, players,
         tournaments::Selection,
@@ -77,7 +78,7 @@ impl Format {
             pgn: self.with_pgn.then(pgn),
             ..all
         };
-        serde_json::to_string(&shown).expect("a game has only string keys") + "\n"
+        to_json(&shown) + "\n"
     }
 
     fn reply(self, json: &'static str, body: impl IntoResponse) -> Response {
@@ -143,38 +144,19 @@ pub(super) async fn of_player(
     Ok(format.reply(NDJSON, body.await?))
 }
 
-async fn of_tournament(
-    app: App,
-    actor: Actor,
-    id: TournamentId,
-    is_latest_first: bool,
+/// Lichess gives an arena's games with the latest first, and a Swiss's in the order of its rounds.
+pub(super) async fn of_tournament<const IS_LATEST_FIRST: bool>(
+    State(app): State<App>,
+    Anyone(actor): Anyone,
+    Segment(id): Segment<TournamentId>,
     headers: HeaderMap,
     fields: Fields,
 ) -> Reply<Response> {
     let format = Format::read(&headers, &fields, false)?;
-    let selection = Selection { player: player_in(&app, &fields, "player").await?, is_latest_first, after: None };
+    let selection =
+        Selection { player: player_in(&app, &fields, "player").await?, is_latest_first: IS_LATEST_FIRST, after: None };
     let render = move |game: &VisibleGame, name: &str, (round, board): (u32, u32)| {
         format.write(game, Some(name), format!("{round}.{board}"))
     };
     Ok(format.reply(NDJSON, all_games(app, actor, id, selection, render).await?))
-}
-
-pub(super) async fn of_arena(
-    State(app): State<App>,
-    Anyone(actor): Anyone,
-    Segment(id): Segment<TournamentId>,
-    headers: HeaderMap,
-    fields: Fields,
-) -> Reply<Response> {
-    of_tournament(app, actor, id, true, headers, fields).await
-}
-
-pub(super) async fn of_swiss(
-    State(app): State<App>,
-    Anyone(actor): Anyone,
-    Segment(id): Segment<TournamentId>,
-    headers: HeaderMap,
-    fields: Fields,
-) -> Reply<Response> {
-    of_tournament(app, actor, id, false, headers, fields).await
 }

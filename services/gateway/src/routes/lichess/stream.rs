@@ -8,7 +8,7 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use bytes::Bytes;
-use flagfall_api::{ApiError, ServerMessage, media::NDJSON};
+use flagfall_api::{ApiError, ServerMessage, media::NDJSON, to_json};
 use flagfall_http::{Peer, Reply};
 use flagfall_link::{Deliveries, Delivery};
 use futures::{StreamExt, stream};
@@ -81,9 +81,7 @@ pub(super) async fn open<F: Future<Output = ()> + Send + 'static>(
 }
 
 pub(super) fn line(item: &impl Serialize) -> Bytes {
-    let mut line = serde_json::to_vec(item).expect("lines have only string keys");
-    line.push(b'\n');
-    line.into()
+    (to_json(item) + "\n").into()
 }
 
 impl Outlet {

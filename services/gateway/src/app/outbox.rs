@@ -6,43 +6,17 @@ use flagfall_game::{GameId, PlayerId};
 use flagfall_model::Viewer;
 use flagfall_store::{Mail, MailKind, Purpose};
 use flagfall_telemetry::warn_rarely;
-use lettre::{
-    AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor,
-    message::{Mailbox, header::ContentType},
-};
-use tokio::{
-    sync::Notify,
-    time::{sleep, timeout},
-};
+use lettre::{AsyncTransport, Message, message::header::ContentType};
+use tokio::time::{sleep, timeout};
 
-use crate::app::{App, Result, players, replaying, sessions::new_token};
+use super::{error::Result, gateway::App, mailer::Mailer, players, replaying, sessions::new_token};
 
 const LOOK_EVERY: Duration = Duration::from_secs(2);
 const NOTICE_EVERY: Duration = Duration::from_secs(10);
 const PATIENCE: Duration = Duration::from_secs(20);
 
-pub struct Mailer {
-    transport: AsyncSmtpTransport<Tokio1Executor>,
-    from: Mailbox,
-    queued: Notify,
-}
-
-impl Mailer {
-    /// The error says which flag to correct, and never repeats the URL, which may hold a password.
-    pub fn new(smtp_url: &str, from: &str) -> std::result::Result<Self, &'static str> {
-        let transport = AsyncSmtpTransport::<Tokio1Executor>::from_url(smtp_url.trim())
-            .or(Err("--smtp-url is not valid: write smtps://USER:PASSWORD@HOST, or smtp://HOST:587?tls=required"))?;
-        let from = from.trim().parse().or(Err("--mail-from is not valid: write Chess Club <chess@example.org>"))?;
-        Ok(Self { transport: transport.build(), from, queued: Notify::new() })
-    }
-
-    pub(super) fn wake(&self) {
-        self.queued.notify_one();
-    }
-}
-
 /// It never ends, unless the site sends no mail.
-pub async fn keep_sending(app: &App) {
+pub(super) async fn keep_sending(app: &App) {
     let Some(mailer) = &app.mailer else { return };
     let send = async {
         loop {

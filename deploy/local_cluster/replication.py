@@ -32,7 +32,7 @@ def last_leader(cluster: Cluster) -> Process:
 def end_lease(cluster: Cluster) -> None:
     """What etcd does by itself once the leader has been silent for `ttl`."""
     if entry := _entry(cluster, "leader"):
-        request(cluster.named("etcd").address, "/v3/lease/revoke", {"ID": entry["lease"]})
+        request(f"http://{cluster.named('etcd').address}/v3/lease/revoke", json.dumps({"ID": entry["lease"]}))
 
 
 def force_failover(standbys: list[Process]) -> None:
@@ -99,7 +99,7 @@ def wait(cluster: Cluster, failure: str, condition: Callable[[], bool]) -> None:
 
 def _order(member: Process, action: str, body: dict[str, str]) -> None:
     """Patroni answers up to a second after it is done. 503 says only that it did not care to wait any longer."""
-    status, answer = request(member.admin_address, f"/{action}", body, PATIENCE_S)
+    status, answer = request(f"http://{member.admin_address}/{action}", json.dumps(body), timeout_s=PATIENCE_S)
     if status not in (200, 503):
         raise ClusterError(f"Patroni refused the {action}: {answer}")
 
@@ -110,7 +110,7 @@ def _position(standby: Process) -> int:
 
 
 def _status(member: Process) -> dict[str, Any]:
-    status, answer = request(member.admin_address, "/patroni")
+    status, answer = request(f"http://{member.admin_address}/patroni", timeout_s=2)
     return dict(json.loads(answer)) if status else {}
 
 
@@ -120,7 +120,7 @@ def _value(cluster: Cluster, key: str) -> str:
 
 def _entry(cluster: Cluster, key: str) -> dict[str, str]:
     body = {"key": base64.b64encode(f"/service/{cluster.id}/{key}".encode()).decode()}
-    status, answer = request(cluster.named("etcd").address, "/v3/kv/range", body, timeout_s=10)
+    status, answer = request(f"http://{cluster.named('etcd').address}/v3/kv/range", json.dumps(body))
     if status != 200:
         raise ClusterError(f"etcd does not answer: {answer}")
     return dict(json.loads(answer).get("kvs", [{}])[0])

@@ -1,14 +1,16 @@
-"""One HTTP request to a process of the cluster, past any proxy that the environment names."""
+"""One HTTP request to a process on this machine, past any proxy that the environment names."""
 
 import http.client
-import json
 
 
-def request(address: str, path: str, body: object = None, timeout_s: float = 2) -> tuple[int, str]:
-    """Posts the body as JSON, if there is one. The status is 0 if nothing answered."""
+def request(
+    url: str, body: str | None = None, headers: dict[str, str] | None = None, timeout_s: float = 10
+) -> tuple[int, str]:
+    """Posts the body, if there is one. The status is 0 if nothing answered."""
+    address, _, path = url.removeprefix("http://").partition("/")
     connection = http.client.HTTPConnection(address, timeout=timeout_s)
     try:
-        connection.request("POST" if body else "GET", path, json.dumps(body) if body else None)
+        connection.request("GET" if body is None else "POST", f"/{path}", body, headers or {})
         reply = connection.getresponse()
         return reply.status, reply.read().decode()
     except (OSError, http.client.HTTPException) as error:

@@ -65,7 +65,7 @@ def migration(cluster: Cluster, cell: Cell) -> Command:
 
 def sees_every_cell_open(cluster: Cluster, process: Process) -> bool:
     """Whether this gateway or matchmaker would put games in each of them."""
-    metrics = request(process.admin_address, "/metrics")[1].splitlines()
+    metrics = request(f"http://{process.admin_address}/metrics")[1].splitlines()
     return all(f'flagfall_cell_open{{cell="{cell.name}"}} 1' in metrics for cell in cluster.cells)
 
 
@@ -76,17 +76,17 @@ def is_ready(cluster: Cluster, process: Process) -> bool:
             case "delay-line":
                 return network.long_links_are_up(cluster)
             case "postgres" | "postgres-proxy" if cell.layout.standbys:
-                return request(process.admin_address, "/health")[0] == 200
+                return request(f"http://{process.admin_address}/health")[0] == 200
             case "postgres":
                 return postgres.is_ready(process)
             case "etcd":
-                return request(process.address, "/health")[0] == 200
+                return request(f"http://{process.address}/health")[0] == 200
             case "kafka" if cluster.broker == "memory":
                 return _learn_port(cluster, process)
             case "kafka":
                 return kafka_metadata.has_its_share(process, cell.with_role("kafka").index(process))
             case role if role in FLAGFALL_ROLES or (role == "balancer" and cluster.with_role("gateway")):
-                return request(process.admin_address, "/readyz")[0] == 200
+                return request(f"http://{process.admin_address}/readyz")[0] == 200
         socket.create_connection((process.host, process.port or 0), timeout=2).close()
         return True
     except OSError:

@@ -7,8 +7,8 @@ import threading
 from pathlib import Path
 
 from . import stores
-from .kubernetes import Json
-from .machine import Container, Machine, output, unread_variables
+from .machine import Container, Machine, unread_variables
+from .programs import Json, output
 
 PORTS = {"postgres": 5432, "redis": 6379, "kafka": 9092, "collector": 4318}
 

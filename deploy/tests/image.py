@@ -7,7 +7,7 @@ from pathlib import Path
 
 from local_cluster import tools
 
-from .machine import output
+from .programs import output
 
 # What gcr.io/distroless/cc-debian13 has that a program could link to. This machine's own copies stand in.
 BASE_LIBRARIES = re.compile(r"ld-linux.*|lib(c|m|gcc_s|stdc\+\+|ssl|crypto|z|zstd)\.so\.\d")

@@ -1,14 +1,14 @@
 """A real kube-apiserver, with no controller and no node."""
 
+import functools
 import http.client
 import json
 import secrets
 import ssl
-from typing import Any
 
-from .machine import Machine, output
+from .machine import Machine
+from .programs import Json, output
 
-Json = Any
 # The API server checks only that these kinds exist, because their real schemas come with their operators.
 CUSTOM_KINDS = {
     "ServiceMonitor": "monitoring.coreos.com",
@@ -90,6 +90,12 @@ class ApiServer:
             return reply.status, reply.read().decode()
         finally:
             connection.close()
+
+
+@functools.cache
+def api_server() -> ApiServer:
+    """One for all tests, since it is slow to start. Its machine closes when they end."""
+    return ApiServer(Machine())
 
 
 def selects(selector: Json, labels: dict[str, str]) -> bool:

@@ -1,7 +1,6 @@
 """Runs what a container would run as a plain process, on a loopback address of its own."""
 
 import atexit
-import http.client
 import os
 import random
 import re
@@ -14,13 +13,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from local_cluster import processes, tools
+from local_cluster.request import request
 
-PATIENCE_S = 90
-# What reaches a child of the caller's environment. Proxies, kubeconfigs and FLAGFALL_* settings do not.
-ENVIRONMENT = {"PATH": os.environ["PATH"], "LC_ALL": "C", "NO_COLOR": "1"}
+from .programs import ENVIRONMENT, PATIENCE_S, output
+
 ANY_ADDRESS = re.compile(r"\b0\.0\.0\.0\b")
 PATH = re.compile(r"/[\w./-]+")
 NAMED_ENDPOINT = re.compile(r"(?<![\w.-])[a-z][a-z0-9.-]*:\d{2,5}\b")
@@ -137,42 +135,6 @@ class Machine:
 
     def until_ready(self, name: str) -> None:
         self.until(name, "became ready", lambda: self.admin(name, "/readyz")[0] == 200)
-
-
-def request(url: str, body: str | None = None, headers: dict[str, str] | None = None) -> tuple[int, str]:
-    """The status is 0 if nothing answered."""
-    parts = urlsplit(url)
-    connection = http.client.HTTPConnection(parts.netloc, timeout=10)
-    try:
-        connection.request("GET" if body is None else "POST", url.split(parts.netloc, 1)[1], body, headers or {})
-        reply = connection.getresponse()
-        return reply.status, reply.read().decode()
-    except (OSError, http.client.HTTPException) as error:
-        return 0, str(error)
-    finally:
-        connection.close()
-
-
-def call(*arguments: str, environment: dict[str, str] | None = None, text: str = "") -> tuple[int, str]:
-    """Runs a short command, and gives its status and all that it printed."""
-    done = subprocess.run(
-        [tools.find(arguments[0], "run `make test-deploy`"), *arguments[1:]],
-        cwd=tools.ROOT,
-        env=ENVIRONMENT | (environment or {}),
-        input=text,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        timeout=PATIENCE_S,
-        check=False,
-    )
-    return done.returncode, done.stdout
-
-
-def output(*arguments: str, environment: dict[str, str] | None = None, text: str = "") -> str:
-    status, printed = call(*arguments, environment=environment, text=text)
-    assert status == 0, f"{' '.join(arguments)} failed:\n{printed}"
-    return printed
 
 
 def unread_variables(container: Container) -> set[str]:

@@ -8,10 +8,14 @@ from datetime import UTC, datetime
 from local_cluster import tools
 
 from . import stores
-from .kubernetes import ApiServer, Json, selects
-from .machine import PATIENCE_S, Container, Machine, unread_variables
+from .kubernetes import api_server, selects
+from .machine import Container, Machine, unread_variables
+from .programs import PATIENCE_S, Json
 
 CHART = str(tools.ROOT / "helm")
+GATEWAY, SHARD, FANOUT = "flagfall-gateway-0", "flagfall-shard-0", "flagfall-fanout-0"
+# No proxy here needs time to notice a stop.
+QUICK = ("--set", "gateway.stopDelaySeconds=0,fanout.stopDelaySeconds=0")
 GROUPS = {
     "apis/apps/v1": ("deployments", "statefulsets"),
     "apis/autoscaling/v2": ("horizontalpodautoscalers",),
@@ -27,10 +31,10 @@ GROUPS = {
 class Release:
     """The release `flagfall`, in a namespace of its own."""
 
-    def __init__(self, api: ApiServer, machine: Machine, namespace: str) -> None:
-        self.api, self.machine, self.namespace = api, machine, namespace
+    def __init__(self, machine: Machine, namespace: str) -> None:
+        self.api, self.machine, self.namespace = api_server(), machine, namespace
         self._running: dict[str, Json] = {}
-        api.add_namespace(namespace)
+        self.api.add_namespace(namespace)
 
     def path(self, kind: str) -> str:
         group = next((group for group, kinds in GROUPS.items() if kind in kinds), "api/v1")
@@ -38,6 +42,9 @@ class Release:
 
     def all(self, kind: str) -> dict[str, Json]:
         return {each["metadata"]["name"]: each for each in self.api.ask("GET", self.path(kind))["items"]}
+
+    def add_secret(self, name: str, data: dict[str, str]) -> None:
+        self.api.ask("POST", self.path("secrets"), {"metadata": {"name": name}, "stringData": data})
 
     def secret(self, name: str, key: str) -> bytes:
         return base64.b64decode(self.all("secrets")[name]["data"][key])

@@ -8,7 +8,8 @@ from pathlib import Path
 from local_cluster import kafka, tools
 from local_cluster import postgres as local_postgres
 
-from .machine import Container, Machine, call, output
+from .machine import Container, Machine
+from .programs import call, output
 
 
 @dataclass

@@ -5,7 +5,7 @@ import unittest
 
 from local_cluster import tools
 
-from .machine import output
+from .programs import output
 
 RULES = (tools.ROOT / "helm/monitoring/alerts.yaml").read_text()
 
@@ -20,21 +20,3 @@ class Alerts(unittest.TestCase):
         manual, tests = ((tools.ROOT / file).read_text() for file in ("docs/operations.md", "deploy/tests/alerts.yaml"))
         self.assertEqual(re.findall(r"^### (Flagfall\w+)", manual, re.MULTILINE), alerts)
         self.assertEqual(set(re.findall(r'\{alertname="(\w+)"', tests)), set(alerts))
-
-    def test_the_code_writes_every_metric_that_it_lists(self) -> None:
-        # A listed metric is in every scrape, so a scrape cannot show that nothing writes it any more.
-        catalogue = tools.ROOT / "libs/telemetry/src/catalogue.rs"
-        sources = [path for folder in ("libs", "services") for path in tools.ROOT.glob(f"{folder}/*/src/**/*.rs")]
-        code = "".join(path.read_text() for path in sources)
-        written = re.findall(r'(?:counter|gauge|histogram)!\(\s*"(\w+)"', code)
-        written += re.findall(r'"(\w+)"', "".join(re.findall(r"const OF_A_CELL[^=]*=([^;]*);", code)))
-        self.assertEqual(set(re.findall(r'"(flagfall_\w+)"', catalogue.read_text())), set(written))
-
-    def test_the_rules_and_the_dashboard_name_only_listed_metrics(self) -> None:
-        # No scrape of one cell shows the metrics of several.
-        dashboard, catalogue = (
-            (tools.ROOT / file).read_text()
-            for file in ("helm/monitoring/dashboard.json", "libs/telemetry/src/catalogue.rs")
-        )
-        named = re.findall(r"(?<!:)\b(flagfall_\w+?)(?:_bucket|_count|_sum)?\b", RULES + dashboard)
-        self.assertEqual(set(named) - set(re.findall(r'"(flagfall_\w+)"', catalogue)), set())

@@ -3,7 +3,7 @@
 import re
 import unittest
 
-from .machine import call, output
+from .programs import call, output
 
 TRIAL = ("--set", "trial.enabled=true")
 PRODUCTION = ("--values", "helm/values-production.yaml")

@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from .machine import call, output
+from .programs import call, output
 
 PRODUCTION = ("--values", "helm/values-production.yaml")
 NAMED = "cell.name=frankfurt,cell.region=europe,networkPolicy.cells[0].ipBlock.cidr=10.2.0.0/16"

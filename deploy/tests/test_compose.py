@@ -6,10 +6,11 @@ import unittest
 from urllib.parse import urlencode
 
 from local_cluster import tools
+from local_cluster.request import request
 
 from . import compose
-from .kubernetes import Json
-from .machine import Machine, output, request
+from .machine import Machine
+from .programs import Json, output
 
 MONITORING = tools.ROOT / "helm" / "monitoring"
 
@@ -146,11 +147,10 @@ class Cluster(unittest.TestCase):
         self.until_answered("count(role:flagfall_ready:count) == 5 and on () job:flagfall_moves:rate5m > 0")
         self.until_answered('absent(ALERTS{alertname=~"Flagfall(RoleDown|PartitionsUnowned|RedisDown|MovesFailing)"})')
 
-    def test_every_metric_is_described_and_in_the_manual(self) -> None:
-        scrape, manual = self.scrape(), (tools.ROOT / "docs" / "operations.md").read_text()
+    def test_every_metric_is_described_and_its_labels_are_bounded(self) -> None:
+        scrape = self.scrape()
         kept, described = (set(re.findall(rf"# {word} (flagfall_\w+)", scrape)) for word in ("TYPE", "HELP"))
         self.assertEqual(kept - described, set(), "list them in libs/telemetry/src/catalogue.rs")
-        self.assertEqual({name for name in kept if f"`{name}" not in manual}, set())
         bounded = {"le", "code", "cause", "kind", "outcome", "role", "version"}
         self.assertLessEqual(set(re.findall(r'(\w+)="', scrape)), bounded)
 

@@ -8,9 +8,10 @@ import unittest
 from pathlib import Path
 
 from local_cluster import processes, tools
+from local_cluster.request import request
 
-from .kubernetes import Json
-from .machine import PATIENCE_S, Machine, call, output, request
+from .machine import Machine
+from .programs import PATIENCE_S, Json, call, output
 
 NO_ROLES = ["--gateways=0", "--shards=0", "--matchmakers=0", "--fanouts=0"]
 # Says whether the one datagram that it waits for has come.

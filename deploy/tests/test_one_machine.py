@@ -11,9 +11,11 @@ import unittest
 from pathlib import Path
 
 from local_cluster import tools
+from local_cluster.request import request
 
 from .image import Image
-from .machine import ANY_ADDRESS, Machine, call, output, request
+from .machine import ANY_ADDRESS, Machine
+from .programs import call, output
 
 TOKEN = secrets.token_hex(16)
 PLAY = ["watch", f"--admin-token={TOKEN}", "--games=0", "--viewers=2", "--seconds=2", "--require=views>0"]

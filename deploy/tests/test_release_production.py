@@ -1,194 +1,24 @@
-"""The chart on a real API server, with the trial's values and with production's, and real games through its pods."""
+"""The chart on a real API server with production's values, and real games through its pods."""
 
 import base64
 import json
 import secrets
-import socket
-import ssl
 import unittest
 from pathlib import Path
 
 from local_cluster import tools
+from local_cluster.request import request
 
 from . import stores
-from .kubernetes import ApiServer, selects
-from .machine import PATIENCE_S, Machine, call, output, request
-from .release import Release
-
-GATEWAY, SHARD, FANOUT = "flagfall-gateway-0", "flagfall-shard-0", "flagfall-fanout-0"
-# No proxy here needs time to notice a stop.
-QUICK = ("--set", "gateway.stopDelaySeconds=0,fanout.stopDelaySeconds=0")
-api: ApiServer
-
-
-def setUpModule() -> None:
-    global api
-    machine = Machine()
-    unittest.addModuleCleanup(machine.close)
-    api = ApiServer(machine)
+from .kubernetes import selects
+from .machine import Machine
+from .programs import call, output
+from .release import FANOUT, GATEWAY, QUICK, SHARD, Release
 
 
 def component(name: str) -> dict[str, str]:
     names = {"name": "flagfall", "instance": "flagfall", "component": name}
     return {f"app.kubernetes.io/{key}": value for key, value in names.items()}
-
-
-class Trial(unittest.TestCase):
-    def test_one_flag_gives_a_cluster_that_plays_and_upgrades(self) -> None:
-        machine = Machine()
-        self.addCleanup(machine.close)
-        release, trial = Release(api, machine, "trial"), ("--set", "trial.enabled=true", *QUICK)
-        release.must("install", *trial)
-
-        # Kubernetes starts everything at once. Here the roles come first, and must wait and say why.
-        release.reconcile(only=release.roles())
-        for reason in ("Connection refused", "flagfall migrate"):
-            for name in release.roles():
-                machine.until(name, f"said {reason}", lambda: reason in machine.admin(name, "/readyz")[1])  # noqa: B023
-                self.assertEqual([machine.admin(name, path)[0] for path in ("/readyz", "/healthz")], [503, 200])
-            release.reconcile()
-        release.run_jobs(hooks=False)
-        release.until_ready()
-        release.must("test")
-        for name in release.roles():
-            for store, port in (("postgres", 5432), ("redis", 6379), ("kafka", 9092)):
-                self.assertTrue(release.admits(release.pods()[name]["metadata"]["labels"], f"flagfall-{store}-0", port))
-        self.assertFalse(release.admits({}, "flagfall-redis-0", 6379))
-        site, admin = (
-            f"http://{machine.endpoints[each]}" for each in ("flagfall-balancer:8080", "flagfall-admin:8081")
-        )
-        token = release.secret("flagfall-generated", "admin-token").decode()
-        target = [f"--url={site}", f"--admin-url={admin}", f"--admin-token={token}"]
-        output("flagfall-loadtest", "watch", *target, "--games=0", "--viewers=1", "--seconds=2", "--require=views>0")
-
-        made = release.all("secrets")["flagfall-generated"]["data"]
-        ingress = (
-            "ingress.enabled=true,ingress.tlsSecret=tls,publicUrl=https://chess.example,trustedProxies={10.0.0.0/8}"
-        )
-        release.must("upgrade", *trial, "--set", f"{ingress},shard.replicas=4")
-        self.assertEqual(release.all("secrets")["flagfall-generated"]["data"], made)
-        self.assertEqual(list(release.all("jobs")), ["flagfall-migrate-2"])
-        release.run_jobs(hooks=False)
-        release.reconcile()
-        release.until_ready()
-        release.must("test")
-        paths = release.all("ingresses")["flagfall-public"]["spec"]["rules"][0]["http"]["paths"]
-        services = {each["path"]: each["backend"]["service"] for each in paths}
-        routed = {path: release.behind(each["name"], each["port"]["name"]) for path, each in services.items()}
-        self.assertEqual(routed, {"/ws/watch": (FANOUT, 8080), "/": (GATEWAY, 8080)})
-
-        for name in ("flagfall-fanout-0", "flagfall-fanout-1"):
-            machine.stop(name)
-        self.assertNotEqual(release.helm("test"), 0, "`helm test` must fail when nobody can watch")
-        release.must("uninstall")
-        self.assertEqual(release.pods(), {})
-
-
-class Autoscaling(unittest.TestCase):
-    def test_no_upgrade_changes_the_number_of_pods(self) -> None:
-        machine = Machine()
-        self.addCleanup(machine.close)
-        # Helm 4 applies on the server, and Helm 3 on the client.
-        for on_server in ("true", "false"):
-            release = Release(api, machine, f"autoscaling-{on_server}")
-            fixed = (f"--server-side={on_server}", "--set", "trial.enabled=true,gateway.replicas=3")
-            gateways = f"{release.path('deployments')}/flagfall-gateway"
-            release.must("install", *fixed)
-            for count in (3, 7):
-                api.ask("PATCH", f"{gateways}/scale?fieldManager=autoscaler", {"spec": {"replicas": count}})
-                for _ in range(2):
-                    release.must("upgrade", *fixed, "--set", "gateway.autoscaling.enabled=true")
-                    self.assertEqual(api.ask("GET", gateways)["spec"]["replicas"], count)
-            release.must("rollback")
-            self.assertEqual(api.ask("GET", gateways)["spec"]["replicas"], 7)
-
-
-class Operators(unittest.TestCase):
-    def test_the_example_plays_with_the_secrets_that_the_operators_make(self) -> None:
-        machine = Machine()
-        self.addCleanup(machine.close)
-        release, passwords = Release(api, machine, "operators"), [secrets.token_hex(8) for _ in range(2)]
-        # Each operator is an authority of its own.
-        postgres, kafka = (stores.certificate(machine, name, [name]) for name in ("postgres", "kafka"))
-        stores.postgres(machine, "postgres", "flagfall", passwords[0], "flagfall", flags=[], tls=postgres)
-        stores.managed_kafka(machine, ["kafka"], 9093, "flagfall-bus-user", passwords[1], kafka)
-        machine.start("redis", ["redis-server", "--bind", machine.address("redis"), "--save", ""])
-        machine.endpoints["flagfall-db-rw:5432"] = f"{machine.address('postgres')}:5432"
-        machine.endpoints["flagfall-bus-kafka-bootstrap:9093"] = f"{machine.address('kafka')}:9093"
-        machine.endpoints["redis.example:6379"] = f"{machine.address('redis')}:6379"
-        for name, data in {
-            "flagfall-db-app": {"password": passwords[0]},
-            "flagfall-db-ca": {"ca.crt": Path(postgres.authority).read_text()},
-            "flagfall-bus-user": {"password": passwords[1]},
-            "flagfall-bus-cluster-ca-cert": {"ca.crt": Path(kafka.authority).read_text()},
-        }.items():
-            api.ask("POST", release.path("secrets"), {"metadata": {"name": name}, "stringData": data})
-
-        example = str(tools.ROOT / "helm/examples/operators-values.yaml")
-        release.must("install", "--values", example, *QUICK, "--set", "kafka.topic.replicas=1")
-        release.reconcile()
-        release.until_ready()
-        release.must("test")
-        for name in release.roles():
-            self.assertNotIn("certificate", machine.log(name).read_text())
-
-
-class MutualTls(unittest.TestCase):
-    def setUp(self) -> None:
-        self.machine = Machine()
-        self.addCleanup(self.machine.close)
-        self.release = Release(api, self.machine, "mutual-tls")
-
-    def issue(self, label: str) -> stores.Certificate:
-        """As cert-manager would, from the chart's own request, and with a new authority each time."""
-        wanted = self.release.all("certificates")["flagfall-tls"]["spec"]
-        purposes = [usage.replace(" auth", "Auth") for usage in wanted["usages"] if usage.endswith(" auth")]
-        names = ",".join(f"DNS:{name}" for name in wanted["dnsNames"])
-        made = stores.signed(self.machine, label, f"subjectAltName={names}", f"extendedKeyUsage={','.join(purposes)}")
-        files = {"tls.crt": made.chain, "tls.key": made.key, "ca.crt": made.authority}
-        data = {key: Path(path).read_text() for key, path in files.items()}
-        if wanted["secretName"] in self.release.all("secrets"):
-            api.ask("DELETE", f"{self.release.path('secrets')}/{wanted['secretName']}")
-        api.ask("POST", self.release.path("secrets"), {"metadata": {"name": wanted["secretName"]}, "stringData": data})
-        return made
-
-    def shard_answers(self, trusted: stores.Certificate, shown: stores.Certificate | None) -> bool:
-        """An HTTP/2 server speaks first, but only to a caller whose certificate it has accepted."""
-        context = ssl.create_default_context(cafile=trusted.authority)
-        if shown:
-            context.load_cert_chain(shown.chain, shown.key)
-        with socket.create_connection((self.machine.address(SHARD), 7070), timeout=PATIENCE_S) as plain:
-            try:
-                with context.wrap_socket(plain, server_hostname="flagfall") as link:
-                    return bool(link.recv(1))
-            except (ssl.SSLError, ConnectionResetError):
-                return False
-
-    def test_the_roles_play_on_the_charts_certificate_and_take_a_new_one_without_a_restart(self) -> None:
-        release, machine = self.release, self.machine
-        one_each = [f"--set={role}.replicas=1" for role in ("gateway", "shard", "matchmaker", "fanout")]
-        release.must("install", "--set", "trial.enabled=true,clusterTls.certManager.enabled=true", *one_each, *QUICK)
-        certificates, issuers = (release.all(kind) for kind in ("certificates", "issuers"))
-        signer = issuers[certificates["flagfall-tls"]["spec"]["issuerRef"]["name"]]["spec"]["ca"]["secretName"]
-        (authority,) = (each["spec"] for each in certificates.values() if each["spec"]["secretName"] == signer)
-        self.assertIn("selfSigned", issuers[authority["issuerRef"]["name"]]["spec"])
-
-        first = self.issue("first")
-        release.reconcile()
-        release.run_jobs(hooks=False)
-        release.until_ready()
-        release.must("test")
-        self.assertEqual([self.shard_answers(first, shown) for shown in (first, None)], [True, False])
-
-        second = self.issue("second")
-        for name in release.roles():
-            machine.localise(release.container(name, release.pods()[name]))  # The kubelet renews a pod's files.
-        machine.until(SHARD, "took the new certificate", lambda: self.shard_answers(second, second))
-        self.assertFalse(self.shard_answers(second, first))
-        machine.stop(GATEWAY)
-        machine.run(release.container(GATEWAY, release.pods()[GATEWAY]))
-        machine.until_ready(GATEWAY)
-        release.must("test")
 
 
 class Production(unittest.TestCase):
@@ -215,12 +45,10 @@ class Production(unittest.TestCase):
         for name, port in (("postgres", 5432), ("redis", 6380), ("kafka", 9096), ("collector", 4318)):
             machine.endpoints[f"{name}.example:{port}"] = f"{machine.address(name)}:{port}"
 
-        release = cls.release = Release(api, machine, "production")
+        release = cls.release = Release(machine, "production")
         # As `kubectl create secret --from-file` makes them, with line ends.
-        files = {key: f"{value}\n".encode() for key, value in passwords.items()}
-        data = files | {"ca.pem": Path(tls.authority).read_bytes()}
-        encoded = {key: base64.b64encode(value).decode() for key, value in data.items()}
-        api.ask("POST", release.path("secrets"), {"metadata": {"name": "flagfall-secrets"}, "data": encoded})
+        files = {key: f"{value}\n" for key, value in passwords.items()}
+        release.add_secret("flagfall-secrets", files | {"ca.pem": Path(tls.authority).read_text()})
         release.must("install", *cls.values)
         release.reconcile()
         release.until_ready()

@@ -88,7 +88,7 @@ trustedProxies: []
 # public or members. If empty, the console decides.
 visibility: ""
 
-# Signing in through an OpenID provider, which must allow publicUrl/sign-in/callback: see docs/accounts.md.
+# Signing in through an OpenID provider, which must allow publicUrl/sign-in/callback: see docs/sign-in.md.
 oidc:
   issuer: ""
   clientId: ""

@@ -1,5 +1,5 @@
 {{- $name := include "flagfall.name" . }}
-# Synthetic players play a game over sockets while spectators watch, and it is checked against the server's record.
+# Synthetic players play over sockets while spectators watch, and their games are checked against the server's record.
 apiVersion: v1
 kind: Pod
 metadata:
@@ -23,7 +23,8 @@ spec:
         - --url=http://{{ $name }}-gateway:80
         - --watch-url=http://{{ $name }}-fanout:80
         - --admin-url=http://{{ $name }}-admin:8081
-        - --games=0
+        {{- /* The watched game is made before its players connect, so only this one goes to a further cell's shards. */}}
+        - --games=1
         - --viewers=2
         - --board-rate=4
         - --seconds=3

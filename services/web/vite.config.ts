@@ -5,6 +5,7 @@ import { catalogues } from './build/catalogues.ts';
 import { compress } from './build/compress.ts';
 import { ENGINE_DIR, engine } from './build/engine.ts';
 import { icons } from './build/icons.ts';
+import { LICENCES_FILE, licences } from './build/licences.ts';
 import { openings } from './build/openings.ts';
 import { pieces } from './build/pieces.ts';
 
@@ -53,10 +54,10 @@ const inChromium = { testTimeout: 180_000, hookTimeout: 60_000, expect: { poll: 
 const CLUSTER_TEST = 'test/browser/cluster.test.ts';
 
 export default defineConfig({
-  plugins: [catalogues(), pieces(), openings(), engine(), icons(), offline, compress()],
+  plugins: [catalogues(), pieces(), openings(), engine(), icons(), licences(), offline, compress()],
   define: { ENGINE_DIR: JSON.stringify(`/${ENGINE_DIR}`) },
   build: {
-    license: { fileName: 'licences.txt' },
+    license: { fileName: LICENCES_FILE },
     // One file for all that every screen needs compresses better than one for each set of screens that share it.
     rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'index', tags: ['$initial'] }] } } },
     assetsInlineLimit: 0,

@@ -9,7 +9,7 @@ import { LANGUAGES, type Language } from '../client/language/languages.ts';
 export const FOLDER = join(import.meta.dirname, '../client/language');
 const ID = 'virtual:catalogues';
 /** The catalogues that the first script uses. */
-const FIRST = 'board chess error lobby offline online shell table ui watch'.split(' ');
+const FIRST = 'board chess error lobby online shell table ui watch'.split(' ');
 /** Those that only the console uses. */
 const CONSOLE = 'admin console members moderation rounds'.split(' ');
 /** A page that has one part has all before it. */

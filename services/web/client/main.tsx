@@ -5,7 +5,9 @@ import 'virtual:pieces.css';
 import './styles/base.css';
 import './styles/controls.css';
 import './styles/dialog.css';
-import './styles/shell.css';
+import './styles/header.css';
+import './styles/page.css';
+import './styles/notices.css';
 import './styles/board.css';
 import './styles/table.css';
 import './styles/player.css';
@@ -20,6 +22,7 @@ import { followInbox } from './lobby/inbox.ts';
 import { followSearch } from './lobby/queue.ts';
 import { keepLinked } from './online/link.ts';
 import { followMatches } from './online/matches.ts';
+import { handInWhenConnected } from './puzzle/later.ts';
 import { followRegions } from './region/start.ts';
 import { App } from './shell/app.tsx';
 import { guardDoubleClicks } from './shell/clicks.ts';
@@ -55,6 +58,7 @@ if (location.pathname.startsWith('/embed/')) {
   followSearch();
   keepLinked();
   followRegions();
+  handInWhenConnected();
 }
 
 render(<App />, document.getElementById('app') as HTMLElement);

@@ -1,4 +1,4 @@
-// What `/account` shows: the ways into one's account, its devices, and its data.
+// What `/account` shows: the ways into one's account, its devices, privacy, API tokens and data.
 import { Download, FileJson, KeyRound, Link2, type LucideIcon, Mail, ShieldCheck, UserRoundX } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
@@ -15,8 +15,10 @@ import { Card, Page, Waiting } from '../ui/page.tsx';
 import { saveAsFile } from '../ui/share.tsx';
 import { ChangeAddress, ChangePassword, CloseAccount, LinkProvider, RemoveAddress } from './changes.tsx';
 import { account } from './own.ts';
+import { Privacy } from './privacy.tsx';
 import { AddSecondFactor, RemoveSecondFactor } from './second-factor.tsx';
 import { Sessions } from './sessions.tsx';
+import { Tokens } from './tokens.tsx';
 
 type Change = 'password' | 'add-factor' | 'remove-factor' | 'address' | 'remove-address' | 'link' | 'close';
 
@@ -111,6 +113,8 @@ function Account({ own }: { own: Api['Me'] }): VNode {
         {mail && address && <Switch label={t('account.notify')} value={address.notify} onChange={wish} />}
       </Card>
       <Sessions changes={changes} />
+      <Privacy />
+      <Tokens changes={changes} />
       <Card title={t('account.your-data')}>
         <ul class="entries">
           <Setting icon={FileJson} title={t('account.export')} note={t('account.export-note')}>

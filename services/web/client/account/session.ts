@@ -3,10 +3,11 @@ import { get, path, request } from '../api/http.ts';
 import { adopt, hasAccount, me, token } from '../api/identity.ts';
 import type { Api } from '../api/types.ts';
 import { isCorrespondence } from '../chess/clock.ts';
+import { t } from '../language/translate.ts';
 import { withdraw } from '../lobby/inbox.ts';
 import { endAnySearch } from '../lobby/queue.ts';
 import { address, navigate } from '../shell/location.ts';
-import { notifyFailure } from '../shell/notices.ts';
+import { notify, notifyFailure } from '../shell/notices.ts';
 import { remembered } from '../shell/storage.ts';
 
 const HOUR_S = 3600;
@@ -14,7 +15,7 @@ const HOUR_S = 3600;
 /** It is the computer's to remember, so that the next person to sit there is spared the question. */
 export const [computer, changeComputer] = remembered('shared-computer', { isShared: false });
 
-export const idleLimitS = (): number => (computer.peek().isShared ? 12 * HOUR_S : 30 * 24 * HOUR_S);
+const idleLimitS = (): number => (computer.peek().isShared ? 12 * HOUR_S : 30 * 24 * HOUR_S);
 
 async function withdrawInvitations(): Promise<void> {
   const { outgoing } = await get<Api['ChallengeList']>('/chess/challenges');
@@ -34,6 +35,7 @@ export async function signUp(login: Pick<Api['Registration'], 'name' | 'password
   const body: Api['Registration'] = { ...login, keep_guest: !!guest, refuse_common: true, idle_limit_s: idleLimitS() };
   const identity = await request<Api['SignedIn']>('POST', '/auth/register', body);
   adopt(identity);
+  notify(t('account.welcome', identity.player));
   // The guest's name leads nowhere now.
   if (guest && address.peek().pathname === path`/player/${guest.name}`)
     navigate(path`/player/${identity.player.name}`, 'replace');

@@ -1,7 +1,7 @@
 // Turns the scores of a game's positions into verdicts on its moves, and an accuracy for each side.
 // The thresholds and the accuracy curve are those that Lichess publishes, so the figures mean what players expect.
 import type { Color } from 'chessops/types';
-import { type Line, moverOf } from '../chess/line.ts';
+import { type Line, moverOf, PASS } from '../chess/line.ts';
 import { isMate, type Score, winPercent } from '../engine/score.ts';
 import type { Node, Study } from './tree.ts';
 
@@ -46,7 +46,7 @@ function withHindsight(line: Line<Node>, searched: readonly Finding[]): Finding[
   const findings = [...searched];
   for (const [index, node] of [...line.entries()].reverse()) {
     const [before, reached] = [findings[index - 1], findings[index]];
-    if (!before || !reached || !node.uci) continue;
+    if (!before || !reached || !node.uci || node.uci === PASS) continue;
     const gain = (winPercent(reached.score) - winPercent(before.score)) * signOf(node);
     if (gain > NOISE)
       findings[index - 1] = {
@@ -67,8 +67,8 @@ export function judge(line: Line<Node>, known: Findings): Judgement[] {
     const score = findings[index]?.score;
     if (!before || score === undefined) return [];
     const drop = (winPercent(before.score) - winPercent(score)) * signOf(node);
-    // Two searches can disagree about one line, but the engine's own move is never a mistake.
-    const loss = node.uci === before.best[0] ? 0 : Math.max(0, drop);
+    // Two searches can disagree about one line, but the engine's own move is never a mistake. No one plays a pass.
+    const loss = node.uci === before.best[0] || node.uci === PASS ? 0 : Math.max(0, drop);
     return { node, score, loss, verdict: VERDICTS.find(({ fromLoss }) => loss >= fromLoss), best: before.best };
   });
 }

@@ -7,7 +7,7 @@ import { t } from '../language/translate.ts';
 import { startOf } from '../variant/rules.ts';
 import { SPELLINGS, variantSpelt } from '../variant/spelling.ts';
 import { nagOf } from './annotation.ts';
-import { branch, MAX_MOVES, type Node, rootAt, type Study } from './tree.ts';
+import { afterPass, branch, MAX_MOVES, type Node, rootAt, type Study } from './tree.ts';
 
 export const MAX_CHARACTERS = 2_000_000;
 const MAX_GAMES = 5000;
@@ -25,7 +25,7 @@ const NULL_MOVE = /^(--|Z0|0000|@@@@)$/;
 
 const TOKEN = new RegExp(
   [
-    String.raw`\[\s*(?<tag>\w+)\s*["“](?<value>(?:\\.|[^\\\r\n])*?)["”]\s*\]`,
+    String.raw`\[\s*(?<tag>\w+)\s*["“](?<value>(?:\\.|[^\\\r\n]){0,1000}?)["”]\s*\]`,
     String.raw`\{(?<comment>[^}]*)\}`,
     // Taken whole, or each further { would search the rest of the text again.
     String.raw`(?<unclosed>\{)[^}]*`,
@@ -157,24 +157,17 @@ function rootOf(tags: Map<string, string>): Node {
   return rootAt(fen ? readFen(fen, variant) : startOf(variant));
 }
 
-/** No board can make a null move, so from one to the end of its line, the moves are kept as a comment. */
-function withoutNullMoves(tokens: readonly Token[]): Token[] {
-  const kept: Token[] = [];
-  let quote: { comment: string } | undefined;
+/** Takes the rest of the present line off `ahead`, whose next token is its last, and returns it as a comment. */
+function quoteLine(ahead: Token[]): Token {
+  let comment = '--';
   let depth = 0;
-  for (const token of tokens) {
-    if (depth === 0 && (token.bracket === ')' || token.result)) quote = undefined;
-    if (!quote && NULL_MOVE.test(token.word ?? '')) {
-      quote = { comment: '--' };
-      kept.push(quote);
-    } else if (!quote || token.word === '{') kept.push(token);
-    else {
-      if (token.bracket) depth += token.bracket === '(' ? 1 : -1;
-      // Its clocks and arrows must not pass for those of the move before.
-      quote.comment += (token.source ?? '').replace(/[{}]/g, ' ').replaceAll('[%', '[');
-    }
+  for (let token = ahead.at(-1); token; token = ahead.at(-1)) {
+    if (token.word === '{' || (depth === 0 && (token.bracket === ')' || token.result))) break;
+    if (token.bracket) depth += token.bracket === '(' ? 1 : -1;
+    // Its clocks and arrows must not pass for those of the move before.
+    comment += (ahead.pop()?.source ?? '').replace(/[{}]/g, ' ').replaceAll('[%', '[');
   }
-  return kept;
+  return { comment };
 }
 
 function play({ tags, tokens }: RawGame, maxNesting: number): Study {
@@ -185,10 +178,15 @@ function play({ tags, tokens }: RawGame, maxNesting: number): Study {
   let waiting: string[] | undefined;
   /** So do the glyphs that open a variation, such as "better is". */
   let opening: number[] | undefined;
-  for (const { word, bracket, comment, remark, nag, sign, number } of withoutNullMoves(tokens)) {
+  const ahead = tokens.toReversed();
+  for (let token = ahead.pop(); token; token = ahead.pop()) {
+    const { word, bracket, comment, remark, nag, sign, number } = token;
     const prose = comment ?? remark;
-    if (word) {
-      const next = afterWritten(node, word.replace(/(?<=[18])[(/]([QRBN])\)?/, '=$1'));
+    const isPass = NULL_MOVE.test(word ?? '');
+    // No position follows a null move in check, so its line is kept as text.
+    if (isPass && !afterPass(node)) ahead.push(quoteLine(ahead));
+    else if (word) {
+      const next = isPass ? afterPass(node) : afterWritten(node, word.replace(/(?<=[18])[(/]([QRBN])\)?/, '=$1'));
       if (!next) throw unreadable(node, word);
       node = branch(node, next);
       node.preface = joined(node.preface, waiting?.join(' '));

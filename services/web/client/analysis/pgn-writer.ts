@@ -8,6 +8,8 @@ import { alternativesTo, continuation, type Node, type Study } from './tree.ts';
 
 const braced = (text: string | undefined): string[] => (text ? [`{ ${text.replaceAll('}', ')')} }`] : []);
 
+const glyphsOn = ({ nags = [] }: Node): string[] => nags.map((nag) => `$${nag}`);
+
 const commentOn = ({ comment, clockMs }: Node): string[] =>
   braced(makeComment({ text: comment, clock: clockMs === undefined ? undefined : clockMs / 1000 }));
 
@@ -22,7 +24,7 @@ function wordsOf(line: readonly Node[], isVariation: boolean): string[] {
     return [
       ...(followsBracket ? [...braced(node.preface), ...number] : [...number, ...braced(node.preface)]),
       node.san ?? '',
-      ...(node.nags ?? []).map((nag) => `$${nag}`),
+      ...glyphsOn(node),
       ...commentOn(node),
       ...alternativesTo(node).map((other) => `( ${wordsOf([other, ...continuation(other)], true).join(' ')} )`),
     ];
@@ -41,6 +43,7 @@ export function writeTags({ tags, root }: Study): string {
 
 export function writePgn(study: Study): string {
   const result = makeOutcome(parseOutcome(study.tags.get('Result')));
-  const words = [...commentOn(study.root), ...wordsOf(continuation(study.root), false), result];
+  const { root } = study;
+  const words = [...glyphsOn(root), ...commentOn(root), ...wordsOf(continuation(root), false), result];
   return `${writeTags(study)}${words.join(' ')}\n`;
 }

@@ -1,5 +1,6 @@
 // A game with its variations. A node's first child continues its line.
-import { after, type Line, type Ply } from '../chess/line.ts';
+import { opposite } from 'chessops/util';
+import { after, type Line, PASS, type Ply, plyAt } from '../chess/line.ts';
 
 export interface Node extends Ply {
   readonly parent?: Node;
@@ -31,6 +32,17 @@ export function branch(parent: Node, ply: Ply): Node {
   const child = { ...ply, parent, children: [] };
   parent.children.push(child);
   return child;
+}
+
+/** The position with the other side to move. There is none in check, or once the game is over. */
+export function afterPass({ variant, position: before }: Ply): Ply | undefined {
+  if (before.isCheck() || before.isEnd()) return undefined;
+  const position = before.clone();
+  position.turn = opposite(before.turn);
+  position.epSquare = undefined;
+  position.halfmoves++;
+  if (before.turn === 'black') position.fullmoves++;
+  return { ...plyAt(variant, position), before, uci: PASS, san: '--' };
 }
 
 /** Adds moves until one is illegal, and returns the last node reached. */

@@ -7,6 +7,7 @@ import type { Key, MouchEvent } from '@lichess-org/chessground/types';
 import { effect, signal } from '@preact/signals';
 import { chessgroundDests } from 'chessops/compat';
 import type { SquareName } from 'chessops/types';
+import { PASS } from '../chess/line.ts';
 import type { BoardState } from './state.ts';
 
 /** A drop has its one square twice. */
@@ -66,7 +67,7 @@ export function bindGround(element: HTMLElement, frame: HTMLElement, board: Boar
       orientation: board.facing.value,
       turnColor: position.turn,
       check: position.isCheck(),
-      lastMove: uci ? squaresOf(uci) : undefined,
+      lastMove: uci && uci !== PASS ? squaresOf(uci) : undefined,
       movable: {
         color: mover === 'both' ? position.turn : mover,
         dests: mover && board.canMove.value ? chessgroundDests(position) : new Map(),

@@ -7,7 +7,7 @@ import { makeUci, opposite, parseSquare, roleToChar } from 'chessops/util';
 import { after, type Line, type Ply, tip, upTo } from '../chess/line.ts';
 import { afterWritten } from '../chess/notation.ts';
 import { premoveWritten } from '../chess/premove.ts';
-import { kit } from '../chess/variants.ts';
+import { variantRules } from '../chess/variant-rules.ts';
 import { t } from '../language/translate.ts';
 import { announce } from '../shell/notices.ts';
 import { settings } from '../shell/settings.ts';
@@ -100,7 +100,7 @@ export class BoardState {
     if (!piece) return;
     this.held.value = undefined;
     const drop = { role: piece.role, to: parseSquare(square) };
-    const problem = kit.value?.dropProblem(this.shown.value.position, piece.color, drop);
+    const problem = variantRules.value?.dropProblem(this.shown.value.position, piece.color, drop);
     if (problem) announce(problem);
     else this.submit(makeUci(drop));
   }
@@ -120,12 +120,13 @@ export class BoardState {
     if (!mover) return t('board.no-move-now');
     const move = text.trim();
     const ply = this.shown.value;
-    const drop = ply.position.pockets && kit.value?.dropWritten(move);
-    const problem = drop && kit.value?.dropProblem(ply.position, mover === 'both' ? ply.position.turn : mover, drop);
+    const drop = ply.position.pockets && variantRules.value?.dropWritten(move);
+    const problem =
+      drop && variantRules.value?.dropProblem(ply.position, mover === 'both' ? ply.position.turn : mover, drop);
     if (problem) return problem;
     if (mover === 'both' || this.canMove.value) {
       const uci = afterWritten(ply, move)?.uci;
-      if (!uci) return kit.value?.compulsion(ply) ?? t('board.illegal', { move });
+      if (!uci) return variantRules.value?.compulsion(ply) ?? t('board.illegal', { move });
       this.game.play(uci);
     } else {
       if (!this.allowsPremoves.value) return t('board.not-your-turn');

@@ -61,6 +61,9 @@ export function after(ply: Ply, uci: string): Ply | undefined {
   return { ...plyAt(ply.variant, position), before, uci: uciOf(ply, move), san };
 }
 
+/** The null move's UCI. Only an imported analysis has one, with which its author shows a threat. */
+export const PASS = '0000';
+
 /** Plays moves until one is illegal. */
 export function replay({ variant, position, fen }: Ply, moves: readonly string[]): Line {
   const line: [Ply, ...Ply[]] = [{ variant, position, fen }];

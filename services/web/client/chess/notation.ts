@@ -6,7 +6,7 @@ import { charToRole } from 'chessops/util';
 import { t } from '../language/translate.ts';
 import { after, moverOf, type Ply, uciOf } from './line.ts';
 import { sideName } from './result.ts';
-import { kit } from './variants.ts';
+import { variantRules } from './variant-rules.ts';
 
 const FIGURINES = '♔♕♖♗♘♚♛♜♝♞';
 
@@ -38,6 +38,7 @@ export const roleName = (role: Role): string => t(`chess.role.${role}`);
 export const pieceName = ({ color, role }: Piece): string => t(`chess.piece.${role}`, { color });
 
 function moveWords(san: string): string {
+  if (san === '--') return t('chess.passes');
   if (san.startsWith('O')) return san.startsWith('O-O-O') ? t('chess.castles-long') : t('chess.castles-short');
   const [, letter = '', from, takes, to = '', becomes = ''] = san.match(/^([KQRBN])?(.*?)(x)?([a-h]\d)(?:=(.))?/) ?? [];
   const [role, promotion] = [charToRole(letter), charToRole(becomes)];
@@ -52,5 +53,5 @@ export function spoken(ply: Ply): string {
   const check = ply.position.isCheck() ? 'check' : 'none';
   const threat = ply.position.isCheckmate() ? 'mate' : check;
   const move = t('chess.spoken', { side: sideName(moverOf(ply)), move: moveWords(ply.san ?? ''), threat });
-  return [move, kit.value?.aftermath(ply)].filter(Boolean).join('. ');
+  return [move, variantRules.value?.aftermath(ply)].filter(Boolean).join('. ');
 }

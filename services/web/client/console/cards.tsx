@@ -55,6 +55,10 @@ export function NewCards({ of, count, onClose }: Closable & { of: Api['CardReque
   );
 }
 
+/** A card bears the address that the console was opened at. */
+export const LocalAddressWarning = (): VNode | null =>
+  /^(localhost|127\.|\[::1\])/.test(location.host) ? <p class="problem">{t('members.local-address')}</p> : null;
+
 const SignInCard = ({ name, password }: Card): VNode => (
   <li>
     <div>
@@ -142,7 +146,7 @@ export function CardsScreen(): VNode {
   return (
     <Page title={t('members.cards')} aside={ways}>
       <p class="callout">{t('members.shown-once')}</p>
-      {/^(localhost|127\.|\[::1\])/.test(location.host) && <p class="problem">{t('members.local-address')}</p>}
+      <LocalAddressWarning />
       <ul class="sign-in-cards">
         {cards.value.map((card) => (
           <SignInCard key={card.name} {...card} />

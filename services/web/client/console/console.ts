@@ -2,6 +2,9 @@
 import '../styles/account.css';
 import '../styles/profile.css';
 import '../styles/console.css';
+import '../styles/members.css';
+import '../styles/moderation.css';
+import '../styles/setup.css';
 import '../styles/cards.css';
 
 export { ConsolePage } from './page.tsx';

@@ -10,11 +10,11 @@ import { notify } from '../shell/notices.ts';
 import { Button, Problem, Select } from '../ui/controls.tsx';
 import { useAttempt, useLoaded } from '../ui/lifetime.ts';
 import { Card, Page, Waiting } from '../ui/page.tsx';
-import { showCards } from './cards.tsx';
+import { useSettled, useSteady } from '../ui/settled.ts';
+import { LocalAddressWarning, showCards } from './cards.tsx';
 import { checkGroup, GroupField } from './grouping.tsx';
 import { ListFaults } from './list-faults.tsx';
 import { type List, ListSource } from './list-source.tsx';
-import { useSettled, useSteady } from './settled.ts';
 
 type Preview = Api['ListPreview'];
 type Meaning = Preview['columns'][number]['meaning'];
@@ -134,6 +134,7 @@ function Plan({
       <Card title={t('members.step-check')} aside={trial.value && <b role="status">{tally(trial.value)}</b>}>
         {trial.error ? <ListFaults error={trial.error} /> : trial.value ? <Outcome {...trial.value} /> : <Waiting />}
         <p class="soft">{t('members.import-note')}</p>
+        {trial.value?.members.some(({ existing }) => !existing) && <LocalAddressWarning />}
         <Problem text={attempt.problem} />
         {attempt.busy && <progress aria-label={t('ui.loading')} />}
         <Button

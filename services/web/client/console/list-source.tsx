@@ -8,8 +8,8 @@ import { t } from '../language/translate.ts';
 import { Button, Problem, Select, TextField } from '../ui/controls.tsx';
 import { encodings, guessEncoding } from '../ui/encodings.ts';
 import { useAttempt } from '../ui/lifetime.ts';
+import { useSettled } from '../ui/settled.ts';
 import { checkSize, FileDrop, useDrop } from './file-drop.tsx';
-import { useSettled } from './settled.ts';
 
 export interface List {
   /** Changes when the bytes do. */

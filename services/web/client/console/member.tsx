@@ -9,7 +9,7 @@ import { BotMark } from '../online/sides.tsx';
 import { Button, TextField } from '../ui/controls.tsx';
 import { useLoaded } from '../ui/lifetime.ts';
 import { Await } from '../ui/page.tsx';
-import { useSettled, useSteady } from './settled.ts';
+import { useSettled, useSteady } from '../ui/settled.ts';
 
 export type Member = Api['Member'];
 

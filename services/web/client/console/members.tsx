@@ -15,11 +15,11 @@ import { Button, TextField } from '../ui/controls.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Await, Page } from '../ui/page.tsx';
 import { Pager, usePages } from '../ui/pager.tsx';
+import { useSettled, useSteady } from '../ui/settled.ts';
 import { AddMember } from './add-member.tsx';
 import { NewCards } from './cards.tsx';
 import { AddToGroup, changeGroup } from './grouping.tsx';
 import { listMembers, Marks, type Member, MemberLink } from './member.tsx';
-import { useSettled, useSteady } from './settled.ts';
 
 /** The server gives no more for one search. */
 const MOST_FOUND = 50;

@@ -11,18 +11,19 @@ import { modes } from '../lobby/pairing.tsx';
 import { categoryOf } from '../player/ratings.ts';
 import { navigate } from '../shell/location.ts';
 import { notify } from '../shell/notices.ts';
+import { Seats } from '../tournament/seats.tsx';
 import { TimingPicker } from '../ui/clock-picker.tsx';
 import { Button, Problem, Segments, Switch, TextField } from '../ui/controls.tsx';
 import { useDraft } from '../ui/draft.ts';
 import { useAttempt, useLoaded } from '../ui/lifetime.ts';
 import { Card, Page } from '../ui/page.tsx';
+import { useSettled, useSteady } from '../ui/settled.ts';
 import { VariantPicker } from '../ui/variant-picker.tsx';
 import { ListFaults } from './list-faults.tsx';
 import { type List, ListSource, listOf } from './list-source.tsx';
 import type { Member } from './member.tsx';
-import { Boards, PairHere } from './pair-here.tsx';
+import { PairHere } from './pair-here.tsx';
 import { pairingList } from './pairs.ts';
-import { useSettled, useSteady } from './settled.ts';
 
 const BLANK = {
   time_control: timeControl(10, 5) as Timing | null,
@@ -70,7 +71,6 @@ export function NewRoundScreen(): VNode {
     notify(t('rounds.started', { count: boards.length }));
   };
   const round = trial.error ? undefined : trial.value;
-  const named = (names: string[]): VNode[] => names.map((name) => <bdi key={name}>{name}</bdi>);
   return (
     <Page title={t('rounds.new')}>
       <Card
@@ -92,10 +92,10 @@ export function NewRoundScreen(): VNode {
             <p class="soft">{t('rounds.list-note')}</p>
             <ListSource example={`${t('rounds.list-example')}\n…, …`} onChange={setGiven} />
             {round && (
-              <Boards
+              <Seats
                 boards={[
-                  ...round.boards.map(({ white, black }) => named([white, black])),
-                  ...round.byes.map((name) => named([name])),
+                  ...round.boards.map(({ white, black }) => ({ white: { name: white }, black: { name: black } })),
+                  ...round.byes.map((name) => ({ white: { name } })),
                 ]}
               />
             )}
@@ -123,6 +123,11 @@ export function NewRoundScreen(): VNode {
           {!!round?.already_playing?.length && (
             <p class="callout" role="status">
               {t('rounds.already-playing', { names: listText(round.already_playing) })}
+            </p>
+          )}
+          {!!round?.not_paired?.length && (
+            <p class="callout" role="status">
+              {t('rounds.not-paired', { names: listText(round.not_paired) })}
             </p>
           )}
           <Problem text={attempt.problem} />

@@ -1,38 +1,18 @@
 // Picks a round's players, and seats them: at random, by rating or by hand.
+
+import { COLORS } from 'chessops/types';
 import { ArrowDownWideNarrow, Shuffle, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { sideName } from '../chess/result.ts';
 import { t } from '../language/translate.ts';
 import { GroupChoice, useGroups } from '../player/groups.tsx';
 import { type Category, ratingText } from '../player/ratings.ts';
-import { announce } from '../shell/notices.ts';
+import type { Place } from '../tournament/seating.ts';
+import { type Seat, Seats } from '../tournament/seats.tsx';
 import { Button, Problem } from '../ui/controls.tsx';
 import { useAttempt } from '../ui/lifetime.ts';
 import { listMembers, type Member, MemberPicker } from './member.tsx';
 import { boardsOf, byRating, shuffled, swapped, without } from './pairs.ts';
-
-/** Each board has White, and Black unless it is a bye. */
-export const Boards = ({ boards }: { boards: VNode[][] }): VNode => (
-  <table class="boards">
-    <thead>
-      <tr>
-        <th>#</th>
-        <th>{sideName('white')}</th>
-        <th>{sideName('black')}</th>
-      </tr>
-    </thead>
-    <tbody>
-      {boards.map(([white, black], index) => (
-        <tr key={index}>
-          <td>{black ? index + 1 : '–'}</td>
-          <td>{white}</td>
-          <td>{black ?? <span class="soft">{t('tournament.bye')}</span>}</td>
-        </tr>
-      ))}
-    </tbody>
-  </table>
-);
 
 interface Props {
   seats: Member[];
@@ -43,31 +23,33 @@ interface Props {
 export function PairHere({ seats, category, onChange }: Props): VNode {
   const groups = useGroups().value?.groups;
   const [group, setGroup] = useState('');
-  const [held, hold] = useState<Member | undefined>(undefined);
   const attempt = useAttempt();
-  const seat = (next: Member[]): void => {
-    hold(undefined);
-    onChange(next);
-  };
   const take = (chosen: string): void =>
     attempt.run(async () => {
       setGroup(chosen);
-      seat(chosen ? shuffled((await listMembers({ group: chosen })).members.filter(({ banned }) => !banned)) : []);
+      onChange(chosen ? shuffled((await listMembers({ group: chosen })).members.filter(({ banned }) => !banned)) : []);
     });
-  const press = (member: Member): void => {
-    hold(held ? undefined : member);
-    if (!held || held === member) return;
-    onChange(swapped(seats, held, member));
-    announce(t('tournament.swapped', { one: held.name, other: member.name }));
+  const seatOf = (member?: Member): Seat | undefined =>
+    member && {
+      name: member.name,
+      shown: (
+        <>
+          <bdi>{member.name}</bdi> <small dir="ltr">{ratingText(member.ratings[category])}</small>
+        </>
+      ),
+      action: (
+        <Button
+          label={t('rounds.leave-out', member)}
+          icon={X}
+          look="icon"
+          onClick={() => onChange(without(seats, member))}
+        />
+      ),
+    };
+  const swap = (...places: Place[]): void => {
+    const [one, other] = places.map(({ index, color }) => seats[2 * index + COLORS.indexOf(color)]);
+    if (one && other) onChange(swapped(seats, one, other));
   };
-  const seated = (member: Member): VNode => (
-    <div class="seat">
-      <button type="button" class="button" aria-pressed={member === held} onClick={() => press(member)}>
-        <bdi>{member.name}</bdi> <small dir="ltr">{ratingText(member.ratings[category])}</small>
-      </button>
-      <Button label={t('rounds.leave-out', member)} icon={X} look="icon" onClick={() => seat(without(seats, member))} />
-    </div>
-  );
   return (
     <div class="stack">
       <div class="pair wide">
@@ -75,21 +57,24 @@ export function PairHere({ seats, category, onChange }: Props): VNode {
         <MemberPicker
           label={t('rounds.add-player')}
           without={seats.map(({ id }) => id)}
-          onPick={(member) => seat([...seats, member])}
+          onPick={(member) => onChange([...seats, member])}
         />
       </div>
       <Problem text={attempt.problem} />
       {seats.length > 0 && (
         <>
           <div class="row">
-            <Button label={t('rounds.at-random')} icon={Shuffle} onClick={() => seat(shuffled(seats))} />
+            <Button label={t('rounds.at-random')} icon={Shuffle} onClick={() => onChange(shuffled(seats))} />
             <Button
               label={t('rounds.by-rating')}
               icon={ArrowDownWideNarrow}
-              onClick={() => seat(byRating(seats, ({ ratings }) => ratings[category].rating))}
+              onClick={() => onChange(byRating(seats, ({ ratings }) => ratings[category].rating))}
             />
           </div>
-          <Boards boards={boardsOf(seats.map(seated))} />
+          <Seats
+            boards={boardsOf(seats).map(([white, black]) => ({ white: seatOf(white), black: seatOf(black) }))}
+            onSwap={swap}
+          />
           <small>{t('tournament.swap-note')}</small>
         </>
       )}

@@ -1,6 +1,6 @@
 // Speaks UCI to one Stockfish. Searches run strictly one after another, and each hears only its own output,
 // so a stale search can never answer for a newer position. It knows nothing of workers.
-import { type Line, movesOf } from '../chess/line.ts';
+import { type Line, movesOf, PASS } from '../chess/line.ts';
 import { MATE, type Score } from './score.ts';
 
 const HANDSHAKE_TIMEOUT_MS = 60_000;
@@ -81,7 +81,9 @@ export class Engine {
   private async run({ line, ms, depth, among, options, onProgress }: Search, signal?: AbortSignal): Promise<Found> {
     signal?.throwIfAborted();
     this.configure({ ...options, UCI_Chess960: line[0].variant === 'chess960' });
-    this.port.send(['position fen', line[0].fen, 'moves', ...movesOf(line)].join(' '));
+    // Stockfish cannot play a null move, so it starts after the last one.
+    const start = line.findLast(({ uci }) => uci === PASS) ?? line[0];
+    this.port.send(['position fen', start.fen, 'moves', ...movesOf(line).slice(line.indexOf(start))].join(' '));
     const limits = [
       `movetime ${Math.max(1, Math.round(ms))}`,
       depth && `depth ${depth}`,

@@ -5,7 +5,7 @@ import { t } from '../language/translate.ts';
 import { GroupLinks, useGroups } from '../player/groups.tsx';
 import { CATEGORIES, type Category } from '../player/ratings.ts';
 import { useEntryState } from '../shell/entry-state.ts';
-import { Button, Form, Segments, Switch, TextField } from '../ui/controls.tsx';
+import { Button, Form, Segments, Select, Switch, TextField } from '../ui/controls.tsx';
 import { Page } from '../ui/page.tsx';
 import { Leaders, named } from './leaders.tsx';
 
@@ -20,15 +20,13 @@ export function LeaderboardsPage(): VNode {
     <Page title={t('lobby.leaderboards')} narrow>
       <GroupLinks names={groups.map(({ name }) => name)} />
       <div class="card stack">
-        <div class="chips">
-          <Segments
-            label={t('lobby.category')}
-            unlabelled
-            options={named(CATEGORIES)}
-            value={category}
-            onChange={setCategory}
-          />
-        </div>
+        <Select
+          label={t('lobby.category')}
+          unlabelled
+          options={named(CATEGORIES)}
+          value={category}
+          onChange={setCategory}
+        />
         <div class="pair wide">
           <Segments
             label={t('lobby.season')}

@@ -1,10 +1,10 @@
 // The first screen: every way into a game.
-import { Bot, Link2, Megaphone, Users } from 'lucide-preact';
+import { Bot, Link2, Megaphone, Users, WifiOff } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { hasAccount } from '../api/identity.ts';
 import { t } from '../language/translate.ts';
-import { OfflineNote } from '../shell/offline-pane.tsx';
+import { isOnline } from '../shell/offline.ts';
 import { PageLinks } from '../shell/page-links.tsx';
 import { useTitle } from '../shell/tab.ts';
 import { OpenTournaments } from '../tournament/later.tsx';
@@ -35,7 +35,11 @@ export function Lobby(): VNode {
   return (
     <div class="page">
       <h1 class="unseen">{t('lobby.title')}</h1>
-      <OfflineNote />
+      {!isOnline.value && (
+        <p class="card row" role="status">
+          <WifiOff size={18} /> {t('lobby.offline-note')}
+        </p>
+      )}
       <WaitingList />
       <OpenTournaments />
       <div class="columns lobby">

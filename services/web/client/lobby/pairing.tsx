@@ -1,6 +1,6 @@
 // Quick pairing: the tiles that start a search, with how many wait behind each.
 import { computed } from '@preact/signals';
-import { MapPin, WifiOff } from 'lucide-preact';
+import { WifiOff } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
 import { askToSignIn, hasAccount } from '../api/identity.ts';
@@ -10,11 +10,8 @@ import { variantName } from '../chess/variants.ts';
 import { t } from '../language/translate.ts';
 import { isCutOff } from '../online/link.ts';
 import { terms } from '../online/sides.tsx';
-import { region, regions } from '../region/choice.ts';
-import { RegionPicker } from '../region/picker.tsx';
-import { site } from '../shell/site.ts';
 import { ClockSliders } from '../ui/clock-picker.tsx';
-import { Button, Form, Segments, TextField } from '../ui/controls.tsx';
+import { Button, Form, Segments } from '../ui/controls.tsx';
 import { type Closable, Dialog } from '../ui/dialog.tsx';
 import { Card } from '../ui/page.tsx';
 import { VariantPicker } from '../ui/variant-picker.tsx';
@@ -23,7 +20,7 @@ import { type PoolTerms, poolKey } from './open.ts';
 import { changePreferences, preferences, search, waiting } from './queue.ts';
 import { Search } from './search.tsx';
 
-const CLOCKS = '1+0 2+1 3+0 3+2 5+0 5+3 10+0 10+5 15+10 30+0'.split(' ').map((text) => {
+const CLOCKS = '1+0 2+1 3+0 3+2 5+0 5+3 10+0 10+5 15+10 30+0 30+20'.split(' ').map((text) => {
   const [minutes, incrementS] = text.split('+');
   return timeControl(Number(minutes), Number(incrementS));
 });
@@ -56,29 +53,6 @@ function CustomDialog({ onClose }: Closable): VNode {
     </Dialog>
   );
 }
-
-function RegionDialog({ usual, onClose }: Closable & { usual?: string }): VNode {
-  const [typed, setTyped] = useState(preferences.value.region);
-  const keep = (): void => {
-    changePreferences({ region: typed.trim() });
-    onClose();
-  };
-  return (
-    <Dialog title={t('lobby.your-region')} onClose={onClose}>
-      <Form onSubmit={keep}>
-        <p class="soft">{t('lobby.region-note')}</p>
-        <TextField label={t('lobby.region')} placeholder={usual} maxLength={32} value={typed} onChange={setTyped} />
-        <Button label={t('lobby.save')} look="primary" />
-      </Form>
-    </Dialog>
-  );
-}
-
-const ListedRegionDialog = ({ onClose }: Closable): VNode => (
-  <Dialog title={t('lobby.your-region')} onClose={onClose}>
-    <RegionPicker />
-  </Dialog>
-);
 
 const CutOff = (): VNode => (
   <div class="search" role="status">
@@ -118,11 +92,7 @@ function Crowd(): VNode {
 }
 
 export function Pairing(): VNode {
-  const [dialog, setDialog] = useState<'custom' | 'region' | undefined>(undefined);
-  const usual = site.value.region;
-  const isListed = regions.value.length > 0;
-  const regionName = isListed ? region.value?.name : preferences.value.region || usual;
-  const close = (): void => setDialog(undefined);
+  const [isCustom, setCustom] = useState(false);
   const chooseMode = (mode: Api['Mode']): void => {
     changePreferences({ mode });
     if (mode === 'rated' && !hasAccount.value) askToSignIn('rated');
@@ -142,14 +112,8 @@ export function Pairing(): VNode {
           {CLOCKS.map((control) => (
             <Tile key={controlText(control)} control={control} />
           ))}
-          <button type="button" class="other" onClick={() => setDialog('custom')}>
+          <button type="button" class="other" onClick={() => setCustom(true)}>
             <b>{t('lobby.custom')}</b> <span>{t('lobby.any-clock')}</span>
-          </button>
-          <button type="button" class="other region" onClick={() => setDialog('region')}>
-            <b>
-              <MapPin size={16} /> {t('lobby.region')}
-            </b>{' '}
-            <span>{regionName || t('lobby.automatic')}</span>
           </button>
         </div>
       )}
@@ -159,9 +123,7 @@ export function Pairing(): VNode {
           <VariantPicker value={preferences.value.variant} onChange={(variant) => changePreferences({ variant })} />
         )}
       </div>
-      {dialog === 'custom' && <CustomDialog onClose={close} />}
-      {dialog === 'region' &&
-        (isListed ? <ListedRegionDialog onClose={close} /> : <RegionDialog usual={usual} onClose={close} />)}
+      {isCustom && <CustomDialog onClose={() => setCustom(false)} />}
     </Card>
   );
 }

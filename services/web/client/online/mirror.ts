@@ -6,11 +6,11 @@ import type { Api, Game, Received, ServerMessage, Timing } from '../api/types.ts
 import type { Clock } from '../chess/clock.ts';
 import { after, type Line, replay, startAt, tip } from '../chess/line.ts';
 import { resultOf } from '../chess/result.ts';
-import { kit } from '../chess/variants.ts';
+import { variantRules } from '../chess/variant-rules.ts';
 
 /** A variant's game needs the kit first: see `hasRules`. */
 function lineOf({ variant, initial_fen, moves }: Game): Line {
-  return replay(kit.peek()?.startOf(variant, initial_fen) ?? startAt(initial_fen), moves);
+  return replay(variantRules.peek()?.startOf(variant, initial_fen) ?? startAt(initial_fen), moves);
 }
 
 export class Mirror {

@@ -19,7 +19,6 @@ import { useEntryState } from '../shell/entry-state.ts';
 import { Button } from '../ui/controls.tsx';
 import { CarefulButton } from '../ui/dialog.tsx';
 import { Await, Card, DeadEnd, Page } from '../ui/page.tsx';
-import { Account } from './account.tsx';
 import { GroupLinks } from './groups.tsx';
 import { History } from './history.tsx';
 import { RatingGraph } from './rating-graph.tsx';
@@ -98,7 +97,6 @@ function Profile({ profile }: Props): VNode {
         </div>
         <div class="stack">
           <Results profile={profile} />
-          {isOwn && !profile.guest && <Account />}
         </div>
       </div>
       {isInviting && <InviteDialog name={profile.name} onClose={() => setInviting(false)} />}

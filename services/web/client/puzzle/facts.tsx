@@ -6,9 +6,9 @@ import { Change } from '../online/sides.tsx';
 import { ratingText } from '../player/ratings.ts';
 import { ThemeLinks } from './choices.tsx';
 import type { Puzzle } from './solving.ts';
-import type { Supply } from './supply.ts';
+import { supply } from './supply.ts';
 
-export function OwnRecord({ supply, puzzle }: { supply: Supply; puzzle: Puzzle }): VNode {
+export function OwnRecord({ puzzle }: { puzzle: Puzzle }): VNode {
   const { record, batch, unsent } = supply.kept.value;
   const change = supply.change.value;
   return (

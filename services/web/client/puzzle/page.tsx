@@ -9,11 +9,11 @@ import { t } from '../language/translate.ts';
 import { address, navigate } from '../shell/location.ts';
 import { messageOf, notifyFailure } from '../shell/notices.ts';
 import { Button } from '../ui/controls.tsx';
-import { useLoaded, useOwned } from '../ui/lifetime.ts';
+import { useLoaded } from '../ui/lifetime.ts';
 import { Page, Waiting } from '../ui/page.tsx';
 import { Choices, choiceIn, themeName } from './choices.tsx';
 import type { Puzzle } from './solving.ts';
-import { type Choice, Supply } from './supply.ts';
+import { type Choice, supply } from './supply.ts';
 import { Trainer } from './trainer.tsx';
 
 function titleOf(id: string, { theme, mine }: Choice): string {
@@ -35,7 +35,6 @@ const named = (id: string): Promise<Puzzle | null> =>
   });
 
 function Chosen({ id }: { id: string }): VNode {
-  const supply = useOwned(() => new Supply());
   const choice = choiceIn(address.value);
   const { value, error, reload } = useLoaded(JSON.stringify([choice, choice.mine && myId.value]), async () => {
     const puzzle = await (id ? named(id) : supply.next(choice));
@@ -46,10 +45,11 @@ function Chosen({ id }: { id: string }): VNode {
   useEffect(() => {
     if (value && error) notifyFailure(error);
   }, [error]);
+  useEffect(() => () => supply.forgetChange(), []);
   const title = titleOf(id, choice);
   if (value?.puzzle) {
     const next = id ? () => navigate('/puzzles') : reload;
-    return <Trainer key={value.key} title={title} puzzle={value.puzzle} supply={supply} onNext={next} />;
+    return <Trainer key={value.key} title={title} puzzle={value.puzzle} onNext={next} />;
   }
   if (!value && !error) return <Waiting />;
   return (

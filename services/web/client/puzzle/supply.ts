@@ -58,12 +58,7 @@ export class Supply {
   /** What the latest attempt did to the rating, once that is known. */
   readonly change = signal<{ id: string; by: number | null } | undefined>(undefined);
 
-  private readonly stop = new AbortController();
   private sending = Promise.resolve();
-
-  constructor() {
-    addEventListener('online', () => this.handIn(), { signal: this.stop.signal });
-  }
 
   /** Null if there is none of that kind. */
   async next(choice: Choice): Promise<Puzzle | null> {
@@ -116,12 +111,14 @@ export class Supply {
 
   /** One at a time and in order, because the streak depends on that. */
   handIn(): Promise<void> {
+    // The player may have changed since the last time, or another tab have solved some.
+    this.kept.value = stored();
     this.sending = this.sending.then(() => this.sendAll());
     return this.sending;
   }
 
-  close(): void {
-    this.stop.abort();
+  forgetChange(): void {
+    this.change.value = undefined;
   }
 
   private async sendAll(): Promise<void> {
@@ -171,3 +168,6 @@ export class Supply {
     save('puzzles', this.kept.value);
   }
 }
+
+/** The page has one, so that the trainer and `handInWhenConnected` never send an attempt twice. */
+export const supply = new Supply();

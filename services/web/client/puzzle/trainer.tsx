@@ -24,7 +24,7 @@ import { useOwned } from '../ui/lifetime.ts';
 import { Choices } from './choices.tsx';
 import { About, OwnRecord } from './facts.tsx';
 import { type Puzzle, Solving } from './solving.ts';
-import type { Supply } from './supply.ts';
+import { supply } from './supply.ts';
 
 function wordsOf({ verdict, hint, attempt, side }: Solving): [headline: string, detail: string] {
   if (hint.value) {
@@ -79,11 +79,10 @@ function useTelling(solving: Solving, headline: string): void {
 interface Props {
   title: string;
   puzzle: Puzzle;
-  supply: Supply;
   onNext: () => void;
 }
 
-export function Trainer({ title, puzzle, supply, onNext }: Props): VNode {
+export function Trainer({ title, puzzle, onNext }: Props): VNode {
   const solving = useOwned(() => new Solving(puzzle, (attempt) => void supply.note(puzzle, attempt)));
   const board = useOwned(() => new BoardState(solving, solving.side));
   const [headline, detail] = wordsOf(solving);
@@ -124,7 +123,7 @@ export function Trainer({ title, puzzle, supply, onNext }: Props): VNode {
       ) : (
         <Status board={board} result={undefined} text={text} />
       )}
-      <OwnRecord supply={supply} puzzle={puzzle} />
+      <OwnRecord puzzle={puzzle} />
       {isOver && <About puzzle={puzzle} />}
       <Moves board={board} />
       <Navigation board={board} />

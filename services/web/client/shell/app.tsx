@@ -21,11 +21,11 @@ import { t } from '../language/translate.ts';
 import { unanswered } from '../lobby/inbox.ts';
 import { gamesToMoveIn } from '../online/matches.ts';
 import { Button } from '../ui/controls.tsx';
+import { later } from '../ui/later.tsx';
 import { address } from './location.ts';
 import { announcements, notice, notify } from './notices.ts';
 import { Ongoing } from './ongoing.tsx';
 import { needsSignIn, screenAt } from './routes.tsx';
-import { SettingsDialog } from './settings-dialog.tsx';
 import { isMembersOnly, site } from './site.ts';
 import { storageFailed } from './storage.ts';
 
@@ -38,8 +38,11 @@ const SECTIONS = [
   { name: 'leaders', href: '/leaderboards', icon: Trophy, covers: /^\/leaderboards/ },
 ] as const;
 
+const SettingsPart = later(() => import('../settings/dialog.tsx'));
+
 function Header(): VNode {
   const [isSetting, setSetting] = useState(false);
+  const close = (): void => setSetting(false);
   const player = me.value;
   const incoming = unanswered.value + gamesToMoveIn.value.length;
   const own = account.latest.value;
@@ -75,7 +78,9 @@ function Header(): VNode {
         )}
       </div>
       <Button label={t('shell.settings')} icon={Settings} look="icon" onClick={() => setSetting(true)} />
-      {isSetting && <SettingsDialog onClose={() => setSetting(false)} />}
+      {isSetting && (
+        <SettingsPart onFailure={close}>{({ SettingsDialog }) => <SettingsDialog onClose={close} />}</SettingsPart>
+      )}
       {!isSigningIn && <AccountDialogs />}
     </header>
   );

@@ -53,7 +53,7 @@ export function CreateDialog({ onClose }: Closable): VNode {
     navigate(pageOf(await request<Tournament>('POST', '/tournaments', requestOf(draft, Date.now()))));
   return (
     <Dialog title={t('tournament.new')} onClose={onClose}>
-      <Form onSubmit={() => attempt.run(create)}>
+      <Form class="stack long" onSubmit={() => attempt.run(create)}>
         <TextField label={t('tournament.name')} {...bind('name')} problem={attempt.at.name} />
         <div class="stack tight">
           <Select

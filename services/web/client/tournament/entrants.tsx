@@ -1,26 +1,47 @@
 // The arbiter's list of players: adds them, checks them in, and opens each one's entry.
 import { Pencil } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useId, useRef, useState } from 'preact/hooks';
+import { hasRole } from '../account/own.ts';
 import { checkLine } from '../api/checks.ts';
-import { request } from '../api/http.ts';
+import { get, request } from '../api/http.ts';
 import { ApiError, blame, Refusal } from '../api/refusal.ts';
+import type { Api } from '../api/types.ts';
 import { locale, t } from '../language/translate.ts';
 import { pointsText } from '../online/score.ts';
 import { announce } from '../shell/notices.ts';
 import { Button, Form, Problem, Select, Switch, TextField } from '../ui/controls.tsx';
-import { useAttempt } from '../ui/lifetime.ts';
+import { useAttempt, useLoaded } from '../ui/lifetime.ts';
+import { useSettled, useSteady } from '../ui/settled.ts';
 import { checkRating, MAX_LABEL } from './draft.ts';
 import { changeEntrant, EntrantDialog } from './entrant-dialog.tsx';
 import { teamOptions } from './entry.tsx';
 import { type Row, routeOf, type Shown, useAction } from './read.ts';
 import { Entrant } from './standings.tsx';
 
+/** An organiser may search the members, and so is offered their names while typing. */
+function MemberNames({ id, typed }: { id: string; typed: string }): VNode {
+  const search = useSettled(typed.trim());
+  const find = async () =>
+    search && hasRole('organiser')
+      ? (await get<Api['MemberPage']>(`/console/members?${new URLSearchParams({ search })}`)).members
+      : [];
+  const members = useSteady(useLoaded(search, find)).value;
+  return (
+    <datalist id={id}>
+      {members?.map(({ name }) => (
+        <option key={name} value={name} />
+      ))}
+    </datalist>
+  );
+}
+
 function AddPlayer({ tournament, onChange }: Shown): VNode {
   const [name, setName] = useState('');
   const [rating, setRating] = useState('');
   const [team, setTeam] = useState(tournament.teams[0]?.name);
   const fields = useRef<HTMLDivElement>(null);
+  const list = useId();
   const attempt = useAttempt('name', 'rating');
   const add = async (): Promise<void> => {
     const body = { name: checkLine('name', name, 1, MAX_LABEL), rating: checkRating(rating), team };
@@ -41,7 +62,14 @@ function AddPlayer({ tournament, onChange }: Shown): VNode {
   return (
     <Form class="stack tight" onSubmit={() => attempt.run(add)}>
       <div class="add-player" ref={fields}>
-        <TextField label={t('tournament.player-name')} value={name} onChange={setName} problem={attempt.at.name} />
+        <TextField
+          label={t('tournament.player-name')}
+          list={list}
+          value={name}
+          onChange={setName}
+          problem={attempt.at.name}
+        />
+        <MemberNames id={list} typed={name} />
         {tournament.over_the_board && (
           <TextField label={t('lobby.rating')} value={rating} onChange={setRating} problem={attempt.at.rating} />
         )}

@@ -1,6 +1,5 @@
 // What `/tournaments` shows: those that run, are coming or have just ended, and the ways to make one.
-import '../styles/tournament.css';
-import '../styles/tournament-print.css';
+import '../styles/tournament-notes.css';
 import { Plus, Upload } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';

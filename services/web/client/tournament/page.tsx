@@ -1,5 +1,10 @@
 // What `/tournament/{id}` shows to its players, its audience and its arbiter.
+import '../styles/tournament-notes.css';
 import '../styles/tournament.css';
+import '../styles/sheets.css';
+import '../styles/bracket.css';
+import '../styles/podium.css';
+import '../styles/projector.css';
 import '../styles/tournament-print.css';
 import { Scale } from 'lucide-preact';
 import type { VNode } from 'preact';

@@ -1,6 +1,7 @@
 // Holds an online game's screen back until the page has its rules.
 import type { VNode } from 'preact';
-import { hasRules, type Variant } from '../chess/variants.ts';
+import { hasRules } from '../chess/variant-rules.ts';
+import type { Variant } from '../chess/variants.ts';
 import { t } from '../language/translate.ts';
 import { Button } from '../ui/controls.tsx';
 import { useLoaded } from '../ui/lifetime.ts';

@@ -1,14 +1,23 @@
 // Fetches the variants' kit and its words, for the screens that come with the first page.
+
+import { signal } from '@preact/signals';
 import { useEffect } from 'preact/hooks';
-import { type Kit, kit, type Variant } from '../chess/variants.ts';
+import { variantRules } from '../chess/variant-rules.ts';
+import type { Variant } from '../chess/variants.ts';
 import { speakFully } from '../language/choice.ts';
 import { t } from '../language/translate.ts';
 import { notifyFailure } from '../shell/notices.ts';
 
+type Kit = typeof import('./kit.ts');
+
+const kit = signal<Kit | undefined>(undefined);
+
 export async function loadKit(): Promise<Kit> {
   try {
-    kit.value ??= (await Promise.all([import('./kit.ts'), speakFully()]))[0];
-    return kit.value;
+    const loaded = kit.peek() ?? (await Promise.all([import('./kit.ts'), speakFully()]))[0];
+    variantRules.value = loaded;
+    kit.value = loaded;
+    return loaded;
   } catch {
     throw new Error(t('shell.not-loaded-why'));
   }

@@ -3,7 +3,7 @@ import { signal } from '@preact/signals';
 import { token } from '../api/identity.ts';
 import { Socket } from '../api/socket.ts';
 import type { ServerMessage } from '../api/types.ts';
-import { hasRules } from '../chess/variants.ts';
+import { hasRules } from '../chess/variant-rules.ts';
 import { Mirror } from '../online/mirror.ts';
 import { socketOrigins } from '../region/choice.ts';
 import { notifyFailure } from '../shell/notices.ts';

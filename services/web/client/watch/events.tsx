@@ -41,13 +41,15 @@ export function EventsPage(): VNode {
   );
   return (
     <Page title={t('shell.section-watch')}>
-      <Card title={t('watch.events')}>
-        <Await loaded={list}>
-          {({ events }) =>
-            events.length ? <ul class="entries">{events.map(row)}</ul> : <p class="empty">{t('watch.no-events')}</p>
-          }
-        </Await>
-      </Card>
+      <Await loaded={list}>
+        {({ events }) =>
+          events.length > 0 && (
+            <Card title={t('watch.events')}>
+              <ul class="entries">{events.map(row)}</ul>
+            </Card>
+          )
+        }
+      </Await>
       <LiveGames aside={<Button label={t('watch.watch-tv')} icon={Tv} href="/tv" />} />
     </Page>
   );

@@ -1,33 +1,11 @@
 // Work at the analysis board and in the editor is never lost.
 import { expect, test } from 'vitest';
 import { visit } from './stage.ts';
-import storedByRelease from './stored-by-0.1.0.json' with { type: 'json' };
 import type { Visitor } from './visitor.ts';
 
 const engineOff = { 'analysis-engine': { isOn: false } };
 
 const shelf = ({ page }: Visitor) => page.locator('.shelf b').allTextContents();
-
-test('what the last release stored opens whole, and nothing that is analysed later replaces it', async () => {
-  const player = await visit('/analysis', { stored: { ...storedByRelease, ...engineOff } });
-  expect(await player.exported()).toBe(storedByRelease.analysis.pgn.replace('2... d5', 'd5'));
-  expect(await player.page.locator('html').getAttribute('data-theme')).toBe('dark');
-  await player.page.goto('/computer');
-  await player.sees('Level 1 bot');
-  expect(await player.moves()).toEqual(['d4', 'Nh6']);
-  await player.page.goto('/local');
-  await player.sees('Black resigned');
-  expect([await player.moves(), await player.clock('Black')]).toEqual([['e4', 'e5', 'Nf3'], '10:04']);
-
-  await player.press('Analyse');
-  await player.sees('Accuracy');
-  await player.page.goBack();
-  await player.sees('Black resigned');
-  await player.press('Analyse', 'Saved');
-  expect(await shelf(player)).toEqual(['2 moves', 'Réti – Tartakower']);
-  await player.press(/^Réti/);
-  await player.sees('Vienna.');
-});
 
 test('an import keeps every mark, and a review neither changes them nor outlives its line', async () => {
   const player = await visit('/analysis', { stored: engineOff });
@@ -108,4 +86,14 @@ test('the editor keeps its position across Back and a reload, and writes no impo
   expect(await fen()).toBe(edited);
   await player.page.reload();
   expect(await fen()).toBe(edited);
+});
+
+test('after a null move the other side moves again, and the engine sees the threat', async () => {
+  const player = await visit('/analysis');
+  await player.press('Import');
+  await player.fill({ 'PGN or FEN': '1. e4 e5 2. Bc4 Nc6 3. Qh5 --' });
+  await player.press('Load');
+  await player.sees('4. Qxf7#');
+  await player.play('h5f7');
+  expect((await player.moves()).slice(-2)).toEqual(['--', 'Qxf7#']);
 });

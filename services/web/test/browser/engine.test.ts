@@ -62,7 +62,7 @@ test('after one visit to the lobby, all of that works with the network off, on t
   const doomed = await Server.start();
   const player = await visit(doomed.url, { stored, serviceWorkers: 'allow', prepare: fourCores });
   try {
-    await player.press('Settings', 'Offline');
+    await player.openSettings('Offline');
     await expect.poll(() => player.page.getByText('Ready offline').count()).toBe(2);
   } finally {
     await doomed.stop();
@@ -80,7 +80,7 @@ test('after one visit to the lobby, all of that works with the network off, on t
   await player.sees("King's Pawn");
 
   await player.page.evaluate(() => caches.delete('engine'));
-  await player.press('Settings', 'Offline');
+  await player.openSettings('Offline');
   await player.sees('The browser removed it');
 });
 
@@ -96,7 +96,7 @@ test('an update waits while a game is open, and is taken once the app’s window
   // A browser looks for an update by itself too, some seconds after each visit.
   await player.page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
   const next = await arriving;
-  await player.press('Settings', 'Offline');
+  await player.openSettings('Offline');
   await player.sees('An update is ready.');
   await player.page.reload();
   await player.seesPlies(1);
@@ -114,7 +114,7 @@ test('a device that saves data stores no engine unasked, and is told why there i
   const prepare = () => Object.defineProperty(navigator, 'connection', { value: { saveData: true } });
   const player = await visit(doomed.url, { serviceWorkers: 'allow', prepare });
   try {
-    await player.press('Settings', 'Offline');
+    await player.openSettings('Offline');
     await player.sees('Ready offline');
     await player.page.evaluate(() => new Promise((idle) => requestIdleCallback(idle)));
     await player.sees('Not downloaded yet');

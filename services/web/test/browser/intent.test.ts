@@ -57,14 +57,14 @@ test('revoking a token and signing out of a running game ask first', async () =>
   const { white } = await server.pair();
   await server.call('/api/me/tokens', { label: 'my board' }, white.token);
   const tokens = async () => (await server.call<Api['TokenList']>('/api/me/tokens', undefined, white.token)).tokens;
-  const player = await visit(`/player/${white.name}`, { as: white });
+  const player = await visit('/account', { as: white });
   await player.press('Revoke my board');
   await player.sees('Revoke “my board”?');
   expect(await tokens()).toHaveLength(1);
   await player.press('Revoke');
   await expect.poll(tokens).toEqual([]);
   await player.control('Your game').waitFor();
-  await player.press('Sign out');
+  await player.press('Your profile', 'Sign out');
   await player.sees('Sign out during a game?');
 });
 

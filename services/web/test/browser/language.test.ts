@@ -69,3 +69,19 @@ test('the console brings its own words, which fit a phone, and only staff fetch 
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.viewport.width);
   }
 });
+
+test('the fullest header, a staff member’s, clips no word on a small phone in any language', async () => {
+  const [admin] = await server.players({});
+  await server.appoint(admin, 'admin');
+  const visitor = await visit('/leaderboards', { as: admin, ...PHONE, viewport: { width: 360, height: 700 } });
+  const { page } = visitor;
+  await visitor.control('Console').waitFor();
+  await visitor.press('Settings');
+  for (const language of Object.keys(LANGUAGES)) {
+    await page.locator('dialog select').selectOption(language);
+    await page.locator(`html[lang=${language}]`).waitFor();
+    const clipped = (labels: Element[]) =>
+      labels.filter((label) => label.scrollWidth > label.clientWidth).map((label) => label.textContent);
+    expect(await page.locator('header nav span').evaluateAll(clipped)).toEqual([]);
+  }
+});

@@ -6,7 +6,7 @@ import { alternate } from './visitor.ts';
 
 test('one click starts a search that widens, and a match opens the board', async () => {
   const first = await visit('/');
-  await first.press(/^Region/);
+  await first.openSettings('Play');
   await first.page.getByRole('textbox', { name: 'Region' }).fill('Fjords');
   // The first steps last a second each, so the page itself notes them.
   const steps = await first.page.evaluateHandle(() => {
@@ -15,7 +15,7 @@ test('one click starts a search that widens, and a match opens the board', async
     new MutationObserver(note).observe(document, { subtree: true, childList: true, characterData: true });
     return seen;
   });
-  await first.press('Save', '3+0 Blitz', 'Cancel', '3+2 Blitz');
+  await first.press('Close', '3+0 Blitz', 'Cancel', '3+2 Blitz');
   await first.sees('Worldwide');
   expect(await steps.evaluate((seen) => [...seen])).toContain('Rating ±50Nearby: fjords');
   await first.sees(/Rating ±[24]00/);
@@ -77,13 +77,14 @@ test('an account befriends, challenges and beats another, and its profile shows 
   await white.press(name);
   await white.sees('Won vs Rival');
   await white.page.getByRole('img', { name: /^Rating from/ }).waitFor();
+  await white.press('Your account');
   await white.page.getByLabel('Limit the next token to').selectOption('bot');
   await white.page.getByLabel('What the token is for').fill('my bot');
   await white.press('Create');
   const token = await white.page.getByLabel('New token, shown only now', { exact: true }).inputValue();
   await white.page.getByText('bot:play').waitFor();
   expect((await server.call<Api['Me']>('/api/me', undefined, token)).player.name).toBe(name);
-  await white.press('Sign out');
+  await white.press('Your profile', 'Sign out');
   await white.control('Sign in').waitFor();
 });
 

@@ -14,7 +14,8 @@ test('a player queues and connects in the nearest region, until they choose anot
   await expect.poll(() => [own.socketPaths(), near.socketPaths()]).toEqual([[], PLAYER]);
   await player.press(/^3\+2/);
   await player.sees('Nearby: near');
-  await player.press('Cancel', 'Settings', 'Play');
+  await player.press('Cancel');
+  await player.openSettings('Play');
   expect(await player.control('Nearest near').isChecked()).toBe(true);
   await player.press(/^far \d+ ms$/);
   await expect.poll(() => [near.socketPaths(), far.socketPaths()]).toEqual([[], PLAYER]);
@@ -22,7 +23,9 @@ test('a player queues and connects in the nearest region, until they choose anot
   await player.page.reload();
   await player.press(/^3\+2/);
   await player.sees('Nearby: far');
-  await player.press('Cancel', 'Region far', 'Nearest near');
+  await player.press('Cancel');
+  await player.openSettings('Play');
+  await player.press('Nearest near');
   await expect.poll(() => [near.socketPaths(), far.socketPaths()]).toEqual([PLAYER, []]);
   await player.page.goto('/tv');
   await expect.poll(() => near.socketPaths()).toContain('/ws/watch/tv');
@@ -38,7 +41,7 @@ test('a measurement moves no socket until the game is over and left', async () =
   await white.sees('ms lag');
   site.listed = listed;
   const tab = await white.openTab('/');
-  await tab.sees('near');
+  await tab.page.waitForFunction(() => JSON.parse(localStorage['flagfall.region'] ?? '{}').measuredAt);
   await tab.page.close();
   await white.play('e2e4');
   await expect.poll(async () => (await server.game(game.id, game.black)).moves).toEqual(['e2e4']);
@@ -101,9 +104,8 @@ test.each([
 
 test('a site without regions shows none, and fetches nothing for them', async () => {
   const visitor = await visit('/', { stored: chose('near') });
-  await visitor.sees('local');
-  await visitor.press('Settings', 'Play');
-  await visitor.sees('Premoves');
+  await visitor.openSettings('Play');
+  await visitor.page.getByPlaceholder('local').waitFor();
   expect(await visitor.control(/^Nearest/).count()).toBe(0);
   const fetched = await visitor.page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
   expect(fetched.filter((name) => /follower|api\/site/.test(name))).toEqual([`${server.url}/api/site`]);

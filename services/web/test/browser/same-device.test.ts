@@ -92,7 +92,8 @@ test('arrows are drawn by right-drag or the pencil, and Escape clears them', asy
 
 test('settings persist: each move waits to be confirmed, and pawns become queens unasked', async () => {
   const player = await at('6k1/1P6/8/8/8/8/8/K7 w - - 0 1');
-  await player.press('Settings', 'Play', 'Confirm each move', 'Always promote to a queen');
+  await player.openSettings('Play');
+  await player.press('Confirm each move', 'Always promote to a queen');
   await player.page.reload();
   await player.clickMove('b7b8');
   await player.sees('Play b8=Q+?');

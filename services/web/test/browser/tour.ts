@@ -170,6 +170,8 @@ export async function tour(
   await open('dead-link', '/nowhere', 'No such page');
   await visitor.press('Settings');
   await at('settings', 'Coordinates');
+  await visitor.press('Play');
+  await at('settings-play', 'Premoves');
 
   await open('computer-setup', '/computer?fen=r3k3/1P6/8/8/8/8/5PPP/6K1 w q - 0 1', /^Start$/);
   await visitor.press('Start', 'Hint');

@@ -100,6 +100,12 @@ export class Visitor {
     for (const name of names) await this.control(name).last().click();
   }
 
+  /** The dialog is fetched first, and until it has come the header has a Play of its own. */
+  async openSettings(tab: string): Promise<void> {
+    await this.press('Settings');
+    await this.page.getByRole('dialog').getByRole('tab', { name: tab }).click();
+  }
+
   /** Each field by its whole label. */
   async fill(fields: Record<string, string>): Promise<void> {
     for (const [label, text] of Object.entries(fields)) await this.page.getByLabel(label, { exact: true }).fill(text);

@@ -10,13 +10,14 @@ import { afterWritten, spoken } from '../../client/chess/notation.ts';
 import { loadBook, openingOf } from '../../client/chess/openings.ts';
 import { premoveWritten } from '../../client/chess/premove.ts';
 import { explanation, headline } from '../../client/chess/result.ts';
-import { kit, VARIANTS, type Variant } from '../../client/chess/variants.ts';
+import { variantRules } from '../../client/chess/variant-rules.ts';
+import { VARIANTS, type Variant } from '../../client/chess/variants.ts';
 import * as variantKit from '../../client/variant/kit.ts';
 import { backRank960, freshStart, startOf } from '../../client/variant/rules.ts';
 import { must } from '../must.ts';
 import { extended, randomGame, seeded } from '../seeded.ts';
 
-kit.value = variantKit;
+variantRules.value = variantKit;
 
 function played(variant: Variant, fen: string, moves: string): Line {
   const wanted = moves.split(' ');

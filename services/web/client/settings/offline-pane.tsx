@@ -1,11 +1,8 @@
 // Shows what works without a connection, and how to install the app.
 
-import { CircleCheck, CircleDashed, Download, WifiOff } from 'lucide-preact';
+import { CircleCheck, CircleDashed, Download } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { t } from '../language/translate.ts';
-import { Button, Problem } from '../ui/controls.tsx';
-import { useAttempt, useLoaded } from '../ui/lifetime.ts';
-import { Await } from '../ui/page.tsx';
 import {
   canWorkOffline,
   downloadAgain,
@@ -14,18 +11,12 @@ import {
   isUpdateWaiting,
   type Readiness,
   readiness,
-} from './offline.ts';
+} from '../shell/offline.ts';
+import { Button, Problem } from '../ui/controls.tsx';
+import { useAttempt, useLoaded } from '../ui/lifetime.ts';
+import { Await } from '../ui/page.tsx';
 
 const RECHECK_MS = 1000;
-
-export function OfflineNote(): VNode | null {
-  if (isOnline.value) return null;
-  return (
-    <p class="card row" role="status">
-      <WifiOff size={18} /> {t('offline.note')}
-    </p>
-  );
-}
 
 const Part = ({ name, state }: { name: string; state: Readiness }): VNode => (
   <li class="entry">

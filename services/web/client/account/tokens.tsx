@@ -1,53 +1,17 @@
-// The part of a profile that only its owner sees: privacy, blocks and API tokens.
+// The player's API tokens: lists, makes and revokes them.
 import { Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { account } from '../account/own.ts';
 import { checkLine } from '../api/checks.ts';
 import { get, path, request } from '../api/http.ts';
 import type { Api } from '../api/types.ts';
 import { dateText, rich, t } from '../language/translate.ts';
 import { useCurrent } from '../online/current.ts';
-import { PlayerLink } from '../online/sides.tsx';
-import { notifyFailure } from '../shell/notices.ts';
-import { Button, Form, outward, Problem, Segments, Select, TextField } from '../ui/controls.tsx';
+import { Button, Form, outward, Problem, Select, TextField } from '../ui/controls.tsx';
 import { CarefulButton } from '../ui/dialog.tsx';
 import { useAttempt } from '../ui/lifetime.ts';
 import { Card } from '../ui/page.tsx';
 import { CopyField } from '../ui/share.tsx';
-
-function Privacy(): VNode {
-  const settings = account.latest.value?.settings;
-  const blocks = useCurrent('blocks', () => get<Api['BlockList']>('/me/blocks'));
-  const allow = (challenges_from: Api['ChallengesFrom']): void =>
-    void request('PUT', '/me/settings', { challenges_from })
-      .catch(notifyFailure)
-      .then(() => account.refresh());
-  const unblock = (name: string): void =>
-    void request('DELETE', path`/me/blocks/${name}`).then(blocks.reload, notifyFailure);
-  return (
-    <Card title={t('player.privacy')}>
-      {settings && (
-        <Segments
-          label={t('player.who-may')}
-          options={{ anyone: t('player.anyone'), friends: t('lobby.friends') }}
-          value={settings.challenges_from}
-          onChange={allow}
-        />
-      )}
-      <ul class="entries">
-        {blocks.value?.blocked.map(({ id, name }) => (
-          <li key={id} class="entry">
-            <div>
-              <PlayerLink name={name} /> <small>{t('player.blocked')}</small>
-            </div>
-            <Button label={t('player.unblock')} onClick={() => unblock(name)} />
-          </li>
-        ))}
-      </ul>
-    </Card>
-  );
-}
 
 /** What a token can be made for. One that is not limited has no scopes. */
 const SCOPES = {
@@ -57,8 +21,9 @@ const SCOPES = {
   tournaments: ['tournament:write'],
 } satisfies Record<string, Api['TokenScope'][] | undefined>;
 
-function Tokens(): VNode {
-  const list = useCurrent('tokens', () => get<Api['TokenList']>('/me/tokens'));
+/** `changes` counts the changes to the account, since a new password revokes the tokens. */
+export function Tokens({ changes }: { changes: number }): VNode {
+  const list = useCurrent(`tokens ${changes}`, () => get<Api['TokenList']>('/me/tokens'));
   const [label, setLabel] = useState('');
   const [purpose, setPurpose] = useState<keyof typeof SCOPES>('all');
   const [made, setMade] = useState<Api['PersonalToken'] | undefined>(undefined);
@@ -124,10 +89,3 @@ function Tokens(): VNode {
     </Card>
   );
 }
-
-export const Account = (): VNode => (
-  <>
-    <Privacy />
-    <Tokens />
-  </>
-);

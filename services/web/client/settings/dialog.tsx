@@ -1,16 +1,16 @@
 // Settings, offline use, shortcuts and credits.
+import '../styles/settings.css';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { LANGUAGES } from '../language/languages.ts';
 import { t } from '../language/translate.ts';
-import { regions } from '../region/choice.ts';
 import { RegionPicker } from '../region/picker.tsx';
+import { changeSettings, type Settings, settings } from '../shell/settings.ts';
 import { Segments, Select, Switch } from '../ui/controls.tsx';
 import { type Closable, Dialog } from '../ui/dialog.tsx';
-import { later } from '../ui/later.tsx';
 import { Tabs } from '../ui/tabs.tsx';
+import { About } from './about.tsx';
 import { OfflinePane } from './offline-pane.tsx';
-import { changeSettings, type Settings, settings } from './settings.ts';
 
 const SWITCHES = ['sound', 'premoves', 'autoQueen', 'confirmMoves', 'typedMoves', 'zen', 'advantageBar'] as const;
 
@@ -37,11 +37,11 @@ const swatch = (board: Settings['board'], name: string): VNode => (
 
 function LanguagePicker(): VNode {
   const names = Object.fromEntries(Object.entries(LANGUAGES).map(([language, { name }]) => [language, name]));
-  const options = { browser: t('shell.browser-language'), ...names };
+  const options = { browser: t('settings.browser-language'), ...names };
   return (
     <div class="stack tight">
-      <Select label={t('shell.language')} options={options} {...bound('language')} />
-      <small>{t('shell.model-made')}</small>
+      <Select label={t('settings.language')} options={options} {...bound('language')} />
+      <small>{t('settings.model-made')}</small>
     </div>
   );
 }
@@ -50,49 +50,47 @@ const Look = (): VNode => (
   <div class="stack">
     <LanguagePicker />
     <Segments
-      label={t('shell.theme')}
-      options={{ system: t('shell.automatic'), light: t('shell.light'), dark: t('shell.dark') }}
+      label={t('settings.theme')}
+      options={{ system: t('settings.automatic'), light: t('settings.light'), dark: t('settings.dark') }}
       {...bound('theme')}
     />
     <Segments
       label={t('shell.board')}
       options={{
-        green: swatch('green', t('shell.green')),
-        slate: swatch('slate', t('shell.slate')),
-        stone: swatch('stone', t('shell.stone')),
+        green: swatch('green', t('settings.green')),
+        slate: swatch('slate', t('settings.slate')),
+        stone: swatch('stone', t('settings.stone')),
       }}
       {...bound('board')}
     />
     <Segments
-      label={t('shell.pieces')}
+      label={t('settings.pieces')}
       options={{
-        classic: sample('classic', t('shell.classic')),
-        pebble: sample('pebble', t('shell.pebble')),
-        facet: sample('facet', t('shell.facet')),
+        classic: sample('classic', t('settings.classic')),
+        pebble: sample('pebble', t('settings.pebble')),
+        facet: sample('facet', t('settings.facet')),
       }}
       {...bound('pieces')}
     />
     <Segments
-      label={t('shell.coordinates')}
+      label={t('settings.coordinates')}
       options={{
-        inside: t('shell.inside'),
-        outside: t('shell.outside'),
-        squares: t('shell.on-all'),
-        none: t('shell.no-coordinates'),
+        inside: t('settings.inside'),
+        outside: t('settings.outside'),
+        squares: t('settings.on-all'),
+        none: t('settings.no-coordinates'),
       }}
       {...bound('coordinates')}
     />
   </div>
 );
 
-const AboutPart = later(() => import('./about.tsx'));
-
 export function SettingsDialog({ onClose }: Closable): VNode {
   const tabs = {
-    look: t('shell.tab-look'),
+    look: t('settings.tab-look'),
     play: t('shell.tab-play'),
-    offline: t('shell.tab-offline'),
-    about: t('shell.tab-about'),
+    offline: t('settings.tab-offline'),
+    about: t('settings.tab-about'),
   };
   const [tab, setTab] = useState<keyof typeof tabs>('look');
   return (
@@ -100,10 +98,11 @@ export function SettingsDialog({ onClose }: Closable): VNode {
       <div class="settings">
         <Tabs tabs={tabs} current={tab} onChange={setTab}>
           {tab === 'look' && <Look />}
-          {tab === 'play' && SWITCHES.map((key) => <Switch key={key} label={t(`shell.set-${key}`)} {...bound(key)} />)}
-          {tab === 'play' && regions.value.length > 0 && <RegionPicker />}
+          {tab === 'play' &&
+            SWITCHES.map((key) => <Switch key={key} label={t(`settings.set-${key}`)} {...bound(key)} />)}
+          {tab === 'play' && <RegionPicker />}
           {tab === 'offline' && <OfflinePane />}
-          {tab === 'about' && <AboutPart>{({ About }) => <About />}</AboutPart>}
+          {tab === 'about' && <About />}
         </Tabs>
       </div>
     </Dialog>

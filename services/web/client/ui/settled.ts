@@ -1,6 +1,6 @@
 // Lets a request wait until the typing pauses.
 import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Loaded } from '../ui/lifetime.ts';
+import type { Loaded } from './lifetime.ts';
 
 const PAUSE_MS = 200;
 

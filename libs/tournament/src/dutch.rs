@@ -4,6 +4,7 @@
 mod bracket;
 mod colours;
 mod entrant;
+mod history;
 
 #[cfg(test)]
 mod tests;

@@ -6,8 +6,9 @@
 use std::ops::Range;
 
 use super::{
-    colours::{self, History, Strength},
+    colours,
     entrant::{Entrant, Float},
+    history::{History, Strength},
 };
 use crate::{Colour, matching::Matchings};
 

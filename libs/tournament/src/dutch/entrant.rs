@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::colours::History;
+use super::history::History;
 use crate::{Colour, Event, Outcome, Player, Points, Start};
 
 #[derive(Clone, Copy, PartialEq)]

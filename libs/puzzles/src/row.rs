@@ -86,13 +86,14 @@ impl Layout {
         } else if ["next", "daily"].contains(&id) {
             return Err(format!("the id {id} is reserved"));
         }
+        let rating = number(rating, "rating", 4_000)?;
         let spaced = |cell: &str| Vec::from_iter(cell.split_whitespace()).join(" ");
         let puzzle = Puzzle {
             id: id.into(),
             // Written anew, since the reader takes spellings of any length, which the page does not.
             fen: Fen::from_position(&position(&spaced(fen))?, EnPassantMode::Legal).to_string(),
             moves: spaced(moves),
-            rating: number(rating, "rating", 4_000)?,
+            rating,
             deviation: if deviation.is_empty() { UNSURE } else { number(deviation, "deviation", 1_000)? },
             themes: themes.split_whitespace().filter_map(|name| name.parse().ok()).collect(),
         };

@@ -26,7 +26,7 @@ async fn a_file_is_imported_once_and_only_first_attempts_count(site: Site) {
     let report = site.administer_list(&["import-puzzles"], &file).await.ok();
     assert_eq!(report, "Added 2 puzzles. Known already: 0. Skipped: 1.\n");
     assert!(site.administer_list(&["import-puzzles"], &file).await.ok().contains("Known already: 2."));
-    site.administer_list(&["import-puzzles"], "\nbad,row,of,text").await.fails_with("Skipped row 2: the FEN");
+    site.administer_list(&["import-puzzles"], "\nbad,row,of,text").await.fails_with("Skipped row 2: the rating");
     // With its columns reversed and the line ends of an old Mac, and long enough to be sent in two parts.
     let reversed = |row: &str| Vec::from_iter(Vec::from_iter(row.split(',').take(4)).into_iter().rev()).join(",");
     let [header, known] = [flagfall_puzzles::HEADER, &row(&easy, 1_150, "")].map(reversed);

@@ -73,7 +73,15 @@ impl Base {
 
     /// For a task that runs for as long as the database is open.
     fn spawn(&self, task: impl Future<Output: Send> + Send + 'static) {
-        tokio::spawn(self.closing.clone().run_until_cancelled_owned(task));
+        let closing = self.closing.clone();
+        // `run_until_cancelled` would poll the task once more.
+        tokio::spawn(async move {
+            tokio::select! {
+                biased;
+                () = closing.cancelled() => {}
+                _ = task => {}
+            }
+        });
     }
 
     /// Ends those tasks first, or they would report the closed database as a fault.

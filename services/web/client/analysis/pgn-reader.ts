@@ -21,11 +21,14 @@ const HALF = '(?:1/2|½|0?[.,]5)';
 const TO = String.raw`\s{0,3}(?:${DASH}|:)\s{0,3}`;
 /** An F marks a forfeit, as do the signs. "0-0" is missing, because it is also castling. */
 const RESULT = String.raw`1F?${TO}0F?|0F?${TO}1F?|${HALF}${TO}${HALF}|1/2|½|\*|0:0|0F-0F|[-+]:[-+]|--\+|\+--|-/-`;
+const IN_TAG = String.raw`(?:\\.|[^\\\r\n])`;
+/** A long one cannot pass the start of another tag, or a line of unclosed tags would be searched again for each. */
+const TAG_VALUE = String.raw`${IN_TAG}{0,200}?|(?:(?!\\?\[\s*\w+\s*["“])${IN_TAG})*?`;
 const NULL_MOVE = /^(--|Z0|0000|@@@@)$/;
 
 const TOKEN = new RegExp(
   [
-    String.raw`\[\s*(?<tag>\w+)\s*["“](?<value>(?:\\.|[^\\\r\n]){0,1000}?)["”]\s*\]`,
+    String.raw`\[\s*(?<tag>\w+)\s*["“](?<value>${TAG_VALUE})["”]\s*\]`,
     String.raw`\{(?<comment>[^}]*)\}`,
     // Taken whole, or each further { would search the rest of the text again.
     String.raw`(?<unclosed>\{)[^}]*`,

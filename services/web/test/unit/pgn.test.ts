@@ -168,3 +168,8 @@ test('a file is read in the encoding named, or refused', () => {
 test('saved work opens though it is nested deeper than an import may be', () => {
   expect(readSaved(`1. e4 ${'(1. d4 '.repeat(40)}${')'.repeat(40)}`).root.children).toHaveLength(2);
 });
+
+test('a saved game opens whatever the length of a tag', () => {
+  const annotator = 'A long note. '.repeat(200).trim();
+  expect(readSaved(`[Annotator "${annotator}"]\n\n1. e4 *`).tags.get('Annotator')).toBe(annotator);
+});

@@ -1,24 +1,16 @@
 //! Analysts: what they make of finished games, in which order, and what happens when they or their engines fail.
 
-use std::{fs, path::Path, process::Command, time::Duration};
+use std::{fs, time::Duration};
 
 use flagfall_engine::{Engine, Settings};
 use flagfall_fair_play::{LINES, NODES};
 use serde_json::{Value, json};
 use shakmaty::{CastlingMode, Chess, Position, uci::UciMove};
 
-use crate::harness::{Caller, Game, Process, Services, Site, each, eventually};
+use crate::harness::{Caller, Game, Process, Services, Site, each, engine_of, eventually};
 
 /// Black's last move allows mate, and White plays it.
 const SCHOLARS_MATE: &str = "e2e4 e7e5 f1c4 b8c6 d2d3 a7a6 d1h5 g8f6 h5f7";
-
-/// Gives the program's path.
-fn engine_of(folder: &Path, script: &str) -> String {
-    fs::write(folder.join("script"), format!("#!/bin/sh\ncd {}\n{script}\n", folder.display())).unwrap();
-    // Copied, because a program that this process wrote cannot be run while another test's fork still has it open.
-    assert!(Command::new("install").current_dir(folder).args(["script", "engine"]).status().unwrap().success());
-    folder.join("engine").to_str().unwrap().into()
-}
 
 async fn mated(site: &Site, terms: Value) -> Game {
     let mut game = site.game(terms).await;

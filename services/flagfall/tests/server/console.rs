@@ -6,10 +6,7 @@ use flagfall_http::Shows;
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::{
-    delay::declared,
-    harness::{Caller, Services, Site, each, eventually, flagfall, unique},
-};
+use crate::harness::{Caller, Services, Site, declared, each, eventually, flagfall, unique};
 
 const PASSWORD: &str = "a bishop on h1 is bad";
 

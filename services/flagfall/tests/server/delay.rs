@@ -9,15 +9,11 @@ use flagfall_store::{Cell, Clock, Database};
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::harness::{Caller, FOOLS_MATE, Game, Site, Socket, Tournament, eventually};
+use crate::harness::{Caller, FOOLS_MATE, Game, Site, Socket, Tournament, declared, eventually};
 
 const TAG: &str = "Final";
 /// Fields that change with the time of day, the audience or this test's own signals, whatever is played.
 const RESTLESS: [&str; 5] = ["server_now_ms", "secondsToFinish", "viewers", "players_online", "challenges"];
-
-pub fn declared() -> Vec<Route> {
-    [flagfall_gateway::declared_routes(), flagfall_fanout::declared_routes()].concat()
-}
 
 #[tokio::test]
 async fn every_route_of_the_routers_has_declared_what_it_shows() {

@@ -6,6 +6,8 @@ use flagfall_engine::{Engine, Settings};
 use serde_json::{Value, json};
 use shakmaty::{CastlingMode, Chess, Position, fen::Fen, san::San};
 
+use crate::harness::engine_of;
+
 /// Move 9, so that no move is book.
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 9";
 
@@ -29,9 +31,7 @@ fn game(white: &str, black: &str, moves: &str) -> String {
 fn fair_play(pgn: &str, script: &str, flags: &[&str]) -> Ran {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("games.pgn"), pgn).unwrap();
-    fs::write(folder.path().join("script"), format!("#!/bin/sh\n{script}\n")).unwrap();
-    // Copied, because a program that this process wrote cannot be run while another test's fork still has it open.
-    assert!(Command::new("install").current_dir(&folder).args(["script", "engine"]).status().unwrap().success());
+    engine_of(folder.path(), script);
     let mut command = Command::new(env!("CARGO_BIN_EXE_flagfall"));
     command.current_dir(&folder).args(["fair-play", "games.pgn", "--engine-niceness", "0"]).args(flags);
     let output = command.output().unwrap();

@@ -5,10 +5,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 use tokio_tungstenite::{connect_async, tungstenite::Error};
 
-use crate::{
-    delay::declared,
-    harness::{Services, Site, Socket, Tournament, eventually},
-};
+use crate::harness::{Services, Site, Socket, Tournament, declared, eventually};
 
 /// These show no name, game or list.
 const OPEN: [&str; 6] =

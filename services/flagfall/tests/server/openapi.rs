@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::{delay::declared, harness::Site};
+use crate::harness::{Site, declared};
 
 /// Every role serves these beside its own routes.
 const PROBES: [&str; 3] = ["/healthz", "/readyz", "/metrics"];

@@ -1,6 +1,6 @@
 //! Commands that run to their end, such as `flagfall admin`.
 
-use std::path::Path;
+use std::{fs, path::Path};
 
 use tokio::{process::Command, time::timeout};
 
@@ -15,6 +15,21 @@ pub struct Ran {
 
 pub async fn flagfall(folder: &Path, arguments: &[&str]) -> Ran {
     Ran::of(Command::new(env!("CARGO_BIN_EXE_flagfall")).current_dir(folder).args(arguments)).await
+}
+
+/// Makes a shell script the program `engine` in this folder, and gives its path.
+pub fn engine_of(folder: &Path, script: &str) -> String {
+    fs::write(folder.join("script"), format!("#!/bin/sh\ncd {}\n{script}\n", folder.display())).unwrap();
+    // Copied, because a program that this process wrote cannot be run while another test's fork still has it open.
+    assert!(
+        std::process::Command::new("install")
+            .current_dir(folder)
+            .args(["script", "engine"])
+            .status()
+            .unwrap()
+            .success()
+    );
+    folder.join("engine").to_str().unwrap().into()
 }
 
 impl Ran {

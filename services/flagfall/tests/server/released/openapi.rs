@@ -69,7 +69,7 @@ fn the_document_breaks_nothing_that_was_released() {
     for release in releases() {
         let then = unpack(&release, "openapi.json");
         let mut found = compare(&serde_json::from_slice(&then).unwrap(), &current());
-        found.retain(|it| !it.starts_with(CORRECTED));
+        found.retain(|it| !(release.ends_with("0.1.0") && it.starts_with(CORRECTED)));
         assert_eq!(found, [""; 0]);
     }
 }

@@ -76,7 +76,8 @@ async fn reported_games_come_first_then_events_and_a_killed_analyst_loses_none()
     reported.black.post(&reported.path("/report"), json!({"reason": "cheating"})).await.ok();
 
     let folder = tempfile::tempdir().unwrap();
-    let deaf = engine_of(folder.path(), "exec cat > heard");
+    // The shell keeps its output open. An engine that closed it would count as crashed, and the analyst would move on.
+    let deaf = engine_of(folder.path(), "cat > heard");
     let mut sql = services.sql().await;
     let mut leased = Vec::<String>::new();
     for game in [&reported, &of_event, &sampled] {
@@ -88,6 +89,11 @@ async fn reported_games_come_first_then_events_and_a_killed_analyst_loses_none()
         let taken = eventually("a lease", &mut held).await;
         assert_eq!(taken, game.id);
         leased.push(taken);
+        // So that the lease outlasts the test's next steps, however slow they are.
+        sqlx::query("UPDATE analysis_jobs SET due_at = due_at + 600000 WHERE tries > 0")
+            .execute(&mut sql)
+            .await
+            .unwrap();
     }
 
     // The leases run out.

@@ -14,7 +14,7 @@ WEB := services/web
 WEB_SOURCES := $(shell find $(WEB)/build $(WEB)/client $(WEB)/public -type f) $(wildcard $(WEB)/*.json $(WEB)/*.ts $(WEB)/*.html)
 PYTHON_SOURCES := deploy/check-licences deploy/local-cluster deploy/local_cluster deploy/tests $(wildcard services/flagfall/tests/*.py)
 
-.PHONY: run build dist image test test-with-cluster test-in-browser test-deploy check lint openapi simulate tools build-tools lint-tools fault-tools
+.PHONY: run build dist image test test-deploy check lint openapi simulate tools build-tools lint-tools fault-tools
 
 # For a first game: unoptimised, and without what only a cluster needs.
 run: $(WEB)/dist/index.html
@@ -35,14 +35,9 @@ image:
 
 test: tools lint
 	cargo test --locked --workspace --no-run
-	CI=true FLAGFALL_BIN=$(TARGET)/debug/flagfall $(MAKE) --no-print-directory --jobs 2 test-with-cluster test-in-browser
-
-# The two halves of `make test`. Each waits much of its time, so they run side by side.
-test-with-cluster:
-	deploy/with-cluster sh -ec 'cargo test --locked --workspace; npm --prefix $(WEB) run test:cluster'
-
-test-in-browser:
-	npm --prefix $(WEB) run test:browser
+	FLAGFALL_BIN=$(TARGET)/debug/flagfall deploy/with-cluster sh -ec \
+		'cargo test --locked --workspace; npm --prefix $(WEB) run test:cluster'
+	FLAGFALL_BIN=$(TARGET)/debug/flagfall npm --prefix $(WEB) run test:browser
 
 # For example: make test-deploy ARGS="-k Production". With KEEP_LOGS=1, each process's log stays in the temporary folder.
 test-deploy: lint-tools $(WEB)/dist/index.html

@@ -84,7 +84,7 @@ export default defineConfig({
           ...inChromium,
         },
       },
-      // It kills a shard of the local cluster, and so cannot run beside the server's tests, as the others do.
+      // It alone needs the local cluster, which would take CPU from the others.
       { extends: true, test: { name: 'cluster', include: [CLUSTER_TEST], ...inChromium } },
     ],
   },

@@ -2,9 +2,13 @@
 
 use std::{
     net::IpAddr,
-    sync::atomic::{AtomicU16, Ordering::Relaxed},
+    sync::{
+        LazyLock,
+        atomic::{AtomicU16, Ordering::Relaxed},
+    },
 };
 
+use native_tls::TlsConnector;
 use reqwest::{Client, ClientBuilder, Method};
 use serde_json::Value;
 
@@ -33,8 +37,9 @@ impl Caller {
     fn http_builder() -> ClientBuilder {
         // Without kept connections, a request after a restart cannot meet a dead one.
         let builder = Client::builder().no_proxy().timeout(PATIENCE).pool_max_idle_per_host(0);
-        // Loading the system's roots would take longer than most tests.
-        builder.tls_certs_only([])
+        // Making one loads the system's roots, which takes longer than most tests.
+        static TLS: LazyLock<TlsConnector> = LazyLock::new(|| TlsConnector::new().unwrap());
+        builder.tls_backend_preconfigured(TLS.clone())
     }
 
     pub fn new(address: &str, token: &str) -> Self {

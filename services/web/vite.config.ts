@@ -80,7 +80,7 @@ export default defineConfig({
           name: 'browser',
           include: ['test/browser/*.test.ts'],
           exclude: [CLUSTER_TEST],
-          maxWorkers: 2,
+          maxWorkers: 3,
           ...inChromium,
         },
       },

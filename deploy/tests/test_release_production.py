@@ -84,11 +84,13 @@ class Production(unittest.TestCase):
         self.assertTrue(self.whole_trace())
 
     def whole_trace(self) -> dict[str, dict[str, str]]:
-        """The spans, by name, of a move that reached the fanout that had its spectators."""
+        """The spans, by name, of a logged move that reached the fanout that had its spectators."""
 
         def find() -> dict[str, dict[str, str]]:
             spans = stores.received_spans(self.machine.log("collector"))
-            for seen in (span for span in spans if span.get("viewers") == "2"):
+            # Before the upgrade a move may be sampled too, by chance, and that one is not logged.
+            log = self.machine.log(GATEWAY).read_text()
+            for seen in (span for span in spans if span.get("viewers") == "2" and span["Trace ID"] in log):
                 trace = {span["Name"]: span for span in spans if span["Trace ID"] == seen["Trace ID"]}
                 if len(trace) == 5:
                     return trace | {"fanout": seen}

@@ -82,8 +82,9 @@ impl Postgres {
         sqlx::query_scalar(AssertSqlSafe(select)).fetch_one(&mut connection).await.unwrap()
     }
 
+    /// Not by `pg_promote()`: its query holds a snapshot, with which the WAL that is left to replay may conflict.
     pub async fn promote(&self) {
-        assert_eq!(self.count("SELECT COUNT(*) WHERE pg_promote()").await, 1);
+        Ran::of(self.program("pg_ctl").args(["promote", "--wait"])).await.ok();
     }
 
     /// Every backend ends at once, with no last word to the standby.

@@ -72,6 +72,7 @@ impl Services {
 }
 
 pub async fn gateway(process: Process, flags: flags::Gateway) -> Result<()> {
+    let serving = process.readiness.condition("listener");
     let dialer = GrpcDialer(flags.link.credentials()?);
     let optional = Optional::open(&flags.site, Place::postgres(&flags.services))?;
     let listener = listen(flags.listener.listen, "--listen")?;
@@ -80,6 +81,7 @@ pub async fn gateway(process: Process, flags: flags::Gateway) -> Result<()> {
     let routers = base.routers(&process, dialer, Cargo::Moves, BATCH_WAIT);
     let gateway = base.gateway(&process, routers, (settings, optional), &flags.listener, &flags.site, &flags.widening);
     tracing::info!(address = %listener.local_addr()?, "the gateway is serving");
+    serving.met();
     let router = flagfall_gateway::public_router(gateway.clone()).merge(base.page());
     serve(&process, listener, &flags.listener, router).await;
     flagfall_gateway::hand_off_sockets(&gateway, Duration::from_millis(flags.site.handoff_ms)).await;
@@ -145,6 +147,7 @@ pub async fn analyst(process: Process, flags: flags::Analyst) -> Result<()> {
 }
 
 pub async fn fanout(process: Process, flags: flags::Fanout) -> Result<()> {
+    let serving = process.readiness.condition("listener");
     let listener = listen(flags.listener.listen, "--listen")?;
     let bus = Arc::new(flags.services.watched_kafka(&process)?.subscriber().context("cannot use Kafka")?);
     let Some(base) = flags.services.base(&process).await? else { return Ok(()) };
@@ -157,6 +160,7 @@ pub async fn fanout(process: Process, flags: flags::Fanout) -> Result<()> {
         Some(AbortOnDropHandle::new(tokio::spawn(keeper.clone().keep_cell(cell.id, Arc::new(bus)))))
     });
     tracing::info!(address = %listener.local_addr()?, "the fanout is serving");
+    serving.met();
     serve(&process, listener, &flags.listener, flagfall_fanout::router(fanout.clone())).await;
     fanout.hand_off_sockets().await;
     Ok(())

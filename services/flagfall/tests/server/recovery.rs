@@ -189,3 +189,12 @@ async fn a_role_says_in_one_line_that_its_port_is_taken_or_its_database_is_away(
     let probes = crate::harness::Caller::new(&waiting.admin_address, "");
     assert_eq!((probes.get("/healthz").await.status, probes.get("/readyz").await.status), (200, 503));
 }
+
+#[tokio::test]
+async fn a_gateway_that_waits_for_the_settings_is_not_ready_before_it_serves() {
+    let services = Services::fresh().await;
+    let mut holder = services.sql().await;
+    sqlx::raw_sql("BEGIN; LOCK settings").execute(&mut holder).await.unwrap();
+    let site = Site::served_by(services.role("gateway", &[]).await);
+    assert_eq!(site.admin.get("/admin/nothing").await.status, 404);
+}

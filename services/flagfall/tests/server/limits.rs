@@ -1,6 +1,7 @@
 //! A client that floods, says nothing or never reads is stopped, and plays no part in anyone else's game.
 
 mod every_route;
+mod extremes;
 
 use futures::future::join_all;
 use reqwest::Method;

@@ -22,10 +22,15 @@ const EVENT_CURRENT_MS: u32 = 2 * 24 * 3_600_000;
 const MAX_TAGS: usize = 5_000;
 
 impl Directory {
-    /// The tag as its games have it, which may be in another letter case.
+    /// The tag as its games have it, or as it is given if no game has it.
     pub async fn event_name(&self, tag: &str) -> Result<String> {
+        Ok(self.known_event(tag).await?.unwrap_or_else(|| tag.into()))
+    }
+
+    /// The tag as its games have it, which may be in another letter case.
+    pub async fn known_event(&self, tag: &str) -> Result<Option<String>> {
         if !self.db.read(sql!("SELECT tag FROM games WHERE tag = ? LIMIT 1", tag)).await?.is_empty() {
-            return Ok(tag.into());
+            return Ok(Some(tag.into()));
         }
         // It steps through the index from one tag to the next, and so reads none of their games.
         let select = sql!(
@@ -36,7 +41,7 @@ impl Directory {
         );
         let folded = tag.to_lowercase();
         let known = self.db.read(select).await?.column::<String>("name")?;
-        Ok(known.into_iter().find(|name| name.to_lowercase() == folded).unwrap_or_else(|| tag.into()))
+        Ok(known.into_iter().find(|name| name.to_lowercase() == folded))
     }
 
     /// An event's latest games, in the order of their rounds and boards.

@@ -44,6 +44,7 @@ async fn a_game_becomes_evidence_and_a_puzzle_once_it_is_public(site: &Site) {
     assert_eq!(each(&file["games"], "/game_id"), [&game.id]);
     assert_eq!([&file["assessment"]["chance"], &file["assessment"]["flagged"]], [&Value::Null, &json!(false)]);
     assert!(site.administer(&["evidence", "--event", "Cup"]).await.ok().contains("not enough games"));
+    assert_eq!(site.admin.get("/admin/events/Cpu/evidence").await.status, 404);
 
     site.admin.post(&format!("/admin/members/{}/analyse", delayed.white.name), Value::Null).await.ok();
     let file = evidence(site, &delayed.white).await;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use flagfall_api::{ApiError, Code};
+use flagfall_api::{ApiError, Code, ErrorReason};
 use flagfall_fair_play::{Evidence, MAX_PLIES};
 use flagfall_game::{GameId, Moment, PlayerId, TournamentId};
 use flagfall_model::{CaseKind, Name, StaffRole, Tag};
@@ -42,7 +42,7 @@ pub struct Event(String);
 impl Event {
     pub async fn of_rounds(app: &App, actor: &Actor, tag: &Tag) -> Result<Self> {
         actor.require_any_role()?;
-        Ok(Self(app.directory.event_name(tag.as_str()).await?))
+        Ok(Self(app.directory.known_event(tag.as_str()).await?.ok_or_else(ApiError::no_such_event)?))
     }
 
     pub async fn of_tournament(app: &App, player: &Player, id: TournamentId) -> Result<Self> {
@@ -104,9 +104,7 @@ pub async fn analyse(app: &App, actor: &Actor, name: &Name) -> Result<()> {
 pub async fn close_cases(app: &App, actor: &Actor, name: &Name, reason: &str) -> Result<()> {
     let (player, entry) = subject(app, actor, name, actor.entry("close_cases", reason)).await?;
     if actor.member() == Some(player) {
-        return Err(flagfall_api::ErrorReason::ProtectedAccount
-            .because("Another moderator must close your cases.")
-            .into());
+        return Err(ErrorReason::ProtectedAccount.because("Another moderator must close your cases.").into());
     }
     let had_any = app.directory.close_cases(player, entry).await?;
     Ok(had_any.then_some(()).ok_or_else(|| Code::NotFound.because("This player has no open case."))?)

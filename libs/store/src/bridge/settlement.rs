@@ -158,10 +158,12 @@ impl Bridge {
             return Ok(Vec::new());
         }
         let mut transaction = self.db.begin().await?;
+        // `FOR UPDATE` would hold up a report of the game, which has locked a player whom we lock next.
         let take = sql!(
             "SELECT id, white_id, black_id, status, rates, listed, origin, created_at, public_at, {TERMS}, {OPTIONS}
              FROM games LEFT JOIN game_options ON game_id = id
-             WHERE id IN ({due} ORDER BY public_at LIMIT {SETTLED_AT_ONCE} FOR UPDATE SKIP LOCKED) ORDER BY public_at",
+             WHERE id IN ({due} ORDER BY public_at LIMIT {SETTLED_AT_ONCE} FOR NO KEY UPDATE SKIP LOCKED)
+             ORDER BY public_at",
             now
         );
         let mut games = Vec::new();

@@ -39,6 +39,7 @@ impl Directory {
     pub async fn file_report(&self, [reporter, accused]: [PlayerId; 2], report: Report) -> Result<()> {
         let Report { game, by, reason, text, at } = report;
         let mut transaction = self.db.begin().await?;
+        // Settlement takes this lock too, so whichever of us is second queues the game for analysis.
         lock_players(&mut transaction, &[reporter]).await?;
         let select = sql!("SELECT {REPORT} FROM reports WHERE game_id = ? AND color = ?", game, by);
         let before = transaction.run(select).await?.one(read_report)?;
@@ -61,10 +62,11 @@ impl Directory {
             game, by, Value::word(reason), text, at
         );
         transaction.run(upsert).await?;
-        transaction.run(queue_reported(game)).await?;
+        // The list comes first, because it locks its jobs in order, and may have this game in the middle.
         if reason == Complaint::Cheating {
             transaction.run(queue_suspect(accused)).await?;
         }
+        transaction.run(queue_reported(game)).await?;
         transaction.commit().await
     }
 

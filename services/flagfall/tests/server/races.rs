@@ -4,7 +4,7 @@ use futures::future::join_all;
 use serde_json::{Value, json};
 use sqlx::Executor;
 
-use crate::harness::{Caller, Services, Site, each, eventually, unique};
+use crate::harness::{Caller, FOOLS_MATE, Services, Site, each, eventually, unique};
 
 in_both_modes! {
     a_burst_of_requests_cannot_pass_a_limit_on_a_count,
@@ -93,4 +93,19 @@ async fn polls_stay_behind_a_transaction_for_as_long_as_it_is_open() {
     assert_eq!(database.horizon().await.unwrap(), held_at);
     slow.execute("COMMIT").await.unwrap();
     assert!(database.horizon().await.unwrap() > held_at + 100);
+}
+
+/// A report locks its player, and then refers to its game.
+#[tokio::test]
+async fn a_settlement_that_waits_for_a_player_does_not_keep_them_from_reporting_the_game() {
+    let services = Services::fresh().await;
+    let (site, _roles) = services.site(&[]).await;
+    let mut game = site.game(json!({})).await;
+    let (mut reporter, mut observer) = (services.sql().await, services.sql().await);
+    reporter.execute("BEGIN; SELECT FROM players FOR NO KEY UPDATE").await.unwrap();
+    game.play(FOOLS_MATE).await;
+    let waiting = "SELECT 1 FROM pg_stat_activity
+        WHERE datname = current_database() AND wait_event_type = 'Lock' AND query LIKE '%FROM players%'";
+    eventually("the settlement to wait", async || observer.fetch_optional(waiting).await.unwrap()).await;
+    assert_eq!(reporter.fetch_all("SELECT FROM games FOR KEY SHARE NOWAIT").await.unwrap().len(), 1);
 }

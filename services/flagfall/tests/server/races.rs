@@ -109,3 +109,29 @@ async fn a_settlement_that_waits_for_a_player_does_not_keep_them_from_reporting_
     eventually("the settlement to wait", async || observer.fetch_optional(waiting).await.unwrap()).await;
     assert_eq!(reporter.fetch_all("SELECT FROM games FOR KEY SHARE NOWAIT").await.unwrap().len(), 1);
 }
+
+/// Otherwise two reports of one suspect could each hold the job that the other needs next.
+#[tokio::test]
+async fn a_report_that_waits_for_one_of_a_suspects_jobs_holds_no_later_one() {
+    let services = Services::fresh().await;
+    let (site, _roles) = services.site(&[]).await;
+    let [suspect, victim] = site.players().await;
+    let mut games = Vec::new();
+    for _ in 0..2 {
+        let mut game = site.game_between(&victim, &suspect, json!({})).await;
+        game.play(FOOLS_MATE).await;
+        games.push(game);
+    }
+    games.sort_by(|a, b| a.id.cmp(&b.id));
+    let (mut rival, mut observer) = (services.sql().await, services.sql().await);
+    let second_job = "SELECT FROM analysis_jobs OFFSET 1";
+    eventually("both jobs", async || observer.fetch_optional(second_job).await.unwrap()).await;
+    rival.execute("BEGIN; SELECT FROM analysis_jobs ORDER BY game_id LIMIT 1 FOR UPDATE").await.unwrap();
+    let go_on = async {
+        let waiting = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+        eventually("the report to wait", async || observer.fetch_optional(waiting).await.unwrap()).await;
+        rival.execute("SELECT FROM analysis_jobs FOR UPDATE NOWAIT; COMMIT").await.unwrap();
+    };
+    let later = games[1].path("/report");
+    tokio::join!(victim.post(&later, json!({"reason": "cheating"})), go_on).0.ok();
+}

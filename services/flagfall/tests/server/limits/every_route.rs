@@ -4,7 +4,7 @@ use flagfall_http::Shows;
 use futures::future::join_all;
 use serde_json::{Value, json};
 use tokio::{
-    io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
+    io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
     net::{TcpSocket, TcpStream},
     time::timeout,
 };
@@ -151,5 +151,23 @@ async fn every_socket_is_refused_while_its_address_has_as_many_as_it_may() {
         };
         let (first, second) = (open().await, open().await);
         assert_eq!([first.0, second.0], [101, 429], "{route:?}");
+    }
+}
+
+#[tokio::test]
+async fn every_spectators_socket_is_refused_once_its_address_has_used_up_its_rate() {
+    // While the one socket is open, each handshake is refused at little cost, and only the words tell why.
+    let site = Site::standalone(&["--max-sockets-per-address", "1"]).await;
+    let _only_socket = site.watch("tv").await;
+    for route in declared().into_iter().filter(|route| route.path.starts_with("/ws/watch/")) {
+        let flood = handshake(&naming_nothing(&route.path)).repeat(400) + "GET /api/site HTTP/1.0\r\n\r\n";
+        let is_refused = async || {
+            let mut stream = TcpStream::connect(&site.visitor.address).await.unwrap();
+            let mut replies = String::new();
+            stream.write_all(flood.as_bytes()).await.unwrap();
+            stream.read_to_string(&mut replies).await.unwrap();
+            replies.contains("Too many new sockets from this address").then_some(())
+        };
+        eventually(&format!("{route:?} to refuse"), is_refused).await;
     }
 }

@@ -85,10 +85,10 @@ def upgrade(folder: Path) -> None:
                     time.sleep(BALANCER_NOTICES_S)
 
 
-def down(folder: Path) -> None:
+def down(folder: Path, at_once: bool) -> None:
     if (folder / "cluster.json").exists():
         with locked(folder):
-            _end_all(Cluster.load(folder))
+            _end_all(Cluster.load(folder), at_once)
 
 
 def _retire_earlier_cluster(folder: Path, layout: Layout) -> str | None:
@@ -141,7 +141,7 @@ def _launch_stores(cluster: Cluster) -> None:
         launch(cluster, cluster.with_role("postgres-proxy"))
 
 
-def _end_all(cluster: Cluster) -> None:
+def _end_all(cluster: Cluster, at_once: bool = False) -> None:
     # The stores go last, because a stopping shard writes to them.
     processes.end(cluster.with_role("balancer", *FLAGFALL_ROLES))
     # The last of several brokers would wait in vain for a quorum to let it go.
@@ -151,6 +151,6 @@ def _end_all(cluster: Cluster) -> None:
         if cell.layout.standbys:
             patroni.stop(cluster)
         else:
-            postgres.stop(cluster, cell)
+            postgres.stop(cluster, cell, at_once)
     processes.end(cluster.with_role("delay-line"))
     network.remove(cluster)

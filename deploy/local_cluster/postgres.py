@@ -54,9 +54,10 @@ def is_ready(process: Process) -> bool:
     return subprocess.run([tools.postgres("pg_isready"), *flags], check=False).returncode == 0
 
 
-def stop(cluster: Cluster, cell: Cell) -> None:
+def stop(cluster: Cluster, cell: Cell, at_once: bool) -> None:
     processes.send(_backends(cluster, cell), signal.SIGCONT)
-    processes.end(cell.with_role("postgres"), signal.SIGINT)  # SIGTERM would wait for every client to leave.
+    # SIGTERM would wait for every client to leave.
+    processes.end(cell.with_role("postgres"), signal.SIGQUIT if at_once else signal.SIGINT)
     end_orphans(cluster, cell)
 
 

@@ -65,6 +65,16 @@ class LocalCluster(unittest.TestCase):
         self.assertTrue(processes.wait_until(reads, PATIENCE_S, poll_s=0.2), f"{statement} never gave {expected}")
 
 
+class Single(LocalCluster):
+    def test_what_was_committed_is_recovered_after_a_stop_at_once(self) -> None:
+        self.do("up", *NO_ROLES)
+        output(*self.psql("create table kept as select 7 as n"))
+        self.do("down", "--at-once")
+        self.do("up", *NO_ROLES)
+        self.until_reads("select n from kept", "7")
+        self.assertIn("automatic recovery in progress", (self.folder / "postgres.log").read_text())
+
+
 class Pair(LocalCluster):
     def test_what_was_confirmed_survives_each_change_of_primary_and_nothing_else_does(self) -> None:
         self.do("up", *NO_ROLES, "--standbys=1")

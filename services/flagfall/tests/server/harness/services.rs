@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use flagfall_store::Database;
 use serde_json::Value;
 use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
+use tokio::sync::OnceCell;
 
 use super::{Process, Site, unique};
 
@@ -25,18 +26,29 @@ pub fn cluster_setting(name: &str) -> String {
 impl Services {
     /// Postgres has the schema and no data.
     pub async fn fresh() -> Self {
-        let services = Self::blank().await;
-        services.database().migrate().await.unwrap();
-        services
+        // A copy takes a fifth of the time of the migrations.
+        static MIGRATED: OnceCell<String> = OnceCell::const_new();
+        let migrate = async || {
+            let services = Self::blank().await;
+            let database = services.database();
+            database.migrate().await.unwrap();
+            database.close().await;
+            services.database_name().to_owned()
+        };
+        Self::copy_of(MIGRATED.get_or_init(migrate).await).await
     }
 
     pub async fn blank() -> Self {
+        Self::copy_of("template1").await
+    }
+
+    async fn copy_of(template: &str) -> Self {
         // Redis has the databases 0 to 255, and the shared cluster uses the first.
         static REDIS_DATABASES: AtomicU8 = AtomicU8::new(1);
         let shared_url = cluster_setting("database_url");
         let name = unique("test_");
         let mut connection = PgConnection::connect(&shared_url).await.unwrap();
-        connection.execute(AssertSqlSafe(format!("CREATE DATABASE {name}"))).await.unwrap();
+        connection.execute(AssertSqlSafe(format!("CREATE DATABASE {name} TEMPLATE {template}"))).await.unwrap();
         let services = Self {
             database_url: format!("{}/{name}", shared_url.rsplit_once('/').unwrap().0),
             redis_url: format!("{}/{}", cluster_setting("redis_url"), REDIS_DATABASES.fetch_add(1, Relaxed)),
@@ -50,13 +62,17 @@ impl Services {
         Database::postgres(&self.database_url, None, 6, flagfall_store::Access::Write).unwrap()
     }
 
+    fn database_name(&self) -> &str {
+        self.database_url.rsplit_once('/').unwrap().1
+    }
+
     pub async fn sql(&self) -> PgConnection {
         PgConnection::connect(&self.database_url).await.unwrap()
     }
 
     /// Without it, the database refuses every connection, as one whose host is down does.
     pub async fn set_reachable(&self, is_reachable: bool) {
-        let name = self.database_url.rsplit_once('/').unwrap().1;
+        let name = self.database_name();
         let mut connection = PgConnection::connect(&cluster_setting("database_url")).await.unwrap();
         connection
             .execute(AssertSqlSafe(format!("ALTER DATABASE {name} ALLOW_CONNECTIONS {is_reachable}")))

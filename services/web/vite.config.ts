@@ -81,6 +81,9 @@ export default defineConfig({
           include: ['test/browser/*.test.ts'],
           exclude: [CLUSTER_TEST],
           maxWorkers: 3,
+          // A worker serves many files, since loading and warming Playwright costs more than a short test.
+          isolate: false,
+          setupFiles: 'test/browser/fresh-modules.ts',
           ...inChromium,
         },
       },

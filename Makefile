@@ -7,11 +7,13 @@ export PATH := $(FLAGFALL_CACHE)/bin:$(FLAGFALL_CACHE)/python/bin:$(HOME)/.cargo
 export FLAGFALL_WEB_DIST := $(CURDIR)/services/web/dist
 
 # Most tests wait for a server, so more of them than there are cores can run at once.
-export RUST_TEST_THREADS ?= 4
+export RUST_TEST_THREADS ?= 6
 
 TARGET := $(abspath $(or $(CARGO_TARGET_DIR),target))
 WEB := services/web
-WEB_SOURCES := $(shell find $(WEB)/build $(WEB)/client $(WEB)/public -type f) $(wildcard $(WEB)/*.json $(WEB)/*.ts $(WEB)/*.html)
+# Without the generated types: the linter writes them anew, which would have the client and the server built again.
+WEB_SOURCES := $(shell find $(WEB)/build $(WEB)/client $(WEB)/public -type f ! -name schema.d.ts ! -name messages.d.ts) \
+	$(wildcard $(WEB)/*.json $(WEB)/*.ts $(WEB)/*.html)
 PYTHON_SOURCES := deploy/check-licences deploy/local-cluster deploy/local_cluster deploy/tests $(wildcard services/flagfall/tests/*.py)
 
 .PHONY: run build dist image test test-deploy check lint openapi simulate tools build-tools lint-tools fault-tools

@@ -26,7 +26,7 @@ pub fn cluster_setting(name: &str) -> String {
 impl Services {
     /// Postgres has the schema and no data.
     pub async fn fresh() -> Self {
-        // A copy takes a fifth of the time of the migrations.
+        // Copying a database is quicker than migrating one.
         static MIGRATED: OnceCell<String> = OnceCell::const_new();
         let migrate = async || {
             let services = Self::blank().await;
